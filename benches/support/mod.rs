@@ -1,0 +1,4 @@
+//! Timing whole processes and printing the results, for any benchmark.
+
+pub mod process;
+pub mod table;
