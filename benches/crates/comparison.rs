@@ -39,11 +39,7 @@ pub fn table(inputs: &[&str]) -> Result<Table> {
         let corpus = corpus::open(input)?;
         eprintln!("timing {input}");
         let timings = Timings::of(&corpus).with_context(|| format!("on {input}"))?;
-        let mut cells = vec![
-            input.to_owned(),
-            corpus.bodies.to_string(),
-            megabytes(corpus.bytes),
-        ];
+        let mut cells = vec![input.to_owned(), corpus.bodies.to_string(), megabytes(corpus.bytes)];
         for run in [&timings.peer, &timings.polonius] {
             cells.extend([seconds(run.seconds), megabytes(run.peak_bytes)]);
         }
@@ -78,13 +74,7 @@ impl Timings {
         ensure_same_rows(&peer, &polonius)?;
         let one_thread = ownlog::check(&["--rules", "polonius", "-j", "1"], &corpus.root)?;
         ensure_same_rows(&peer, &one_thread)?;
-        Ok(Timings {
-            reading,
-            peer,
-            polonius,
-            one_thread,
-            default: ownlog::check(&[], &corpus.root)?,
-        })
+        Ok(Timings { reading, peer, polonius, one_thread, default: ownlog::check(&[], &corpus.root)? })
     }
 
     fn ratios(&self) -> [f64; 3] {
@@ -107,11 +97,7 @@ fn ensure_same_rows(peer: &Measurement, ownlog: &Measurement) -> Result<()> {
     let actual: BTreeSet<_> = ownlog.stdout.lines().collect();
     let some = |these: &BTreeSet<&str>, those: &BTreeSet<&str>| {
         let rows: Vec<_> = these.difference(those).copied().collect();
-        format!(
-            "{} rows\n{}",
-            rows.len(),
-            rows[..rows.len().min(10)].join("\n")
-        )
+        format!("{} rows\n{}", rows.len(), rows[..rows.len().min(10)].join("\n"))
     };
     ensure!(
         expected == actual,

@@ -19,12 +19,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-const DEFAULT_CRATES: [&str; 4] = [
-    "clap@2.34.0",
-    "regex-syntax@0.8.5",
-    "serde_json@1.0.140",
-    "semver@1.0.26",
-];
+const DEFAULT_CRATES: [&str; 4] =
+    ["clap@2.34.0", "regex-syntax@0.8.5", "serde_json@1.0.140", "semver@1.0.26"];
 
 fn main() -> Result<()> {
     support::process::serve_as_launcher()?;

@@ -18,18 +18,11 @@ pub fn table() -> Result<Table> {
     let pairs = format!("`static` table of {PAIRS} string pairs");
     let values = format!("{VALUES} values defined, then consumed");
     let mut table = Table::new(&["Input", "Rules", "ownlog s", "Peak MB"]);
-    for (name, rules, input) in [
-        (&pairs, "polonius", &facts),
-        (&pairs, "default", &facts),
-        (&values, "default", &program),
-    ] {
+    for (name, rules, input) in
+        [(&pairs, "polonius", &facts), (&pairs, "default", &facts), (&values, "default", &program)]
+    {
         let run = ownlog::check(&["--rules", rules], input)?;
-        table.push(vec![
-            name.clone(),
-            rules.to_owned(),
-            seconds(run.seconds),
-            megabytes(run.peak_bytes),
-        ]);
+        table.push(vec![name.clone(), rules.to_owned(), seconds(run.seconds), megabytes(run.peak_bytes)]);
     }
     Ok(table)
 }
@@ -41,12 +34,7 @@ fn static_table() -> Result<PathBuf> {
         let source = format!("pub static TABLE: [(&str, &str); {PAIRS}] = [\n{pairs}];\n");
         fs::write(scratch.join("table.rs"), source)?;
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.args([
-            "--edition=2021",
-            "--crate-type=lib",
-            "--emit=metadata",
-            "table.rs",
-        ]);
+        rustc.args(["--edition=2021", "--crate-type=lib", "--emit=metadata", "table.rs"]);
         Ok(rustc)
     })
 }

@@ -10,6 +10,8 @@ mod naive;
 mod print;
 #[path = "../random/mod.rs"]
 mod random;
+#[path = "../support/mod.rs"]
+mod support;
 
 use case::Case;
 use generate::Size;
@@ -51,10 +53,5 @@ fn random_programs_do_real_work() {
 
     let large = sample(Size::Large, 20);
     let deep = large.iter().filter(|outcome| outcome.rounds >= 4).count();
-    expect(
-        "large programs of four rounds or more",
-        10,
-        deep,
-        large.len(),
-    );
+    expect("large programs of four rounds or more", 10, deep, large.len());
 }

@@ -28,10 +28,9 @@ pub fn main(root: &Path) -> Result<()> {
         let (facts, names) = load::body(&directory)?;
         let output = Output::compute(&facts, Algorithm::Hybrid, false);
         let body = directory.display();
-        for (relation, rows, column) in [
-            ("errors", &output.errors, &names.loans),
-            ("move_errors", &output.move_errors, &names.paths),
-        ] {
+        for (relation, rows, column) in
+            [("errors", &output.errors, &names.loans), ("move_errors", &output.move_errors, &names.paths)]
+        {
             for (&point, values) in rows {
                 for &value in values {
                     let (point, value) = (names.points.name(point), column.name(value));

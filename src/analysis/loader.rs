@@ -1,0 +1,101 @@
+//! From paths to bodies.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+
+use super::RuleSet;
+use crate::front::discover::{Input, InputKind, discover};
+use crate::front::ownership::Tables;
+use crate::front::{Body, directory, own};
+use crate::text::{Result, Source};
+
+/// For telling a result of the built-in rules from a misspelt input. Few runs get as far as needing it.
+static DEFAULT_RULES: LazyLock<Option<RuleSet>> = LazyLock::new(|| RuleSet::builtin("default").ok());
+
+/// Finds and reads inputs for a rule set.
+pub struct Loader<'r> {
+    rules: &'r RuleSet,
+    tables: Tables,
+    needed: Vec<bool>,
+    /// Adds the fact `assume_copyable()` to every body.
+    pub assume_copyable: bool,
+}
+
+impl<'r> Loader<'r> {
+    /// A loader that reads every input relation.
+    pub fn new(rules: &'r RuleSet) -> Self {
+        Self {
+            rules,
+            tables: Tables::of(&rules.schema),
+            needed: vec![true; rules.schema.len()],
+            assume_copyable: false,
+        }
+    }
+
+    /// A loader that skips the files on which neither these relations nor any diagnostic depends.
+    pub fn for_relations(rules: &'r RuleSet, relations: &[&str]) -> Result<Self> {
+        let program = &rules.engine.program;
+        let mut roots = relations.iter().map(|name| program.require(name)).collect::<Result<Vec<_>>>()?;
+        roots.extend(program.templates.iter().flat_map(|template| template.reads()));
+        let (is_needed, mut loader) = (program.needed_for(roots), Self::new(rules));
+        loader.needed.fill(false);
+        for table in
+            program.relations().filter(|(id, _)| is_needed[id.0]).filter_map(|(id, _)| rules.engine.input(id))
+        {
+            loader.needed[table.0] = true;
+        }
+        Ok(loader)
+    }
+
+    /// The inputs at and below `path`, in the order of their names, with an error in the place of each
+    /// that cannot be reached. Finding nothing is an error too.
+    pub fn discover(&self, path: &Path) -> Vec<Result<Input>> {
+        discover(path, &self.rules.schema)
+    }
+
+    /// Reads `input`, and calls `work` with each of its bodies and the number of them, on all cores.
+    pub fn each_body<T: Send>(
+        &self,
+        input: &Input,
+        work: impl Fn(Body, usize) -> T + Sync,
+    ) -> Result<Vec<Result<T>>> {
+        let schema = &self.rules.schema;
+        let work = |body: Result<Body>, count: usize| {
+            let mut body = body?;
+            if self.assume_copyable {
+                body.facts.push(schema.builtin("assume_copyable"), &[]);
+            }
+            Ok(work(body, count))
+        };
+        Ok(match input.kind {
+            InputKind::Facts => {
+                let declares = |rules: &RuleSet, name: &str| rules.engine.program.find(name).is_some();
+                let is_result = |name: &str| {
+                    declares(self.rules, name)
+                        || DEFAULT_RULES.as_ref().is_some_and(|rules| declares(rules, name))
+                };
+                let reader = directory::Reader {
+                    schema,
+                    tables: &self.tables,
+                    needed: &self.needed,
+                    is_result: &is_result,
+                };
+                vec![work(Ok(reader.read(&input.path)?.into()), 1)]
+            }
+            InputKind::Program => {
+                let source = Source::read(&input.path)?;
+                let bodies = own::bodies(&source)?;
+                let count = bodies.len();
+                let lower = |body: crate::ir::Body| own::lower(&source, &body, schema);
+                bodies.into_par_iter().map(|body| work(lower(body), count)).collect()
+            }
+        })
+    }
+
+    /// All the bodies of `input`.
+    pub fn bodies(&self, input: &Input) -> Result<Vec<Body>> {
+        self.each_body(input, |body, _| body)?.into_iter().collect()
+    }
+}

@@ -1,0 +1,153 @@
+//! The rows of one relation, and their forms as text.
+
+use std::borrow::Cow;
+
+use serde::ser::{Serialize, SerializeSeq, Serializer};
+
+use crate::facts::{Kind, Signature, Symbols, Table, Value};
+
+/// The rows of one relation. Their order follows the order in which the input first names each value.
+pub struct Rows<'a> {
+    signature: &'a Signature,
+    pub(crate) table: Cow<'a, Table>,
+    symbols: &'a Symbols,
+}
+
+impl<'a> Rows<'a> {
+    pub(crate) fn new(signature: &'a Signature, table: Table, symbols: &'a Symbols) -> Self {
+        Self { signature, table: Cow::Owned(table), symbols }
+    }
+
+    pub(crate) fn borrowed(signature: &'a Signature, table: &'a Table, symbols: &'a Symbols) -> Self {
+        Self { signature, table: Cow::Borrowed(table), symbols }
+    }
+
+    /// The name and columns of the relation.
+    pub fn signature(&self) -> &'a Signature {
+        self.signature
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    /// Whether there is no row.
+    pub fn is_empty(&self) -> bool {
+        self.table.is_empty()
+    }
+
+    pub(crate) fn cells(&self, row: &[Value]) -> impl Iterator<Item = Cow<'a, str>> {
+        self.signature.columns.iter().zip(row).map(|(column, &value)| self.symbols.show(column.kind, value))
+    }
+
+    /// Each row as text.
+    pub fn iter(&self) -> impl Iterator<Item = Vec<Cow<'a, str>>> {
+        self.table.rows().map(|row| self.cells(row).collect())
+    }
+
+    /// All rows as text.
+    pub fn to_vec(&self) -> Vec<Vec<String>> {
+        self.table.rows().map(|row| self.cells(row).map(Cow::into_owned).collect()).collect()
+    }
+
+    /// Appends a line for each row: `before`, the cells with `between` them, and `after`.
+    pub(crate) fn write(
+        &self,
+        out: &mut Vec<u8>,
+        [before, between, after]: [&str; 3],
+        escape: fn(u8) -> Option<&'static str>,
+    ) {
+        let mut digits = itoa::Buffer::new();
+        let needs_escapes =
+            self.table.len() < self.symbols.len() / 4 || self.symbols.any_byte(|byte| escape(byte).is_some());
+        for row in self.table.rows() {
+            out.extend_from_slice(before.as_bytes());
+            for (index, (column, &value)) in self.signature.columns.iter().zip(row).enumerate() {
+                if index > 0 {
+                    out.extend_from_slice(between.as_bytes());
+                }
+                match column.kind {
+                    Kind::Number => out.extend_from_slice(digits.format(value as i32).as_bytes()),
+                    Kind::Symbol if needs_escapes => push_escaped(out, self.symbols.name(value), escape),
+                    Kind::Symbol => out.extend_from_slice(self.symbols.bytes(value)),
+                }
+            }
+            out.extend_from_slice(after.as_bytes());
+        }
+    }
+
+    /// Appends `BODY<TAB>RELATION<TAB>COLUMN…` for each row. A tab or a line break within a name is
+    /// written `\t`, `\n` or `\r`.
+    pub fn write_tsv(&self, out: &mut Vec<u8>, body: &str) {
+        if self.is_empty() {
+            return;
+        }
+        let mut before = Vec::new();
+        push_escaped(&mut before, body, escape_separator);
+        let separator = if self.signature.columns.is_empty() { "" } else { "\t" };
+        self.write(
+            out,
+            [
+                &format!("{}\t{}{separator}", String::from_utf8_lossy(&before), self.signature.name),
+                "\t",
+                "\n",
+            ],
+            escape_separator,
+        );
+    }
+
+    /// The name and the contents of a fact file, in rustc's quoted form.
+    pub fn to_file(&self) -> (String, Vec<u8>) {
+        let mut contents = Vec::new();
+        let frame =
+            if self.signature.columns.is_empty() { ["(", "", ")\n"] } else { ["\"", "\"\t\"", "\"\n"] };
+        self.write(&mut contents, frame, |byte| match byte {
+            b'"' => Some("\\\""),
+            b'\\' => Some("\\\\"),
+            _ => escape_separator(byte),
+        });
+        (format!("{}.facts", self.signature.name), contents)
+    }
+}
+
+fn escape_separator(byte: u8) -> Option<&'static str> {
+    match byte {
+        b'\t' => Some("\\t"),
+        b'\n' => Some("\\n"),
+        b'\r' => Some("\\r"),
+        _ => None,
+    }
+}
+
+fn push_escaped(out: &mut Vec<u8>, text: &str, escape: fn(u8) -> Option<&'static str>) {
+    for byte in text.bytes() {
+        match escape(byte) {
+            Some(escaped) => out.extend_from_slice(escaped.as_bytes()),
+            None => out.push(byte),
+        }
+    }
+}
+
+/// A list of rows, each a list of strings and numbers.
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.table.rows().map(|row| Row(self, row)))
+    }
+}
+
+struct Row<'r, 'a>(&'r Rows<'a>, &'r [Value]);
+
+impl Serialize for Row<'_, '_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(rows, values) = self;
+        let mut cells = serializer.serialize_seq(Some(values.len()))?;
+        for (column, &value) in rows.signature.columns.iter().zip(*values) {
+            match column.kind {
+                Kind::Number => cells.serialize_element(&(value as i32))?,
+                Kind::Symbol => cells.serialize_element(rows.symbols.name(value))?,
+            }
+        }
+        cells.end()
+    }
+}

@@ -1,0 +1,171 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use ownlog::{Budget, Result, RuleSet};
+
+use crate::console::Console;
+
+/// Ownership analysis in Datalog: copies, destroys, move-only errors and loans.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Example:
+  ownlog check facts/diamond/move-only.own
+
+Exit status: 0 if nothing is wrong, 1 for errors in the analysed code or a mismatch, 2 for bad input or usage."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Analyse files, fact directories, or trees that hold them
+    #[command(
+        after_help = "Examples:\n  ownlog check program.own\n  ownlog check --rules polonius --format tsv nll-facts/"
+    )]
+    Check(Check),
+    /// Print a program with its copies and destroys in place
+    #[command(after_help = "Example:\n  ownlog annotate program.own")]
+    Annotate(Annotate),
+    /// Compare results with expected fact files
+    #[command(after_help = "Examples:\n  ownlog test --bless cases/\n  ownlog test cases/")]
+    Test(Test),
+    /// Export input facts
+    #[command(after_help = "Example:\n  ownlog facts program.own -o program-facts/")]
+    Facts(Export),
+    /// List the rule sets, or print one as a single file that runs as it is
+    #[command(after_help = "Example:\n  ownlog rules default > mine.dl")]
+    Rules {
+        /// The rule set to print
+        name: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub batch: Batch,
+    #[command(flatten)]
+    pub rules: Rules,
+    /// Give the rows of this relation instead of the outputs; may repeat
+    #[arg(long, value_name = "RELATION")]
+    pub show: Vec<String>,
+    /// How to print the results
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: Format,
+    /// Also write RELATION.facts here, in a subdirectory for each body if there are several
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Annotate {
+    /// The program, or - for standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub rules: Rules,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub batch: Batch,
+    #[command(flatten)]
+    pub rules: Rules,
+    /// Write the expected files from the results, and remove stale ones
+    #[arg(long)]
+    pub bless: bool,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub batch: Batch,
+    #[command(flatten)]
+    pub rules: Rules,
+    /// Where to write, in a subdirectory for each body if there are several
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    /// Diagnostics in the style of rustc
+    Human,
+    /// BODY, RELATION and the columns, one row a line
+    Tsv,
+    /// One object a line for each body
+    Json,
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// Files, fact directories, trees that hold them, or - for a program on standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    /// Name the N slowest bodies on standard error [default: 3 after a batch, in the human format]
+    #[arg(long, value_name = "N")]
+    pub slowest: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// Treat every place as copyable, so that each use after a move asks for a copy instead
+    #[arg(long)]
+    pub assume_copyable: bool,
+}
+
+#[derive(Args)]
+pub struct Rules {
+    /// A built-in rule set (see `ownlog rules`), or a rule file
+    #[arg(long, value_name = "NAME|FILE.dl", default_value = "default")]
+    pub rules: PathBuf,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+impl Rules {
+    pub fn load(&self, console: &mut Console) -> Result<RuleSet> {
+        self.limits.load(&self.rules, console)
+    }
+}
+
+#[derive(Args)]
+pub struct Limits {
+    /// Give a body up after this many seconds
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    time_limit: Duration,
+    /// Give a body up once its derived rows take this many megabytes
+    #[arg(long, value_name = "MB", default_value_t = (Budget::default().memory >> 20) as u32)]
+    memory_limit: u32,
+}
+
+impl Limits {
+    pub fn budget(&self) -> Budget {
+        Budget { time: self.time_limit, memory: (self.memory_limit as usize).saturating_mul(1 << 20) }
+    }
+
+    pub fn load(&self, rules: &Path, console: &mut Console) -> Result<RuleSet> {
+        let mut rules = RuleSet::load(rules)?;
+        rules.budget = self.budget();
+        rules.warnings().iter().for_each(|warning| console.warn(warning));
+        Ok(rules)
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sync>> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}

@@ -1,0 +1,64 @@
+//! The `ownlog` command: arguments in, text and an exit status out. The library does the work.
+
+#![forbid(unsafe_code)]
+
+mod annotate;
+mod arguments;
+mod batch;
+mod check;
+mod console;
+mod export;
+mod targets;
+mod test;
+
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use console::Console;
+use ownlog::{Error, Result, RuleSet};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Rules may nest up to their limit, and the planner recurses over them.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Clean = 0,
+    /// Errors in the analysed code, or a mismatch.
+    Findings = 1,
+    BadInput = 2,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let mut console = Console::new();
+    let status = run(arguments, &mut console).unwrap_or_else(|error| {
+        console.error(&error);
+        Status::BadInput
+    });
+    console.finish(status)
+}
+
+fn run(arguments: Arguments, console: &mut Console) -> Result<Status> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.jobs.map_or(0, usize::from))
+        .stack_size(STACK_BYTES)
+        .use_current_thread();
+    pool.build_global().map_err(|error| Error::new(format!("cannot start threads: {error}")))?;
+    match arguments.command {
+        Command::Check(arguments) => check::run(&arguments, console),
+        Command::Annotate(arguments) => annotate::run(&arguments, console),
+        Command::Test(arguments) => test::run(&arguments, console),
+        Command::Facts(arguments) => export::run(&arguments, console),
+        Command::Rules { name } => {
+            let listing =
+                || Ok(RuleSet::BUILTIN.map(|(name, summary)| format!("{name:22}{summary}\n")).concat());
+            console.print(name.map_or_else(listing, |name| RuleSet::builtin_text(&name))?);
+            Ok(Status::Clean)
+        }
+    }
+}

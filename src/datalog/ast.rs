@@ -1,0 +1,109 @@
+//! Rule files as they are written.
+
+use super::program::{Aggregator, Comparison, Functor, Severity};
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Name<'s> {
+    pub text: &'s str,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Item<'s> {
+    pub kind: ItemKind<'s>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ItemKind<'s> {
+    Type(Name<'s>, TypeDefinition<'s>),
+    Decl(Vec<Name<'s>>, Vec<(Name<'s>, Name<'s>)>),
+    Io(Direction, Vec<Name<'s>>, Vec<(Name<'s>, String)>),
+    Include(String),
+    Override(Vec<Name<'s>>),
+    Operator(OperatorKind, Name<'s>, Vec<Name<'s>>),
+    Rule(Vec<Atom<'s>>, Body<'s>),
+    Wording(Wording<'s>),
+    /// Something that cannot change the rows, such as `.plan` or `.pragma`.
+    Hint,
+}
+
+#[derive(Debug)]
+pub enum TypeDefinition<'s> {
+    Subtype(Name<'s>),
+    /// An alias is a union of one.
+    Union(Vec<Name<'s>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Input,
+    Output,
+    PrintSize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OperatorKind {
+    Chains,
+    Successor,
+}
+
+/// One `//@` line.
+#[derive(Debug)]
+pub enum Wording<'s> {
+    Heading {
+        /// Whether it takes the labels of the heading before it.
+        also: bool,
+        severity: Severity,
+        kind: Option<Name<'s>>,
+        rows: Vec<Body<'s>>,
+        message: String,
+    },
+    Label(Atom<'s>, String, Vec<(Name<'s>, Atom<'s>)>),
+    Help(String),
+    Per(Vec<Name<'s>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Atom<'s> {
+    pub name: Name<'s>,
+    pub terms: Vec<Term<'s>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Body<'s> {
+    Atom(Atom<'s>),
+    Compare(Comparison, Term<'s>, Term<'s>),
+    Not(Box<Body<'s>>),
+    All(Vec<Body<'s>>),
+    Any(Vec<Body<'s>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Term<'s> {
+    pub kind: TermKind<'s>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum TermKind<'s> {
+    Variable(&'s str),
+    Wildcard,
+    Number(i64),
+    String(String),
+    Apply(Functor, Vec<Term<'s>>),
+    Cast(Box<Term<'s>>, Name<'s>),
+    Aggregate(Aggregator, Option<Box<Term<'s>>>, Box<Body<'s>>),
+}
+
+impl<'s> Term<'s> {
+    pub fn apply(start: usize, functor: Functor, arguments: Vec<Self>, end: usize) -> Self {
+        let kind = match (functor, arguments.as_slice()) {
+            (Functor::Negate, [Term { kind: TermKind::Number(number), .. }]) => TermKind::Number(-number),
+            _ => TermKind::Apply(functor, arguments),
+        };
+        Self { kind, span: Span::new(start, end) }
+    }
+}

@@ -1,0 +1,239 @@
+//! Evaluates a checked Datalog program on datafrog. It knows nothing of ownership or files.
+//!
+//! Evaluation is lazy: a relation is derived when it is first asked for, and a rule stops asking for
+//! the relations of its body at the first positive atom that is empty. So a body that has nothing
+//! suspect in it never pays for the rules that would look closer.
+
+mod budget;
+mod fixpoint;
+mod functors;
+mod index;
+mod join;
+mod leapers;
+mod operators;
+mod plan;
+mod planner;
+mod row;
+mod sink;
+mod store;
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+pub use budget::Budget;
+use budget::Meter;
+use plan::Plan;
+use planner::Start;
+use row::{Layout, Row, Wide};
+use store::Store;
+
+use crate::datalog::{Constant, Expr, Literal, Program, RelationId, Rule, RuleId, Variable};
+use crate::facts::{Facts, Schema, Table, TableId, Value};
+use crate::limits;
+use crate::text::{Error, Result};
+
+/// A program with its plans, which serve every body.
+#[derive(Debug)]
+pub struct Engine {
+    pub program: Program,
+    /// For each relation, the table of facts that it starts from.
+    inputs: Vec<Option<TableId>>,
+    plans: Vec<OnceLock<Vec<Plan>>>,
+}
+
+impl Engine {
+    /// Adds the input relations of `program` to `schema`.
+    pub fn new(program: Program, schema: &mut Schema) -> Self {
+        let inputs = program
+            .relations
+            .iter()
+            .map(|relation| (!relation.inputs.is_empty()).then(|| schema.add(&relation.signature)))
+            .collect();
+        let plans = program.rules.iter().map(|_| OnceLock::new()).collect();
+        Self { program, inputs, plans }
+    }
+
+    pub fn input(&self, relation: RelationId) -> Option<TableId> {
+        self.inputs[relation.0]
+    }
+
+    /// One plan for each recursive atom of the rule, or just one if it has none.
+    fn plans(&self, rule: RuleId) -> &[Plan] {
+        self.plans[rule.0].get_or_init(|| planner::plan_rule(&self.program, &self.program[rule]))
+    }
+}
+
+/// The rows that `.chains` gives for these edges: a node, its chain and its position.
+pub fn chains(edges: impl Iterator<Item = [Value; 2]>) -> Vec<[Value; 3]> {
+    let layout = Layout { bits: Value::BITS };
+    let edges = sink::relation(edges.map(|edge| u128::pack(edge, layout)).collect());
+    operators::chains(&edges, &[], layout)
+        .into_iter()
+        .map(|row| [0, 1, 2].map(|column| row.get(column, layout)))
+        .collect()
+}
+
+/// Why an evaluation stopped early.
+#[derive(Clone, Debug)]
+enum Halt {
+    /// A row needs this many columns, or a value more bits, than the layout has.
+    Narrow {
+        columns: usize,
+        bits: u32,
+    },
+    Failed(Error),
+}
+
+/// What one rule cost, for `--profile`.
+#[derive(Clone, Debug, Default)]
+pub struct RuleCost {
+    pub time: Duration,
+    pub rounds: usize,
+    /// The rows that it derived, before those already known were dropped.
+    pub tuples: usize,
+    /// The relations in the order of each plan that ran.
+    pub join_orders: Vec<String>,
+}
+
+/// The part of an evaluation that does not depend on the width of a row.
+struct Context<'e> {
+    engine: &'e Engine,
+    facts: Facts,
+    constants: Vec<Value>,
+    meter: Meter,
+    costs: Option<Vec<RuleCost>>,
+}
+
+enum AnyStore {
+    Narrow(Store<u64>),
+    Medium(Store<u128>),
+    Wide(Store<Wide>),
+}
+
+macro_rules! with_store {
+    ($any:expr, $store:ident => $body:expr) => {
+        match $any {
+            AnyStore::Narrow($store) => $body,
+            AnyStore::Medium($store) => $body,
+            AnyStore::Wide($store) => $body,
+        }
+    };
+}
+
+/// The relations of one body, as far as they have been asked for.
+pub struct Evaluation<'e> {
+    context: Context<'e>,
+    store: AnyStore,
+}
+
+/// A conjunctive query over finished relations, with the variables of a rule.
+pub struct Query<'q> {
+    pub rule: &'q Rule,
+    pub body: &'q [Literal],
+    /// The variables that the columns of `rows` give values to.
+    pub given: &'q [Variable],
+    pub rows: &'q Table,
+    pub select: &'q [Expr],
+}
+
+impl<'e> Evaluation<'e> {
+    pub fn new(engine: &'e Engine, mut facts: Facts, budget: Budget) -> Self {
+        let constants = engine.program.constants.iter().map(|constant| match constant {
+            Constant::Number(number) => *number as Value,
+            Constant::Symbol(name) => facts.symbols.intern(name),
+        });
+        let constants: Vec<Value> = constants.collect();
+        let has_numbers = |id: TableId| {
+            facts.schema[id].columns.iter().any(|column| column.kind == crate::facts::Kind::Number)
+        };
+        let numeric = engine
+            .inputs
+            .iter()
+            .flatten()
+            .filter(|&&id| has_numbers(id))
+            .flat_map(|&id| facts.table(id).cells());
+        let all_bits = numeric.chain(&constants).fold(facts.symbols.len() as Value, |all, value| all | value);
+        let store = AnyStore::Narrow(Store::new(engine, Layout::holding(all_bits)));
+        Self {
+            context: Context { engine, facts, constants, meter: Meter::start(budget), costs: None },
+            store,
+        }
+    }
+
+    pub fn program(&self) -> &'e Program {
+        &self.context.engine.program
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.context.facts
+    }
+
+    pub fn symbols_mut(&mut self) -> &mut crate::facts::Symbols {
+        &mut self.context.facts.symbols
+    }
+
+    pub fn into_facts(self) -> Facts {
+        self.context.facts
+    }
+
+    /// The value of each constant of the program.
+    pub fn constants(&self) -> &[Value] {
+        &self.context.constants
+    }
+
+    /// From now on, records what each rule costs.
+    pub fn profile(&mut self) {
+        self.context.costs = Some(vec![RuleCost::default(); self.program().rules.len()]);
+    }
+
+    pub fn costs(&self) -> &[RuleCost] {
+        self.context.costs.as_deref().unwrap_or_default()
+    }
+
+    /// The rows of a relation, without duplicates, in the order of their values.
+    pub fn table(&mut self, relation: RelationId) -> Result<Table> {
+        self.widening(|store, context| with_store!(store, store => store.table(context, relation)))
+    }
+
+    pub fn count(&mut self, relation: RelationId) -> Result<usize> {
+        self.widening(|store, context| with_store!(store, store => store.count(context, relation)))
+    }
+
+    /// The distinct answers of a query.
+    pub fn query(&mut self, query: &Query<'_>) -> Result<Table> {
+        let plan =
+            planner::plan(self.program(), query.rule, query.body, query.select, Start::Given(query.given));
+        self.widening(|store, context| with_store!(store, store => store.query(context, query, &plan)))
+    }
+
+    /// Runs `work`, and again with wider rows for as long as it finds them too narrow.
+    fn widening<T>(
+        &mut self,
+        work: impl Fn(&mut AnyStore, &mut Context<'e>) -> Result<T, Halt>,
+    ) -> Result<T> {
+        loop {
+            let (columns, bits) = match work(&mut self.store, &mut self.context) {
+                Ok(result) => return Ok(result),
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Narrow { columns, bits }) => (columns, bits),
+            };
+            if columns > limits::ARITY {
+                return Err(Error::new(format!(
+                    "a rule needs {columns} variables at one time, which is over the limit of {}",
+                    limits::ARITY
+                )));
+            }
+            let program = self.program();
+            self.store = with_store!(&mut self.store, old => {
+                let (columns, layout) = (columns.max(old.widest(program)), old.layout.at_least(bits));
+                if columns <= u64::capacity(layout) {
+                    AnyStore::Narrow(old.repack(program, layout))
+                } else if columns <= u128::capacity(layout) {
+                    AnyStore::Medium(old.repack(program, layout))
+                } else {
+                    AnyStore::Wide(old.repack(program, layout))
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Rows of one arity, stored flat.
+
+use super::Value;
+
+/// Rows in the order in which they were added, duplicates included.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    arity: usize,
+    len: usize,
+    cells: Vec<Value>,
+}
+
+impl Table {
+    pub fn new(arity: usize) -> Self {
+        Self { arity, len: 0, cells: Vec::new() }
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: &[Value]) {
+        self.push_from(row.iter().copied());
+    }
+
+    #[inline]
+    pub fn push_from(&mut self, row: impl IntoIterator<Item = Value>) {
+        self.cells.extend(row);
+        self.len += 1;
+        debug_assert_eq!(self.cells.len(), self.len * self.arity);
+    }
+
+    pub fn row(&self, index: usize) -> &[Value] {
+        &self.cells[index * self.arity..][..self.arity]
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Value]> + Clone {
+        (0..self.len).map(|index| self.row(index))
+    }
+
+    pub fn cells(&self) -> &[Value] {
+        &self.cells
+    }
+
+    pub fn arity(&self) -> usize {
+        self.arity
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        self.len = 0;
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads the rows of one fact file.
+
+use std::path::Path;
+
+use smallvec::SmallVec;
+
+use super::cells::{Cells, are_titles, cells, swapped};
+use super::lines::read_lines;
+use crate::facts::{Signature, Symbols, Table, Value};
+use crate::text::{Error, Result};
+
+/// What reading the files of one body has in common.
+#[derive(Default)]
+pub struct RowReader {
+    /// Once the edges are read: the symbols below this are the points, and no other may be used as one.
+    pub points: Option<Value>,
+    /// For each point, the one that last followed it in the last column of a file.
+    follows: Vec<Option<Value>>,
+}
+
+pub fn header_row() -> Error {
+    Error::new("this looks like a header row").help("a fact file has no header: remove the line")
+}
+
+impl RowReader {
+    /// Adds the rows to `table`, and says whether the first of them reads like a header.
+    ///
+    /// Nine tenths of what rustc writes is constraints that hold everywhere, repeated for each point
+    /// in the same order. So a line is first compared with the previous one and the expected point.
+    pub fn read(
+        &mut self,
+        path: &Path,
+        signature: &Signature,
+        symbols: &mut Symbols,
+        table: &mut Table,
+    ) -> Result<bool> {
+        let points = self
+            .points
+            .filter(|_| signature.columns.last().is_some_and(|column| column.is_point()))
+            .unwrap_or(0);
+        self.follows.resize(self.follows.len().max(points as usize), None);
+        let (first_row, mut starts_with_titles) = (table.len(), false);
+        let mut row: SmallVec<[Value; 4]> = SmallVec::new();
+        read_lines(path, |mut rest, line| {
+            // The previous line up to its last value, if that is a point in plain quotes.
+            let mut prefix: &[u8] = &[];
+            while !rest.is_empty() {
+                *line += 1;
+                let previous = row.last().copied().filter(|_| !prefix.is_empty());
+                if let Some(expected) = previous.and_then(|point| self.follows[point as usize])
+                    && let Some(after) = rest
+                        .strip_prefix(prefix)
+                        .and_then(|rest| rest.strip_prefix(symbols.bytes(expected))?.strip_prefix(b"\"\n"))
+                {
+                    row[table.arity() - 1] = expected;
+                    table.push(&row);
+                    rest = after;
+                    continue;
+                }
+                let bytes = rest.split_off(..=memchr::memchr(b'\n', rest).unwrap_or(0)).unwrap_or_default();
+                let text = str::from_utf8(bytes).map_err(|_| Error::not_utf8())?.trim();
+                prefix = &[];
+                if text.is_empty() {
+                    continue;
+                }
+                let cells = cells(text, signature)?;
+                // A lone word is too often a real name, such as that of a parameter which is never used.
+                let may_be_titles = table.len() == first_row
+                    && (cells.len() > 1
+                        || signature.columns.iter().any(|column| column.name.eq_ignore_ascii_case(text)));
+                let is_titles = may_be_titles && are_titles(&cells, signature);
+                starts_with_titles |= is_titles;
+                self.parse(&cells, signature, symbols, &mut row)
+                    .map_err(|error| if is_titles { header_row() } else { error })?;
+                table.push(&row);
+                if let (Some(&point), Some(std::borrow::Cow::Borrowed(name))) =
+                    (row.last().filter(|_| points > 0), cells.last())
+                    && let Some(before) =
+                        bytes.strip_suffix(b"\"\n").and_then(|line| line.strip_suffix(name.as_bytes()))
+                {
+                    prefix = before;
+                    previous.into_iter().for_each(|previous| self.follows[previous as usize] = Some(point));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(starts_with_titles)
+    }
+
+    fn parse(
+        &self,
+        cells: &Cells<'_>,
+        signature: &Signature,
+        symbols: &mut Symbols,
+        row: &mut SmallVec<[Value; 4]>,
+    ) -> Result<()> {
+        let swap = |(a, b): (usize, usize)| {
+            Error::new(format!(
+                "columns {} and {} are swapped: `{}` and `{}`",
+                a + 1,
+                b + 1,
+                cells[a],
+                cells[b]
+            ))
+            .help(format!("the relation is `{signature}`"))
+        };
+        let is_point = |symbols: &Symbols, cell: &str| {
+            symbols.find(cell.as_bytes()).zip(self.points).is_some_and(|(value, points)| value < points)
+        };
+        row.clear();
+        for (index, (column, cell)) in signature.columns.iter().zip(cells).enumerate() {
+            let value = symbols.parse(column.kind, cell);
+            let is_stray = column.is_point()
+                && self.points.zip(value.as_ref().ok()).is_some_and(|(points, &value)| value >= points);
+            if is_stray || value.is_err() {
+                let misplaced = (0..cells.len())
+                    .find(|&other| !signature.columns[other].is_point() && is_point(symbols, &cells[other]));
+                let home = signature
+                    .columns
+                    .iter()
+                    .position(|column| column.is_point())
+                    .filter(|&home| !is_point(symbols, &cells[home]));
+                if let Some((a, b)) = misplaced.zip(home) {
+                    return Err(swap((a.min(b), a.max(b))));
+                }
+            }
+            if is_stray {
+                let points = (0..self.points.unwrap_or(0)).map(|point| symbols.name(point));
+                return Err(Error::new(format!(
+                    "the point `{cell}` in column {} is in no edge of `cfg_edge.facts`",
+                    index + 1
+                ))
+                .suggest(cell, points));
+            }
+            row.push(value?);
+        }
+        swapped(cells, signature).map_or(Ok(()), |columns| Err(swap(columns)))
+    }
+}

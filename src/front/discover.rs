@@ -1,0 +1,137 @@
+//! Finds the inputs that a path stands for.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+
+use super::directory::table_of_file;
+use crate::facts::Schema;
+use crate::text::{Error, Result};
+
+/// What an input is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputKind {
+    /// A `.own` program.
+    Program,
+    /// A directory of `.facts` files.
+    Facts,
+}
+
+/// A file or a directory that holds one body or several.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// The path, as reached from the one that was searched.
+    pub path: PathBuf,
+    /// What it is written in.
+    pub kind: InputKind,
+    /// Roughly how much work it is, in bytes of its main file.
+    pub size: u64,
+}
+
+impl Input {
+    /// The directory of its expected files. With several bodies, that has a subdirectory for each.
+    pub fn expected(&self) -> PathBuf {
+        if self.kind == InputKind::Facts {
+            self.path.join("expected")
+        } else {
+            self.path.with_extension("expected")
+        }
+    }
+}
+
+fn kind_of_file(path: &Path) -> Option<InputKind> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "own" => Some(InputKind::Program),
+        _ => None,
+    }
+}
+
+/// The inputs at and below `path` in the order of their names, and an error for each part of the tree
+/// that cannot be read. There is at least one of either.
+pub fn discover(path: &Path, schema: &Schema) -> Vec<Result<Input>> {
+    if path == Path::new("-") {
+        return vec![Ok(Input { path: path.to_owned(), kind: InputKind::Program, size: 0 })];
+    }
+    let metadata = match path.metadata() {
+        Ok(metadata) => metadata,
+        Err(error) => return vec![Err(Error::io(path, &error))],
+    };
+    if !metadata.is_dir() {
+        // A pipe, such as the shell's `<(…)`, has no extension to go by.
+        let kind = kind_of_file(path).or((!metadata.is_file()).then_some(InputKind::Program));
+        let unknown = || {
+            Error::new("this is not a kind of file that ownlog reads")
+                .in_file(path)
+                .help("give a `.own` file, a directory of `.facts` files, or a tree of those")
+        };
+        return vec![
+            kind.map(|kind| Input { path: path.to_owned(), kind, size: metadata.len() }).ok_or_else(unknown),
+        ];
+    }
+    let mut walk = Walk { schema, found: Vec::new(), open: Vec::new() };
+    walk.directory(path.to_owned());
+    if walk.found.is_empty() {
+        walk.found
+            .push(Err(Error::new("no inputs here: found no `.own` file and no directory of `.facts` files")
+                .in_file(path)));
+    }
+    walk.found
+}
+
+struct Walk<'a> {
+    schema: &'a Schema,
+    found: Vec<Result<Input>>,
+    /// The real paths of the directories that the walk is in, which a link must not lead back to.
+    open: Vec<PathBuf>,
+}
+
+impl Walk<'_> {
+    fn directory(&mut self, path: PathBuf) {
+        // One call settles nearly every directory of a large batch.
+        if let Ok(edges) = path.join("cfg_edge.facts").metadata() {
+            return self.found.push(Ok(Input { path, kind: InputKind::Facts, size: edges.len() }));
+        }
+        if let Err(error) = self.entries(&path) {
+            self.found.push(Err(Error::io(&path, &error)));
+        }
+    }
+
+    fn entries(&mut self, directory: &Path) -> std::io::Result<()> {
+        let entries = directory
+            .read_dir()?
+            .map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?))));
+        let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
+        if entries
+            .iter()
+            .any(|(name, _)| name.to_str().and_then(|name| table_of_file(self.schema, name)).is_some())
+        {
+            self.found.push(Ok(Input { path: directory.to_owned(), kind: InputKind::Facts, size: 0 }));
+            return Ok(());
+        }
+        let real = directory.canonicalize()?;
+        if self.open.contains(&real) {
+            return Ok(());
+        }
+        self.open.push(real);
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        for (name, file_type) in entries {
+            let (path, name) = (directory.join(&name), name.to_string_lossy());
+            if name.starts_with('.') {
+                continue;
+            } else if file_type.is_dir() || (file_type.is_symlink() && path.is_dir()) {
+                // rustc names a directory after its function, which may be called `target`.
+                let is_skipped = name == "expected" || name.ends_with(".expected") || name == "target";
+                if !is_skipped
+                    || path.join("universal_region.facts").exists() && path.join("subset_base.facts").exists()
+                {
+                    self.directory(path);
+                }
+            } else if let Some(kind) = kind_of_file(&path) {
+                let size = path.metadata().as_ref().map_or(0, Metadata::len);
+                self.found.push(Ok(Input { path, kind, size }));
+            }
+        }
+        self.open.pop();
+        Ok(())
+    }
+}

@@ -1,0 +1,32 @@
+//! Front ends. Each turns one kind of input into facts and a map back to the source, and knows
+//! nothing of the engine.
+
+mod consistency;
+pub mod directory;
+pub mod discover;
+pub mod own;
+pub mod ownership;
+pub mod source_map;
+
+use source_map::SourceMap;
+
+use crate::facts::Facts;
+use crate::text::Problem;
+
+/// One function, ready to be analysed.
+#[derive(Clone, Debug)]
+pub struct Body {
+    /// Its name within its file, if it has one.
+    pub name: Option<String>,
+    /// Its input facts.
+    pub facts: Facts,
+    pub(crate) map: SourceMap,
+    /// What is doubtful in the input, such as a `goto` to a block that is not defined.
+    pub warnings: Vec<Problem>,
+}
+
+impl From<Facts> for Body {
+    fn from(facts: Facts) -> Self {
+        Self { name: None, facts, map: SourceMap::default(), warnings: Vec::new() }
+    }
+}

@@ -1,0 +1,49 @@
+//! The `.own` language: from text to [`ir`], and from there to facts.
+
+pub mod lexer;
+mod lower;
+mod polonius;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_imports)]
+    grammar,
+    "/own.rs"
+);
+
+use std::sync::Arc;
+
+pub use lower::{lower, statement_index};
+use rustc_hash::FxHashSet;
+
+use crate::text::syntax::word_error;
+use crate::text::{Error, Result, Source, Span};
+use crate::{ir, limits};
+
+pub fn parse(source: &Arc<Source>) -> Result<ir::Input> {
+    let mut recovered = Vec::new();
+    let parsed = grammar::FileParser::new().parse(&mut recovered, lexer::tokens(source.text()));
+    let (input, fatal) = match parsed {
+        Ok(input) => (input, None),
+        Err(error) => (ir::Input { bodies: Vec::new() }, Some(error)),
+    };
+    let errors =
+        recovered.into_iter().map(|recovery| recovery.error).chain(fatal).take(limits::SYNTAX_ERRORS);
+    Error::join(errors.map(|error| word_error(source, error, lexer::describe))).map_or(Ok(input), Err)
+}
+
+/// The bodies of a file, each with a block and a name of its own.
+pub fn bodies(source: &Arc<Source>) -> Result<Vec<ir::Body>> {
+    let bodies = parse(source)?.bodies;
+    let mut names = FxHashSet::default();
+    for body in &bodies {
+        let span = body.name.as_ref().map_or(Span::default(), |name| name.span);
+        if body.blocks.is_empty() {
+            return Err(Error::at(source.at(span), "no body here: expected at least one block")
+                .help("a block looks like `block B0 { def(x); }`"));
+        }
+        if let Some(name) = body.name.as_ref().filter(|name| !names.insert(&name.text)) {
+            return Err(Error::at(source.at(span), format!("the function `{}` is defined twice", name.text)));
+        }
+    }
+    Ok(bodies)
+}

@@ -1,0 +1,45 @@
+//! Ownership analysis in Datalog: the copies that a program needs, where its values are destroyed, and
+//! its move-only errors, beside Polonius' loan analysis.
+//!
+//! - A compiler builds a body in memory and gets typed results: see [`compiler`].
+//! - A tool picks a [`RuleSet`], gets each [`Body`] from text, from [`Facts`] or from a [`Loader`], and
+//!   asks the [`Analysis`] for [`Rows`] and [`Diagnostic`]s.
+//! - [`parse_input`] only parses a program, into [`ir`].
+
+#![warn(missing_docs)]
+#![forbid(unsafe_code)]
+
+mod analysis;
+mod datalog;
+mod engine;
+mod facts;
+mod front;
+pub mod ir;
+mod limits;
+mod report;
+mod text;
+
+pub use analysis::{Analysis, Loader, Rows, RuleSet, compiler, run_batch};
+pub use datalog::Severity;
+pub use engine::Budget;
+pub use facts::{Column, Facts, Kind, Signature};
+pub use front::Body;
+pub use front::directory::write::{between_writes, write_file};
+pub use front::discover::{Input, InputKind};
+pub use report::{Comparison, Diagnostic, Difference, Label, annotate, render_diagnostics, stale_expected};
+pub use text::{Error, Location, Problem, Result, counted, printable};
+
+/// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.
+pub type ParseError = Error;
+
+/// Parses a program in the `.own` language.
+///
+/// ```
+/// let error = ownlog::parse_input("block B0 {\n    def(x) use(x);\n}").unwrap_err();
+/// let problem = &error.problems()[0];
+/// assert_eq!(problem.location().map(|at| (at.line(), at.column())), Some((2, 12)));
+/// assert_eq!(problem.message(), "expected `,`, `;` or `/`, found `use`");
+/// ```
+pub fn parse_input(text: &str) -> Result<ir::Input, ParseError> {
+    front::own::parse(&text::Source::new("<input>", text))
+}

@@ -1,0 +1,259 @@
+//! Turns rows into diagnostics, by the `//@` lines of the rule set.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::patterns::{Matcher, Slots, value};
+use super::{Diagnostic, Label};
+use crate::analysis::Analysis;
+use crate::datalog::wording::{Piece, Template, Text};
+use crate::datalog::{RelationId, Severity};
+use crate::facts::{Kind, Value};
+use crate::text::{Location, Result};
+
+/// The rows of one diagnostic that get labels.
+const LABELLED_ROWS: usize = 4;
+
+/// What rules call the point before the entry, where parameters get their values.
+const ENTRY: &str = "Entry";
+
+impl Analysis<'_> {
+    /// The diagnostics down to the severity `least`: the most severe first, and then in the order of the
+    /// input. For [`Severity::Listing`] they include the rows of outputs that the rules do not word.
+    pub fn diagnostics(&mut self, least: Severity) -> Result<Vec<Diagnostic>> {
+        let program = self.program();
+        let mut diagnoser = Diagnoser {
+            analysis: self,
+            matcher: Matcher::default(),
+            parents: None,
+            found: Vec::new(),
+            worded: FxHashSet::default(),
+        };
+        for template in program.templates.iter().filter(|template| template.severity <= least) {
+            diagnoser.apply(template)?;
+        }
+        // A row that no template fits is shown by another row's diagnostic, so there must be one.
+        if !diagnoser.found.iter().any(|(_, diagnostic)| diagnostic.severity == Severity::Error) {
+            let errors: Vec<RelationId> = diagnoser.analysis.rules.marked(Severity::Error).collect();
+            errors.into_iter().try_for_each(|relation| diagnoser.list(relation, Severity::Error))?;
+        }
+        for (id, relation) in program.relations().filter(|_| least == Severity::Listing) {
+            if !relation.outputs.is_empty() && program.templates.iter().all(|template| template.subject != id)
+            {
+                diagnoser.list(id, Severity::Listing)?;
+            }
+        }
+        let mut found = diagnoser.found;
+        found.sort_by_cached_key(|(anchor, diagnostic)| (diagnostic.severity, *anchor));
+        Ok(found.into_iter().map(|(_, diagnostic)| diagnostic).collect())
+    }
+
+    /// The first point of a row.
+    pub(crate) fn anchor(&self, relation: RelationId, row: &[Value]) -> Option<Value> {
+        self.program()[relation]
+            .signature
+            .columns
+            .iter()
+            .position(|column| column.is_point())
+            .map(|column| row[column])
+    }
+
+    /// What a person calls a value.
+    pub(crate) fn display(&self, kind: Kind, value: Value) -> Cow<'_, str> {
+        match self.map.names.get(&value).filter(|_| kind == Kind::Symbol) {
+            Some(name) => Cow::Borrowed(name),
+            None => self.evaluation.facts().symbols.show(kind, value),
+        }
+    }
+
+    /// A row as `relation(a, b)`.
+    pub(crate) fn show_row(&self, relation: RelationId, row: &[Value]) -> String {
+        let (signature, symbols) = (&self.program()[relation].signature, &self.evaluation.facts().symbols);
+        let cells =
+            signature.columns.iter().zip(row).map(|(column, &value)| symbols.show(column.kind, value));
+        format!("{}({})", signature.name, cells.format(", "))
+    }
+
+    /// The source of the first of a row's points that has any.
+    pub(crate) fn locate_row(&self, relation: RelationId, row: &[Value]) -> Option<Location> {
+        let mut points = self.program()[relation]
+            .signature
+            .columns
+            .iter()
+            .zip(row)
+            .filter(|(column, _)| column.is_point());
+        points.find_map(|(_, &point)| self.map.point(point))
+    }
+}
+
+struct Diagnoser<'a, 'r> {
+    analysis: &'a mut Analysis<'r>,
+    matcher: Matcher,
+    parents: Option<FxHashMap<Value, Value>>,
+    /// Each with the value of its main point, to sort by.
+    found: Vec<(Option<Value>, Diagnostic)>,
+    worded: FxHashSet<(RelationId, SmallVec<[Value; 4]>)>,
+}
+
+impl Diagnoser<'_, '_> {
+    fn list(&mut self, relation: RelationId, severity: Severity) -> Result<()> {
+        for row in self
+            .analysis
+            .evaluation
+            .table(relation)?
+            .rows()
+            .filter(|&row| !self.worded.contains(&(relation, row.into())))
+        {
+            let (kind, message) =
+                (self.analysis.program()[relation].name().to_owned(), self.analysis.show_row(relation, row));
+            let labels = self.plain_label(relation, row).into_iter().collect();
+            self.found.push((
+                self.analysis.anchor(relation, row),
+                Diagnostic { severity, kind, message, labels, path: Vec::new(), help: Vec::new(), rows: 1 },
+            ));
+        }
+        Ok(())
+    }
+
+    fn plain_label(&self, relation: RelationId, row: &[Value]) -> Option<Label> {
+        let point = Some(self.name(self.analysis.anchor(relation, row)?));
+        Some(Label {
+            role: "point".to_owned(),
+            point,
+            text: String::new(),
+            location: self.analysis.locate_row(relation, row),
+        })
+    }
+
+    fn name(&self, point: Value) -> String {
+        self.analysis.evaluation.facts().symbols.name(point).to_owned()
+    }
+
+    fn apply(&mut self, template: &Template) -> Result<()> {
+        let arity = self.analysis.program()[template.subject].arity();
+        let mut faults: FxHashMap<Slots, usize> = FxHashMap::default();
+        for row in self.analysis.evaluation.table(template.rows)?.rows() {
+            if !self.worded.insert((template.subject, row[..arity].into())) {
+                continue;
+            }
+            let mut slots: Slots = (0..template.slots.len()).map(|slot| row.get(slot).copied()).collect();
+            let (anchor, mut diagnostic) = self.word(template, &row[..arity], &mut slots)?;
+            let fault = template.per.as_ref().map(|per| {
+                *faults.entry(per.iter().map(|&slot| slots[slot]).collect()).or_insert(self.found.len())
+            });
+            match fault.and_then(|index| self.found.get_mut(index)) {
+                None => self.found.push((anchor, diagnostic)),
+                Some((_, first)) => {
+                    first.rows += 1;
+                    diagnostic.labels.retain(|new| {
+                        first.rows <= LABELLED_ROWS
+                            && first.labels.iter().all(|old| !is_same_spot(old, new) || old.role != new.role)
+                    });
+                    first.labels.append(&mut diagnostic.labels);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn word(
+        &mut self,
+        template: &Template,
+        row: &[Value],
+        slots: &mut Slots,
+    ) -> Result<(Option<Value>, Diagnostic)> {
+        let anchor = self.analysis.anchor(template.subject, row);
+        let (mut labels, mut path) = (Vec::new(), Vec::new());
+        let mut targets: SmallVec<[[Option<Value>; 3]; 6]> = SmallVec::new();
+        for label in &template.labels {
+            let Some(way) = self.matcher.resolve(&mut self.analysis.evaluation, label, anchor, slots)? else {
+                continue;
+            };
+            let target =
+                [0, 1, 2].map(|index| value(&self.analysis.evaluation, slots, *label.target.get(index)?));
+            let [Some(point), place, operand] = target else { continue };
+            // A label that marks the same operand as an earlier one gives way to it.
+            if operand.is_some() && targets.contains(&target) {
+                continue;
+            }
+            let name = self.name(point);
+            let is_declaration = name == ENTRY && self.analysis.map.point(point).is_none();
+            let location = self.locate((!is_declaration).then_some(point), place, &label.role, operand);
+            if let Some((anchor, (heads, is_cut))) =
+                anchor.zip(way).filter(|(_, (heads, _))| path.is_empty() && !heads.is_empty())
+            {
+                path = [anchor]
+                    .into_iter()
+                    .chain(heads)
+                    .map(|point| self.name(point))
+                    .chain(is_cut.then(|| "…".to_owned()))
+                    .chain([name.clone()])
+                    .dedup()
+                    .collect();
+            }
+            targets.push(target);
+            labels.push(Label {
+                role: label.role.clone(),
+                point: Some(name),
+                text: self.fill(template, &label.text, slots),
+                location,
+            });
+        }
+        if labels.is_empty() {
+            labels.extend(self.plain_label(template.subject, row));
+        }
+        let (message, help) = (
+            self.fill(template, &template.message, slots),
+            template.help.iter().map(|help| self.fill(template, help, slots)).collect(),
+        );
+        let order = if template.severity == Severity::Listing {
+            targets.first().and_then(|target| target[0]).or(anchor)
+        } else {
+            anchor
+        };
+        Ok((
+            order,
+            Diagnostic {
+                severity: template.severity,
+                kind: template.kind.clone(),
+                message,
+                labels,
+                path,
+                help,
+                rows: 1,
+            },
+        ))
+    }
+
+    fn locate(
+        &mut self,
+        point: Option<Value>,
+        place: Option<Value>,
+        role: &str,
+        operand: Option<Value>,
+    ) -> Option<Location> {
+        let (map, facts) = (&self.analysis.map, self.analysis.evaluation.facts());
+        let parents = self.parents.get_or_insert_with(|| {
+            facts.table(facts.schema.builtin("child_path")).rows().map(|row| (row[0], row[1])).collect()
+        });
+        let outwards = std::iter::successors(place, |place| parents.get(place).copied())
+            .take(crate::limits::FIELD_DEPTH + 1);
+        map.locate(point, outwards, role, operand)
+    }
+
+    fn fill(&self, template: &Template, text: &Text, slots: &Slots) -> String {
+        let piece = |piece| match piece {
+            &Piece::Literal(ref literal) => Cow::Borrowed(literal.as_str()),
+            &Piece::Slot(slot) => slots[slot]
+                .map_or(Cow::Borrowed("?"), |value| self.analysis.display(template.slots[slot].1, value)),
+        };
+        text.iter().map(piece).collect()
+    }
+}
+
+fn is_same_spot(a: &Label, b: &Label) -> bool {
+    if a.location.is_some() { a.location == b.location } else { a.point == b.point }
+}

@@ -1,0 +1,14 @@
+//! What is made of a body's rows: diagnostics, comparisons with expected files, annotated programs.
+
+mod annotate;
+mod diagnose;
+mod diagnostic;
+mod expected;
+mod human;
+mod patterns;
+mod search;
+
+pub use annotate::annotate;
+pub use diagnostic::{Diagnostic, Label};
+pub use expected::{Comparison, Difference, stale_expected};
+pub use human::render_diagnostics;

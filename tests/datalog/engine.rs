@@ -1,0 +1,10 @@
+//! The only contact of these tests with ownlog.
+
+use std::collections::BTreeSet;
+
+use crate::support::{facts_for, labelled_rows};
+
+pub fn rows(program: &str, facts: &[(&str, Vec<String>)], relations: &[&str]) -> BTreeSet<Vec<String>> {
+    let rules = ownlog::RuleSet::parse("test.dl", program).unwrap_or_else(|error| panic!("{error}"));
+    labelled_rows(&rules, facts_for(&rules, facts), relations)
+}
