@@ -101,7 +101,9 @@ pub enum TermKind<'s> {
 impl<'s> Term<'s> {
     pub fn apply(start: usize, functor: Functor, arguments: Vec<Self>, end: usize) -> Self {
         let kind = match (functor, arguments.as_slice()) {
-            (Functor::Negate, [Term { kind: TermKind::Number(number), .. }]) => TermKind::Number(-number),
+            (Functor::Negate, [Term { kind: TermKind::Number(number @ 0..), .. }]) => {
+                TermKind::Number(-number)
+            }
             _ => TermKind::Apply(functor, arguments),
         };
         Self { kind, span: Span::new(start, end) }

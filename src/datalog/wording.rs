@@ -269,8 +269,10 @@ impl<'s> Detail<'_, 's> {
                     return Err(placed.error(atom.span, "every variable here must have a value already"));
                 }
                 _ => {
-                    return Err(placed
-                        .error(atom.span, "exactly one variable here must be new: the point that is sought"));
+                    return Err(placed.error(
+                        atom.span,
+                        "exactly one variable here must be new: the point that is sought",
+                    ));
                 }
             }
             known.extend(bound);

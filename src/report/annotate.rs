@@ -232,17 +232,8 @@ impl<'t> Editor<'t> {
 
         let [mut after_use, after_def] = [&insertions.after_use, &insertions.after_def]
             .map(|rows| rows.get(&index).map_or(&[][..], Vec::as_slice));
-        let lies_in = |inner: &str, outer: &str| {
-            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        let mut defined = statement
-            .at_mid
-            .iter()
-            .filter(|effect| effect.name.text == "def")
-            .flat_map(|effect| &effect.arguments)
-            .map(|argument| &argument.value.text);
-        // An old value that dies before a new one takes its place splits the statement at its definitions.
-        if defined.any(|new| after_use.iter().any(|old| lies_in(old, new) || lies_in(new, old))) {
+        // What dies with the operands goes before the definitions, which splits the statement.
+        if !after_use.is_empty() && texts.iter().any(|&(is_def, _)| is_def) {
             texts.sort_by_key(|&(is_def, _)| is_def);
             let destroys = destroy(std::mem::take(&mut after_use));
             match &statement.at_mid[..=texts.partition_point(|&(is_def, _)| !is_def)] {

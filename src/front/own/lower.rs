@@ -273,8 +273,10 @@ impl Lowerer<'_> {
         }
         for row in &header.rows {
             let [name] = row.as_slice() else {
-                return Err(self
-                    .error(row.first().unwrap_or(&header.name).span, format!("`{word}` lists single names")));
+                return Err(self.error(
+                    row.first().unwrap_or(&header.name).span,
+                    format!("`{word}` lists single names"),
+                ));
             };
             if word == "placeholders" {
                 let origin = self.origin(name)?;
