@@ -15,6 +15,7 @@ mod engine;
 mod facts;
 mod front;
 pub mod ir;
+mod lab;
 mod limits;
 mod report;
 mod text;
@@ -26,6 +27,7 @@ pub use facts::{Column, Facts, Kind, Signature};
 pub use front::Body;
 pub use front::directory::write::{between_writes, write_file};
 pub use front::discover::{Input, InputKind};
+pub use lab::{Datalog, Disagreement, Profile, RowPattern, RulePair, reduce};
 pub use report::{Comparison, Diagnostic, Difference, Label, annotate, render_diagnostics, stale_expected};
 pub use text::{Error, Location, Problem, Result, counted, printable};
 

@@ -14,6 +14,7 @@ pub use rule_set::RuleSet;
 use crate::datalog::{Program, RelationId, Severity};
 use crate::engine::Evaluation;
 use crate::facts::Facts;
+use crate::front::Body;
 use crate::front::source_map::SourceMap;
 use crate::text::Result;
 
@@ -48,6 +49,10 @@ impl<'r> Analysis<'r> {
     /// The number of rows in the relations that the rules mark with this severity.
     pub fn count_marked(&mut self, severity: Severity) -> Result<usize> {
         self.rules.marked(severity).map(|relation| self.evaluation.count(relation)).sum()
+    }
+
+    pub(crate) fn into_body(self) -> Body {
+        Body { map: self.map, ..self.evaluation.into_facts().into() }
     }
 
     /// Gives the input facts back, so that other rules can run on them.

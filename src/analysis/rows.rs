@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
-use crate::facts::{Kind, Signature, Symbols, Table, Value};
+use crate::facts::{Facts, Kind, Signature, Symbols, Table, Value};
 
 /// The rows of one relation. Their order follows the order in which the input first names each value.
 pub struct Rows<'a> {
@@ -77,22 +77,21 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Appends `BODY<TAB>RELATION<TAB>COLUMN…` for each row. A tab or a line break within a name is
-    /// written `\t`, `\n` or `\r`.
-    pub fn write_tsv(&self, out: &mut Vec<u8>, body: &str) {
+    /// Appends a line for each row: the `leading` cells, the relation and the columns, with tabs between
+    /// them. A tab or a line break within a name is written `\t`, `\n` or `\r`.
+    pub fn write_tsv(&self, out: &mut Vec<u8>, leading: &[&str]) {
         if self.is_empty() {
             return;
         }
         let mut before = Vec::new();
-        push_escaped(&mut before, body, escape_separator);
+        for cell in leading {
+            push_escaped(&mut before, cell, escape_separator);
+            before.push(b'\t');
+        }
         let separator = if self.signature.columns.is_empty() { "" } else { "\t" };
         self.write(
             out,
-            [
-                &format!("{}\t{}{separator}", String::from_utf8_lossy(&before), self.signature.name),
-                "\t",
-                "\n",
-            ],
+            [&format!("{}{}{separator}", String::from_utf8_lossy(&before), self.signature.name), "\t", "\n"],
             escape_separator,
         );
     }
@@ -108,6 +107,13 @@ impl<'a> Rows<'a> {
             _ => escape_separator(byte),
         });
         (format!("{}.facts", self.signature.name), contents)
+    }
+}
+
+impl Facts {
+    /// The rows of each input relation as they were added, duplicates included.
+    pub fn relations(&self) -> impl Iterator<Item = Rows<'_>> {
+        self.schema.iter().map(|(id, signature)| Rows::borrowed(signature, self.table(id), &self.symbols))
     }
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Analysis;
 use crate::datalog::{self, RULE_SETS, RelationId, Severity};
 use crate::engine::{Budget, Engine, Evaluation};
-use crate::facts::{Facts, Schema};
+use crate::facts::{Facts, Schema, Signature};
 use crate::front::Body;
 use crate::text::{Error, Problem, Result, Source};
 
@@ -92,7 +92,7 @@ impl RuleSet {
     }
 
     /// Lets both rule sets run on the same facts, by giving each the inputs of the other.
-    pub fn share_inputs(self, other: Self) -> Result<[Self; 2]> {
+    pub(crate) fn share_inputs(self, other: Self) -> Result<[Self; 2]> {
         let mut schema = (*self.schema).clone();
         for (_, signature) in other.schema.iter() {
             let table = schema.add(signature);
@@ -107,6 +107,16 @@ impl RuleSet {
             [self, other].map(|rules| (Engine::new(rules.engine.program, &mut schema), rules.budget));
         let schema = Arc::new(schema);
         Ok(engines.map(|(engine, budget)| Self { engine, schema: Arc::clone(&schema), budget }))
+    }
+
+    /// Whether the schema starts with all the built-in relations, as the front ends need.
+    pub(crate) fn has_builtin_schema(&self) -> bool {
+        let is_same = |((_, own), (_, builtin)): ((_, &Signature), (_, &Signature))| {
+            own.name == builtin.name && own.has_columns_of(builtin)
+        };
+        self.schema.find("start_point").is_some()
+            && self.schema.len() >= BUILTIN_SCHEMA.len()
+            && self.schema.iter().zip(BUILTIN_SCHEMA.iter()).all(is_same)
     }
 
     /// What is doubtful in the rules, such as a variable that is used once.

@@ -42,12 +42,26 @@ pub enum Command {
     /// Export input facts
     #[command(after_help = "Example:\n  ownlog facts program.own -o program-facts/")]
     Facts(Export),
+    /// Run any Datalog program, with Soufflé's flags and files
+    #[command(after_help = "Example:\n  ownlog run closure.dl -F inputs/ -D results/")]
+    Run(Run),
     /// List the rule sets, or print one as a single file that runs as it is
     #[command(after_help = "Example:\n  ownlog rules default > mine.dl")]
     Rules {
         /// The rule set to print
         name: Option<String>,
     },
+    /// Say why a row was derived, or why not
+    #[command(after_help = "Example:\n  ownlog explain program.own 'copy_required(_, x, _)'")]
+    Explain(Explain),
+    /// Show where two rule sets disagree
+    #[command(after_help = "Example:\n  ownlog diff --rules default --rules mine.dl corpus/")]
+    Diff(Diff),
+    /// Shrink a body's facts while a row, an error or a disagreement remains
+    #[command(
+        after_help = "Examples:\n  ownlog reduce nll-facts/main 'errors(_, bw3)' -o small/\n  ownlog reduce --rules default --rules mine.dl nll-facts/main"
+    )]
+    Reduce(Reduce),
 }
 
 #[derive(Args)]
@@ -65,6 +79,9 @@ pub struct Check {
     /// Also write RELATION.facts here, in a subdirectory for each body if there are several
     #[arg(short, long, value_name = "DIR")]
     pub output: Option<PathBuf>,
+    /// Print the time, rounds, tuples and join order of each rule on standard error
+    #[arg(long)]
+    pub profile: bool,
 }
 
 #[derive(Args)]
@@ -97,6 +114,79 @@ pub struct Export {
     /// Where to write, in a subdirectory for each body if there are several
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The program
+    #[arg(value_name = "RULES.dl")]
+    pub file: PathBuf,
+    /// Where to read NAME.facts
+    #[arg(short = 'F', long, value_name = "DIR", default_value = ".")]
+    pub fact_dir: PathBuf,
+    /// Where to write NAME.csv, or - for standard output
+    #[arg(short = 'D', long, value_name = "DIR", default_value = ".")]
+    pub output_dir: PathBuf,
+    /// Print no warnings
+    #[arg(short = 'w', long)]
+    pub no_warn: bool,
+    /// Print the time, rounds, tuples and join order of each rule on standard error
+    #[arg(long)]
+    pub profile: bool,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    #[command(flatten)]
+    pub single: Single,
+    /// Such as 'errors(Mid(bb0[1]), _)', where _ matches anything
+    pub row: String,
+    #[command(flatten)]
+    pub rules: Rules,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    #[command(flatten)]
+    pub batch: Batch,
+    /// Give this twice: each a built-in rule set or a rule file
+    #[arg(long, value_name = "NAME|FILE.dl", required = true)]
+    pub rules: Vec<PathBuf>,
+    /// Compare this relation instead of the outputs that both have; may repeat
+    #[arg(long, value_name = "RELATION")]
+    pub show: Vec<String>,
+    /// How to print the differences. In tsv, the rule set that has the row follows BODY
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: Format,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Reduce {
+    #[command(flatten)]
+    pub single: Single,
+    /// The row to keep, where _ matches anything [default: any error, or any disagreement]
+    pub row: Option<String>,
+    /// A built-in rule set or a rule file. Give it twice to keep a disagreement
+    #[arg(long, value_name = "NAME|FILE.dl", default_value = "default")]
+    pub rules: Vec<PathBuf>,
+    /// Also write the result here, as a fact directory
+    #[arg(short, long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Single {
+    /// A body, as `check` names it. Of several, the first that fits is taken
+    #[arg(value_name = "PATH[::NAME]")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use ownlog::{
-    Analysis, Body, Diagnostic, Error, Loader, Result, RuleSet, Severity, counted, printable,
+    Analysis, Body, Diagnostic, Error, Loader, Profile, Result, RuleSet, Severity, counted, printable,
     render_diagnostics,
 };
 
@@ -51,12 +51,13 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
     let checker =
         Checker { arguments, rules: &rules, relations: &relations, targets, colour: console.colour };
 
-    let mut counts = Counts::default();
+    let (mut counts, mut profile) = (Counts::default(), Profile::default());
     let totals = batch.run(
         console,
         |job, body| checker.check(job, body),
         |console, _, results, _| {
-            for (text, found) in results {
+            for (text, found, costs) in results {
+                profile.add(costs);
                 console.print(text);
                 counts.iter_mut().zip(found).for_each(|(total, count)| *total += count);
             }
@@ -64,6 +65,9 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
         },
     );
 
+    if arguments.profile {
+        console.remark(profile.render(&rules).trim_end());
+    }
     let nouns = ["error", "warning", PLACEMENTS[0].0, PLACEMENTS[1].0];
     let findings = nouns
         .into_iter()
@@ -82,9 +86,12 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
 }
 
 impl Checker<'_> {
-    fn check(&self, job: &Job<'_>, body: Body) -> Result<(Vec<u8>, Counts)> {
+    fn check(&self, job: &Job<'_>, body: Body) -> Result<(Vec<u8>, Counts, Profile)> {
         let warnings: Vec<Diagnostic> = body.warnings.iter().map(Diagnostic::from_warning).collect();
         let mut analysis = self.rules.analyse(body)?;
+        if self.arguments.profile {
+            analysis.start_profile();
+        }
         let mut counts =
             [analysis.count_marked(Severity::Error)?, analysis.count_marked(Severity::Warning)?, 0, 0];
         for (count, (_, relations)) in counts[2..].iter_mut().zip(PLACEMENTS) {
@@ -97,7 +104,7 @@ impl Checker<'_> {
         let mut out = Vec::new();
         match self.arguments.format {
             Format::Tsv => self.relations.iter().try_for_each(|relation| {
-                analysis.rows(relation).map(|rows| rows.write_tsv(&mut out, &job.label))
+                analysis.rows(relation).map(|rows| rows.write_tsv(&mut out, &[&job.label]))
             })?,
             Format::Json => self.json(job, &mut analysis, warnings, &mut out)?,
             Format::Human if self.arguments.show.is_empty() => {
@@ -122,7 +129,7 @@ impl Checker<'_> {
         if let Some(targets) = &self.targets {
             analysis.write(&targets.of(job)?, self.relations)?;
         }
-        Ok((out, counts))
+        Ok((out, counts, analysis.profile()))
     }
 
     fn json(

@@ -7,7 +7,12 @@ mod arguments;
 mod batch;
 mod check;
 mod console;
+mod diff;
+mod explain;
 mod export;
+mod reduce;
+mod run;
+mod single;
 mod targets;
 mod test;
 
@@ -36,14 +41,14 @@ enum Status {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let mut console = Console::new();
-    let status = run(arguments, &mut console).unwrap_or_else(|error| {
+    let status = dispatch(arguments, &mut console).unwrap_or_else(|error| {
         console.error(&error);
         Status::BadInput
     });
     console.finish(status)
 }
 
-fn run(arguments: Arguments, console: &mut Console) -> Result<Status> {
+fn dispatch(arguments: Arguments, console: &mut Console) -> Result<Status> {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(arguments.jobs.map_or(0, usize::from))
         .stack_size(STACK_BYTES)
@@ -54,6 +59,10 @@ fn run(arguments: Arguments, console: &mut Console) -> Result<Status> {
         Command::Annotate(arguments) => annotate::run(&arguments, console),
         Command::Test(arguments) => test::run(&arguments, console),
         Command::Facts(arguments) => export::run(&arguments, console),
+        Command::Run(arguments) => run::run(&arguments, console),
+        Command::Explain(arguments) => explain::run(&arguments, console),
+        Command::Diff(arguments) => diff::run(&arguments, console),
+        Command::Reduce(arguments) => reduce::run(&arguments, console),
         Command::Rules { name } => {
             let listing =
                 || Ok(RuleSet::BUILTIN.map(|(name, summary)| format!("{name:22}{summary}\n")).concat());

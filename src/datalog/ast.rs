@@ -25,6 +25,7 @@ pub enum ItemKind<'s> {
     Operator(OperatorKind, Name<'s>, Vec<Name<'s>>),
     Rule(Vec<Atom<'s>>, Body<'s>),
     Wording(Wording<'s>),
+    Aside(Vec<Name<'s>>),
     /// Something that cannot change the rows, such as `.plan` or `.pragma`.
     Hint,
 }

@@ -345,7 +345,7 @@ impl<'b, 's> Clause<'b, 's> {
             scope.nested(|name| !local.contains(&name)),
             &conjunction,
             target,
-            !is_extreme(term),
+            !is_extreme(term) && counts_rows(&conjunction),
         )?;
         let mut outer = Vec::new();
         let mut note =
@@ -407,6 +407,19 @@ impl<'b, 's> Clause<'b, 's> {
         self.builder.add_rule(Rule { head, terms, body, variables, reads, location: self.placed.location() });
         Ok(())
     }
+}
+
+/// Whether `count` and `sum` go over the rows of an atom, `_` columns included. As in Soufflé they do
+/// if it is the only one, repeats no variable, and has no aggregate beside it. Otherwise they go over
+/// the values of the named variables.
+fn counts_rows(conjunction: &[Conjunct<'_, '_>]) -> bool {
+    let mut has_aggregate = false;
+    for term in conjunction.iter().flat_map(|conjunct| conjunct.terms()) {
+        walk(term, Depth::Scope, &mut |term| has_aggregate |= matches!(term.kind, TermKind::Aggregate(..)));
+    }
+    let only = conjunction.iter().filter(|conjunct| matches!(conjunct, Conjunct::Atom(_))).exactly_one();
+    !has_aggregate
+        && only.is_ok_and(|atom| atom.terms().flat_map(|term| names(term, Depth::Scope)).all_unique())
 }
 
 /// The constant that a number or a string stands for.

@@ -48,6 +48,12 @@ pub fn declare(items: &[Placed<'_>]) -> Result<Program> {
                 names.iter().try_for_each(|&name| builder.io(placed, *direction, name, options))?
             }
             ItemKind::Operator(kind, name, operands) => builder.operator(placed, *kind, *name, operands)?,
+            ItemKind::Aside(names) => {
+                for &name in names {
+                    let relation = builder.relation(placed, name)?;
+                    builder.program.relations[relation.0].is_aside = true;
+                }
+            }
             ItemKind::Rule(heads, body) => clause::add_rules(&mut builder, placed, heads, body)?,
             _ => {}
         }
@@ -93,6 +99,7 @@ impl<'s> Builder<'s> {
             inputs: Vec::new(),
             outputs: Vec::new(),
             print_size: false,
+            is_aside: false,
             rules: Vec::new(),
             operator: None,
             stratum: 0,

@@ -142,6 +142,7 @@ pub enum Token<'s> {
     Label,
     Help,
     Per,
+    Aside,
 }
 
 fn comment_or_wording<'s>(lexer: &mut logos::Lexer<'s, Token<'s>>) -> FilterResult<(), ()> {
@@ -186,6 +187,7 @@ fn wording(word: &str) -> Option<Token<'static>> {
         "label" => Token::Label,
         "help" => Token::Help,
         "per" => Token::Per,
+        "aside" => Token::Aside,
         _ => return None,
     })
 }
@@ -237,7 +239,7 @@ impl<'s> Tokens<'s> {
             Token::Name(word) if self.after_also => wording(word).unwrap_or(token),
             Token::WordingStart => {
                 self.in_wording = true;
-                let expected = "expected `error`, `warning`, `note`, `list`, `also`, `label`, `help` or `per` after `//@`";
+                let expected = "expected `error`, `warning`, `note`, `list`, `also`, `label`, `help`, `per` or `aside` after `//@`";
                 self.keyword(&[' ', '\t'], wording).ok_or_else(|| Fault::new(self.span(), expected))?
             }
             _ => token,
@@ -296,7 +298,8 @@ pub fn describe(terminal: &str) -> Option<String> {
         ".decl" | ".type" | "legacy type" | "io" | ".include" | ".override" | "operator" | ".plan"
         | ".pragma" => "a directive",
         "end of line" => "the end of the line",
-        "-" | "[" | "predicate" | "truth" | "qualifier" | "severity" | "also" | "label" | "help" | "per" => {
+        "-" | "[" | "predicate" | "truth" | "qualifier" | "severity" | "also" | "label" | "help" | "per"
+        | "aside" => {
             return None;
         }
         punctuation => return Some(format!("`{punctuation}`")),

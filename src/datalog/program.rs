@@ -100,6 +100,8 @@ pub struct Relation {
     pub inputs: Vec<File>,
     pub outputs: Vec<File>,
     pub print_size: bool,
+    /// Whether it only narrows the work, so that a proof need not go into it.
+    pub is_aside: bool,
     pub rules: Vec<RuleId>,
     pub operator: Option<Operator>,
     pub stratum: usize,
@@ -149,7 +151,7 @@ pub struct Stratum {
     pub recursive: Vec<RuleId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rule {
     pub head: RelationId,
     pub terms: Vec<Expr>,
@@ -340,6 +342,41 @@ impl Functor {
     /// Whether some arguments are an error.
     pub fn can_fail(self) -> bool {
         matches!(self, Self::Divide | Self::Remainder | Self::ToNumber | Self::Match)
+    }
+
+    /// How it is written, and whether that is between its arguments.
+    pub fn spelling(self) -> (&'static str, bool) {
+        use Functor::*;
+        match self {
+            Add => ("+", true),
+            Subtract => ("-", true),
+            Multiply => ("*", true),
+            Divide => ("/", true),
+            Remainder => ("%", true),
+            Power => ("^", true),
+            BitAnd => ("band", true),
+            BitOr => ("bor", true),
+            BitXor => ("bxor", true),
+            ShiftLeft => ("bshl", true),
+            ShiftRight => ("bshr", true),
+            ShiftRightUnsigned => ("bshru", true),
+            And => ("land", true),
+            Or => ("lor", true),
+            Xor => ("lxor", true),
+            Negate => ("-", false),
+            BitNot => ("bnot", false),
+            Not => ("lnot", false),
+            Min | First => ("min", false),
+            Max | Last => ("max", false),
+            Cat => ("cat", false),
+            Ord => ("ord", false),
+            Strlen => ("strlen", false),
+            Substr => ("substr", false),
+            ToNumber => ("to_number", false),
+            ToString => ("to_string", false),
+            Contains => ("contains", false),
+            Match => ("match", false),
+        }
     }
 
     pub fn makes_symbols(self) -> bool {

@@ -176,6 +176,11 @@ impl<'e> Evaluation<'e> {
         self.context.facts
     }
 
+    /// The facts that a relation starts from.
+    pub fn given(&self, relation: RelationId) -> Option<&Table> {
+        self.context.engine.input(relation).map(|table| self.context.facts.table(table))
+    }
+
     /// The value of each constant of the program.
     pub fn constants(&self) -> &[Value] {
         &self.context.constants

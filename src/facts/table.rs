@@ -35,6 +35,18 @@ impl Table {
         (0..self.len).map(|index| self.row(index))
     }
 
+    /// The rows that `other` lacks. Both must be sorted and free of duplicates.
+    pub fn without(&self, other: &Self) -> Self {
+        let (mut rest, mut others) = (Self::new(self.arity), other.rows().peekable());
+        for row in self.rows() {
+            while others.next_if(|&smaller| smaller < row).is_some() {}
+            if others.peek() != Some(&row) {
+                rest.push(row);
+            }
+        }
+        rest
+    }
+
     pub fn cells(&self) -> &[Value] {
         &self.cells
     }

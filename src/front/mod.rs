@@ -1,7 +1,7 @@
 //! Front ends. Each turns one kind of input into facts and a map back to the source, and knows
 //! nothing of the engine.
 
-mod consistency;
+pub mod consistency;
 pub mod directory;
 pub mod discover;
 pub mod own;

@@ -124,7 +124,11 @@ impl<'a> Round<'a> {
                 Vec::from_iter(compare(left, *comparison, right, bindings))
             }
             Literal::Aggregate(left, comparison, aggregate) => {
-                let right = fold(aggregate, &self.solve(&aggregate.body, bindings.clone())?);
+                let mut matches = self.solve(&aggregate.body, bindings.clone())?;
+                if !counts_rows(aggregate) {
+                    matches = BTreeSet::from_iter(matches).into_iter().collect();
+                }
+                let right = fold(aggregate, &matches);
                 Vec::from_iter(right.and_then(|right| compare(left, *comparison, right, bindings)))
             }
             Literal::Or(branches) => {
@@ -163,6 +167,24 @@ impl<'a> Round<'a> {
         self.budget.set(self.budget.get().checked_sub(rows)?);
         Some(())
     }
+}
+
+/// Soufflé tells matches apart by their wildcards only in a lone atom that repeats no variable.
+fn counts_rows(aggregate: &Aggregate) -> bool {
+    fn variables(term: &Term) -> Vec<usize> {
+        match term {
+            Term::Variable(variable) => vec![*variable],
+            Term::Negative(inner) => variables(inner),
+            Term::Binary(left, _, right) => [variables(left), variables(right)].concat(),
+            _ => Vec::new(),
+        }
+    }
+    let is_match = |literal: &&Literal| matches!(literal, Literal::Atom(_) | Literal::Aggregate(..));
+    let [Literal::Atom(atom)] = aggregate.body.iter().filter(is_match).collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    let named: Vec<_> = atom.terms.iter().flat_map(variables).collect();
+    BTreeSet::from_iter(&named).len() == named.len()
 }
 
 /// Binds first and checks afterwards, as arithmetic may use a variable of a later column.

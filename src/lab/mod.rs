@@ -1,0 +1,17 @@
+//! For people who change rules: run any program, explain a row, compare, reduce and profile.
+
+mod absence;
+mod diff;
+mod explain;
+mod instances;
+mod pattern;
+mod profile;
+mod proof;
+mod reduce;
+mod run;
+
+pub use diff::{Disagreement, RulePair};
+pub use pattern::RowPattern;
+pub use profile::Profile;
+pub use reduce::reduce;
+pub use run::Datalog;

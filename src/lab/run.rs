@@ -1,0 +1,116 @@
+//! Any Datalog program, with Soufflé's files.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::analysis::{Analysis, Loader, RuleSet};
+use crate::datalog::{File, Relation};
+use crate::facts::{Facts, Schema};
+use crate::front::directory::souffle::{self, Format};
+use crate::front::directory::write::write_file;
+use crate::front::discover::{Input, InputKind};
+use crate::text::{Error, Result, Source};
+
+/// A Datalog program that reads `NAME.facts` and writes `NAME.csv`, as Soufflé does.
+#[derive(Debug)]
+pub struct Datalog {
+    /// The program.
+    pub rules: RuleSet,
+}
+
+fn path_of(directory: &Path, relation: &Relation, file: &File, extension: &str) -> PathBuf {
+    directory.join(file.name.clone().unwrap_or_else(|| format!("{}.{extension}", relation.name())))
+}
+
+fn format_of(file: &File) -> Format<'_> {
+    Format { delimiter: file.delimiter.as_deref().unwrap_or("\t"), headers: file.headers }
+}
+
+impl Datalog {
+    /// Reads and checks a program.
+    pub fn load(path: &Path) -> Result<Self> {
+        Ok(Self { rules: RuleSet::compile(Source::read(path)?, Schema::default())? })
+    }
+
+    /// Reads the inputs that some output depends on. For a program that declares the whole schema of
+    /// the built-in rules, `directory` is a fact directory like any other.
+    pub fn read(&self, directory: &Path) -> Result<Facts> {
+        if self.rules.has_builtin_schema() {
+            let input = Input { path: directory.to_owned(), kind: InputKind::Facts, size: 0 };
+            return Ok(Loader::new(&self.rules).bodies(&input)?.remove(0).facts);
+        }
+        let (engine, mut facts) = (&self.rules.engine, self.rules.facts());
+        let results = engine
+            .program
+            .relations()
+            .filter(|(_, relation)| relation.print_size || !relation.outputs.is_empty());
+        let is_needed = engine.program.needed_for(results.map(|(id, _)| id));
+        for (id, relation) in engine.program.relations().filter(|(id, _)| is_needed[id.0]) {
+            for (file, table) in relation.inputs.iter().cartesian_product(engine.input(id)) {
+                let path = path_of(directory, relation, file, "facts");
+                souffle::read(
+                    &path,
+                    format_of(file),
+                    &relation.signature,
+                    &mut facts.symbols,
+                    &mut facts.tables[table.0],
+                )?;
+            }
+        }
+        Ok(facts)
+    }
+
+    /// Derives every output, then writes them into `outputs`, and gives what goes to standard output:
+    /// the sizes that `.printsize` asks for, and the rows themselves if `outputs` is `-`.
+    pub fn write(&self, analysis: &mut Analysis<'_>, inputs: &Path, outputs: &Path) -> Result<Vec<u8>> {
+        let program = &self.rules.engine.program;
+        let read = program
+            .relations
+            .iter()
+            .flat_map(|relation| relation.inputs.iter().map(|file| path_of(inputs, relation, file, "facts")));
+        let read: Vec<PathBuf> = read.filter_map(|path| path.canonicalize().ok()).collect();
+        let mut printed = Vec::new();
+        for (id, relation) in
+            program.relations().filter(|(_, relation)| relation.print_size || !relation.outputs.is_empty())
+        {
+            let count = analysis.evaluation.count(id)?;
+            printed.extend(
+                relation
+                    .print_size
+                    .then(|| format!("{}\t{count}\n", relation.name()))
+                    .unwrap_or_default()
+                    .bytes(),
+            );
+            let mut paths = relation.outputs.iter().map(|file| path_of(outputs, relation, file, "csv"));
+            if let Some(path) = paths.find(|path| path.canonicalize().is_ok_and(|real| read.contains(&real)))
+            {
+                return Err(Error::new(format!(
+                    "the output `{}` would overwrite this input",
+                    relation.name()
+                ))
+                .in_file(&path));
+            }
+        }
+        for (id, relation) in program.relations() {
+            for file in &relation.outputs {
+                let (Format { delimiter, headers }, rows) = (format_of(file), analysis.rows_of(id)?);
+                let titles =
+                    relation.signature.columns.iter().map(|column| &column.name).join(delimiter) + "\n";
+                let frame = [if relation.arity() == 0 { "()" } else { "" }, delimiter, "\n"];
+                if file.stdout || outputs == Path::new("-") {
+                    printed.extend(
+                        format!("---------------\n{}\n{titles}===============\n", relation.name()).bytes(),
+                    );
+                    rows.write(&mut printed, frame, |_| None);
+                    printed.extend(b"===============\n");
+                } else {
+                    let mut contents = if headers { titles.into_bytes() } else { Vec::new() };
+                    rows.write(&mut contents, frame, |_| None);
+                    write_file(&path_of(outputs, relation, file, "csv"), &contents)?;
+                }
+            }
+        }
+        Ok(printed)
+    }
+}
