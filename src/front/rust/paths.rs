@@ -1,0 +1,70 @@
+//! Which place each of rustc's move paths stands for. The facts name only the roots, so the others
+//! are matched with the statements that move or assign them.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::extra::Points;
+use super::mir::{Mir, Statement};
+use super::place::{Access, Place};
+use crate::facts::{Facts, Value};
+
+pub struct MovePaths<'m, 't> {
+    parents: FxHashMap<Value, Value>,
+    /// The local of each root.
+    locals: FxHashMap<Value, &'t str>,
+    /// With a statement that names it, or a part of it.
+    pub places: FxHashMap<Value, (Place<'t>, Option<&'m Statement<'t>>)>,
+    pub by_place: FxHashMap<Place<'t>, Value>,
+}
+
+impl<'m, 't> MovePaths<'m, 't> {
+    pub fn new(mir: &'m Mir<'t>, points: &Points<'m, 't>, facts: &Facts) -> Self {
+        let table = |name: &str| facts.table(facts.schema.builtin(name)).rows();
+        let mentioned: FxHashMap<Value, &'t str> = (mir.blocks.iter().flatten().flat_map(|statement| &statement.mentions).map(|mention| mention.place.local))
+            .chain(mir.variables.iter().map(|variable| variable.place.local))
+            .filter_map(|local| Some((facts.symbols.find(local.as_bytes())?, local)))
+            .collect();
+        let locals: FxHashMap<Value, &'t str> = table("path_is_var").filter_map(|row| Some((row[0], *mentioned.get(&row[1])?))).collect();
+        let places = locals.iter().map(|(&path, &local)| (path, (Place { local, projections: Default::default() }, None))).collect();
+        let mut paths = Self { parents: table("child_path").map(|row| (row[0], row[1])).collect(), locals, places, by_place: FxHashMap::default() };
+
+        // A call assigns its result at the Start of the block that it returns to.
+        let before: FxHashMap<Value, Value> = table("cfg_edge").map(|edge| (edge[1], edge[0])).collect();
+        let statement_at = |point: &Value| points.by_mid.get(point).or_else(|| points.by_mid.get(before.get(point)?)).copied();
+        for (relation, access) in [("path_moved_at_base", Access::Move), ("path_assigned_at_base", Access::Write)] {
+            let children = table(relation).filter(|row| paths.parents.contains_key(&row[0])).map(|row| ((row[1], paths.local(row[0])), row[0]));
+            for ((point, local), children) in children.into_group_map().into_iter().sorted() {
+                let Some(statement) = statement_at(&point) else { continue };
+                let named = statement.mentions.iter().filter(|mention| mention.access == access && Some(mention.place.local) == local).collect_vec();
+                // The facts list a statement's moves in the order of its operands.
+                for (child, mention) in children.iter().zip(&named).filter(|_| children.len() == named.len()) {
+                    paths.name(*child, &mention.place, statement);
+                }
+            }
+        }
+        paths.by_place = paths.places.iter().map(|(&path, (place, _))| (place.clone(), path)).collect();
+        paths
+    }
+
+    /// `path`, and then each path that it lies in.
+    pub fn outwards(&self, path: Value) -> impl Iterator<Item = Value> {
+        std::iter::successors(Some(path), |path| self.parents.get(path).copied())
+    }
+
+    pub fn local(&self, path: Value) -> Option<&'t str> {
+        self.locals.get(&self.outwards(path).last()?).copied()
+    }
+
+    /// Each projection is one level of paths.
+    pub fn depth(&self, path: Value) -> usize {
+        self.outwards(path).count() - 1
+    }
+
+    /// The place may be deeper than the path: a field of a union moves the whole union.
+    fn name(&mut self, path: Value, place: &Place<'t>, statement: &'m Statement<'t>) {
+        for (outer, depth) in self.outwards(path).collect_vec().into_iter().rev().zip(0..=place.depth()) {
+            self.places.entry(outer).or_insert_with(|| (place.prefix(depth), Some(statement)));
+        }
+    }
+}
