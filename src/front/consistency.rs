@@ -36,6 +36,23 @@ fn each_row(
         .map_or(Ok(()), Err)
 }
 
+/// There must be an edge, and where the names of points show a direction, it must be forwards.
+pub fn check_edges(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
+    let edges = facts.table(tables.cfg_edge);
+    let fault = |cause: String| Err(Fault { table: tables.cfg_edge, row: 0, cause });
+    let Some(&[from, to]) = edges.rows().next() else {
+        return fault("there are no edges: a body needs at least one".to_owned());
+    };
+    let [mid, start] = [from, to].map(|point| facts.symbols.name(point));
+    let is_backwards =
+        mid.strip_prefix("Mid(").is_some_and(|rest| start.strip_prefix("Start(") == Some(rest));
+    // A statement that loops to itself has both edges.
+    if is_backwards && edges.rows().all(|edge| edge != [to, from]) {
+        return fault(format!("columns 1 and 2 are swapped: an edge leads from `{start}` to `{mid}`"));
+    }
+    Ok(())
+}
+
 /// `child_path` must be a forest.
 pub fn check_fields(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
     if facts.table(tables.child_path).is_empty() {

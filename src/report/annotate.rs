@@ -1,6 +1,7 @@
 //! Writes a program's copies and destroys into its text. All else stays as it is, comments included.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +11,11 @@ use crate::facts::Value;
 use crate::front::own::lexer::{Token, tokens};
 use crate::front::own::{self, statement_index};
 use crate::ir::{self, Span, Terminator};
-use crate::text::{Error, Result};
+use crate::text::{Error, Result, Source};
+
+/// With these, a copy or a destroy can fall on an operand or an edge that the text does not have.
+const BARE_FACTS: [&str; 7] =
+    ["cfg_edge", "entry", "def_at", "use_at", "consume_at", "copy_at", "destroy_at"];
 
 /// The text of a `.own` file with `copy` and `destroy` written in. `analyses` are those of its bodies,
 /// in order.
@@ -29,7 +34,16 @@ pub fn annotate(analyses: &mut [Analysis<'_>]) -> Result<String> {
     let mut editor =
         Editor { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" }, edits: Vec::new() };
     for (body, analysis) in own::bodies(&source)?.iter().zip(analyses) {
-        editor.body(body, &Insertions::of(analysis)?);
+        refuse_bare_facts(&source, body)?;
+        let mut insertions = Insertions::of(analysis)?;
+        editor.body(body, &mut insertions);
+        if let Some((.., place)) = insertions.copies.iter().min() {
+            return Err(Error::new(format!(
+                "`{place}` needs a copy, but no `consume` stands where it is moved"
+            ))
+            .in_file(source.name().as_ref())
+            .help("`ownlog check` shows the place"));
+        }
     }
     editor.edits.sort_by_key(|(span, _)| *span);
     let (mut result, mut copied) = (String::with_capacity(2 * text.len()), 0);
@@ -40,10 +54,23 @@ pub fn annotate(analyses: &mut [Analysis<'_>]) -> Result<String> {
     Ok(result + &text[copied..])
 }
 
+fn refuse_bare_facts(source: &Arc<Source>, body: &ir::Body) -> Result<()> {
+    let effects = body.blocks.iter().flat_map(|block| &block.statements);
+    let effects = effects.flat_map(|statement| statement.at_start.iter().chain(&statement.at_mid));
+    let mut names = body.headers.iter().map(|header| &header.name).chain(effects.map(|effect| &effect.name));
+    if let Some(name) = names.find(|name| BARE_FACTS.contains(&name.text.as_str())) {
+        let message = format!("a program that gives `{}` as a bare fact cannot be annotated", name.text);
+        return Err(Error::at(source.at(name.span), message)
+            .help("write `def`, `use`, `consume`, `destroy` and `goto` instead"));
+    }
+    Ok(())
+}
+
 /// The rows, by the index of their statement within the body.
 #[derive(Default)]
 struct Insertions {
-    copies: FxHashSet<(usize, Value)>,
+    /// With the operand and its place.
+    copies: FxHashSet<(usize, Value, String)>,
     after_use: FxHashMap<usize, Vec<String>>,
     after_def: FxHashMap<usize, Vec<String>>,
     /// From no statement, for the edge into the entry; and to a block, by its name.
@@ -57,8 +84,8 @@ impl Insertions {
             let rows = analysis.rows(name)?;
             for (row, cells) in rows.table.rows().zip(rows.iter()) {
                 match (name, row, cells.as_slice()) {
-                    ("copy_required", &[point, _, operand], _) => {
-                        drop(insertions.copies.insert((statement_index(point), operand)))
+                    ("copy_required", &[point, _, operand], [_, place, _]) => {
+                        drop(insertions.copies.insert((statement_index(point), operand, place.to_string())))
                     }
                     ("destroy_after_use", &[point, _], [_, place]) => insertions
                         .after_use
@@ -146,7 +173,8 @@ impl<'t> Editor<'t> {
         }
     }
 
-    fn body(&mut self, body: &ir::Body, insertions: &Insertions) {
+    /// Takes the copies that it writes out of `insertions`.
+    fn body(&mut self, body: &ir::Body, insertions: &mut Insertions) {
         let blocks: FxHashMap<&str, &ir::Block> =
             body.blocks.iter().map(|block| (block.name.text.as_str(), block)).collect();
         let targets = |block: &'_ ir::Block| {
@@ -206,7 +234,7 @@ impl<'t> Editor<'t> {
         }
     }
 
-    fn statement(&mut self, statement: &ir::Statement, index: usize, insertions: &Insertions) {
+    fn statement(&mut self, statement: &ir::Statement, index: usize, insertions: &mut Insertions) {
         let mut operands = 0..;
         let mut texts: Vec<(bool, String)> = Vec::new();
         for effect in &statement.at_mid {
@@ -217,7 +245,8 @@ impl<'t> Editor<'t> {
                 .iter()
                 .filter(|argument| has_operands && !argument.value.text.starts_with('\''))
             {
-                if operands.next().is_some_and(|operand| insertions.copies.contains(&(index, operand))) {
+                let copy = (index, operands.next().unwrap_or_default(), value.text.clone());
+                if effect.name.text == "consume" && insertions.copies.remove(&copy) {
                     text.extend([
                         &self.text[copied..value.span.start as usize],
                         "copy(",

@@ -202,6 +202,10 @@ impl Diagnoser<'_, '_> {
                 location,
             });
         }
+        // Around a loop with no branch in it, the way is from a point to itself, which says nothing.
+        if path.len() == 1 {
+            path.clear();
+        }
         if labels.is_empty() {
             labels.extend(self.plain_label(template.subject, row));
         }

@@ -9,7 +9,7 @@ use crate::analysis::{Analysis, Rows};
 use crate::datalog::RelationId;
 use crate::facts::{Facts, Table, Value};
 use crate::front::directory::write::write_files;
-use crate::front::directory::{RUSTC_RELATIONS, RowReader};
+use crate::front::directory::{RUSTC_RELATIONS, RowReader, header_row_in};
 use crate::text::{Error, Location, Result};
 
 /// How the rows of a body differ from its expected files.
@@ -82,12 +82,15 @@ impl Analysis<'_> {
         for (name, path) in fact_files(directory)? {
             let relation = program.require(&name).map_err(|error| error.in_file(&path))?;
             let mut table = Table::new(program[relation].arity());
-            RowReader::default().read(
+            let starts_with_titles = RowReader::default().read(
                 &path,
                 &program[relation].signature,
                 self.evaluation.symbols_mut(),
                 &mut table,
             )?;
+            if starts_with_titles && self.evaluation.table(relation)?.rows().all(|row| row != table.row(0)) {
+                return Err(header_row_in(&path));
+            }
             expected.push((relation, Some(table)));
         }
         let mut comparison = Comparison { files: expected.len(), differences: Vec::new() };

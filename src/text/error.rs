@@ -103,9 +103,11 @@ impl Error {
         self
     }
 
-    /// Says which body was being analysed.
+    /// Says which body was being analysed, unless one of its files is to blame.
     pub fn in_body(mut self, body: &str) -> Self {
-        self.problems[0].message.insert_str(0, &format!("{body}: "));
+        if !matches!(self.problems[0].position, Position::File(..)) {
+            self.problems[0].message.insert_str(0, &format!("{body}: "));
+        }
         self
     }
 

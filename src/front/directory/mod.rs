@@ -61,17 +61,19 @@ impl Reader<'_> {
             if reader.read(path, &self.schema[*table], &mut facts.symbols, &mut facts.tables[table.0])? {
                 doubtful.push((*table, path));
             }
-            reader.points.get_or_insert(facts.symbols.len() as Value);
-        }
-        if facts.table(tables.cfg_edge).is_empty() {
-            return Err(Error::new("there are no edges: a body needs at least one").on_line(&files[0].1, 1));
+            if *table == tables.cfg_edge {
+                if let Err(Fault { row, cause, .. }) = consistency::check_edges(&facts, tables) {
+                    return Err(Error::new(cause).on_line(path, line_of_row(path, row)?));
+                }
+                reader.points = Some(facts.symbols.len() as Value);
+            }
         }
         self.check_complete(directory, &files, &facts)?;
         // Names such as `from` and `to` are titles only if nothing else mentions them.
         if let Some((_, path)) =
             doubtful.into_iter().find(|&(table, _)| facts.len() > 1 && is_first_row_alone(&facts, table))
         {
-            return Err(rows::header_row().on_line(path, line_of_row(path, 0)?));
+            return Err(header_row_in(path));
         }
         if let Err(Fault { table, row, cause }) = consistency::check(&facts, tables) {
             let path = &files.iter().find(|(other, _)| *other == table).unwrap_or(&files[0]).1;
@@ -186,6 +188,11 @@ fn is_named_as_closure(directory: &Path) -> bool {
     name.rsplit('-')
         .next()
         .is_some_and(|last| last.starts_with("{closure#") || last.starts_with("{{closure}}"))
+}
+
+/// The error for a file whose first row is the titles of its columns.
+pub fn header_row_in(path: &Path) -> Error {
+    line_of_row(path, 0).map_or_else(|error| error, |line| rows::header_row().on_line(path, line))
 }
 
 fn line_of_row(path: &Path, row: usize) -> Result<usize> {

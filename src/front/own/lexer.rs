@@ -5,6 +5,8 @@ use logos::Logos;
 use crate::text::Span;
 use crate::text::syntax::{Fault, block_comment, line_comment};
 
+pub const KEYWORDS: [&str; 5] = ["block", "fn", "goto", "unreachable", "copy"];
+
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[\s\u{feff}]+")]
 pub enum Token<'s> {
@@ -62,7 +64,7 @@ pub fn describe(terminal: &str) -> Option<String> {
     match terminal.trim_matches('"') {
         "name" => Some("a name".to_owned()),
         "origin" => Some("an origin".to_owned()),
-        "number" | "string" | "block" | "fn" | "goto" | "unreachable" | "copy" => None,
+        "number" | "string" => None,
         punctuation => Some(format!("`{punctuation}`")),
     }
 }

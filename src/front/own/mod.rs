@@ -12,10 +12,12 @@ lalrpop_util::lalrpop_mod!(
 
 use std::sync::Arc;
 
+use lalrpop_util::ParseError;
+use lexer::{KEYWORDS, Token};
 pub use lower::{lower, statement_index};
 use rustc_hash::FxHashSet;
 
-use crate::text::syntax::word_error;
+use crate::text::syntax::{Fault, word_error};
 use crate::text::{Error, Result, Source, Span};
 use crate::{ir, limits};
 
@@ -28,7 +30,25 @@ pub fn parse(source: &Arc<Source>) -> Result<ir::Input> {
     };
     let errors =
         recovered.into_iter().map(|recovery| recovery.error).chain(fatal).take(limits::SYNTAX_ERRORS);
-    Error::join(errors.map(|error| word_error(source, error, lexer::describe))).map_or(Ok(input), Err)
+    Error::join(errors.map(|error| word(source, error))).map_or(Ok(input), Err)
+}
+
+fn word(source: &Arc<Source>, mut error: ParseError<usize, Token<'_>, Fault>) -> Error {
+    let mut is_late_header = false;
+    if let ParseError::UnrecognizedToken { expected, .. } | ParseError::UnrecognizedEof { expected, .. } =
+        &mut error
+    {
+        let wants = |word: &str| expected.iter().any(|terminal| terminal.trim_matches('"') == word);
+        // Where a name may stand, so may every keyword.
+        if wants("name") {
+            expected.retain(|terminal| !KEYWORDS.contains(&terminal.trim_matches('"')));
+        } else if wants("block") {
+            is_late_header =
+                matches!(error, ParseError::UnrecognizedToken { token: (_, Token::Name(_), _), .. });
+        }
+    }
+    let error = word_error(source, error, lexer::describe);
+    if is_late_header { error.help("headers come before the first block") } else { error }
 }
 
 /// The bodies of a file, each with a block and a name of its own.
