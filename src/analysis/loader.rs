@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::RuleSet;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::ownership::Tables;
-use crate::front::{Body, directory, own};
+use crate::front::{Body, directory, own, rust};
 use crate::text::{Result, Source};
 
 /// For telling a result of the built-in rules from a misspelt input. Few runs get as far as needing it.
@@ -21,6 +21,10 @@ pub struct Loader<'r> {
     needed: Vec<bool>,
     /// Adds the fact `assume_copyable()` to every body.
     pub assume_copyable: bool,
+    /// The edition of a `.rs` file. It is 2021 at first.
+    pub edition: String,
+    /// Whether a directory that holds a `Cargo.toml` is compiled as a package, rather than walked.
+    pub packages: bool,
 }
 
 impl<'r> Loader<'r> {
@@ -31,6 +35,8 @@ impl<'r> Loader<'r> {
             tables: Tables::of(&rules.schema),
             needed: vec![true; rules.schema.len()],
             assume_copyable: false,
+            edition: "2021".to_owned(),
+            packages: false,
         }
     }
 
@@ -52,7 +58,7 @@ impl<'r> Loader<'r> {
     /// The inputs at and below `path`, in the order of their names, with an error in the place of each
     /// that cannot be reached. Finding nothing is an error too.
     pub fn discover(&self, path: &Path) -> Vec<Result<Input>> {
-        discover(path, &self.rules.schema)
+        discover(path, &self.rules.schema, self.packages)
     }
 
     /// Reads `input`, and calls `work` with each of its bodies and the number of them, on all cores.
@@ -70,19 +76,21 @@ impl<'r> Loader<'r> {
             Ok(work(body, count))
         };
         Ok(match input.kind {
-            InputKind::Facts => {
-                let declares = |rules: &RuleSet, name: &str| rules.engine.program.find(name).is_some();
-                let is_result = |name: &str| {
-                    declares(self.rules, name)
-                        || DEFAULT_RULES.as_ref().is_some_and(|rules| declares(rules, name))
-                };
-                let reader = directory::Reader {
-                    schema,
-                    tables: &self.tables,
-                    needed: &self.needed,
-                    is_result: &is_result,
-                };
-                vec![work(Ok(reader.read(&input.path)?.into()), 1)]
+            InputKind::Facts => vec![work(Ok(self.read_directory(&input.path, &self.needed)?), 1)],
+            InputKind::Rust | InputKind::Package => {
+                let compiled = if input.kind == InputKind::Rust {
+                    rust::compile_file(&input.path, &self.edition)
+                } else {
+                    rust::compile_package(&input.path)
+                }?;
+                // Matching the MIR with the facts needs them all.
+                let all = vec![true; schema.len()];
+                let lower =
+                    |dump: &rust::Dump| compiled.body(dump, self.read_directory(&dump.facts, &all)?.facts);
+                let mut results: Vec<Result<T>> =
+                    compiled.dumps.par_iter().map(|dump| work(lower(dump), compiled.dumps.len())).collect();
+                results.extend(compiled.failures.iter().cloned().map(Err));
+                results
             }
             InputKind::Program => {
                 let source = Source::read(&input.path)?;
@@ -92,6 +100,15 @@ impl<'r> Loader<'r> {
                 bodies.into_par_iter().map(|body| work(lower(body), count)).collect()
             }
         })
+    }
+
+    fn read_directory(&self, path: &Path, needed: &[bool]) -> Result<Body> {
+        let declares = |rules: &RuleSet, name: &str| rules.engine.program.find(name).is_some();
+        let is_result = |name: &str| {
+            declares(self.rules, name) || DEFAULT_RULES.as_ref().is_some_and(|rules| declares(rules, name))
+        };
+        directory::Reader { schema: &self.rules.schema, tables: &self.tables, needed, is_result: &is_result }
+            .read(path)
     }
 
     /// All the bodies of `input`.

@@ -216,6 +216,9 @@ pub struct Reading {
     /// Treat every place as copyable, so that each use after a move asks for a copy instead
     #[arg(long)]
     pub assume_copyable: bool,
+    /// The edition of a .rs file
+    #[arg(long, value_name = "YEAR", default_value = "2021")]
+    pub edition: String,
 }
 
 #[derive(Args)]

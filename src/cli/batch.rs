@@ -19,6 +19,7 @@ const SLOWEST: usize = 3;
 impl arguments::Reading {
     pub fn apply<'r>(&self, mut loader: Loader<'r>) -> Loader<'r> {
         loader.assume_copyable = self.assume_copyable;
+        loader.edition.clone_from(&self.edition);
         loader
     }
 }

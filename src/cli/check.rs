@@ -41,7 +41,9 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
             .in_file(&arguments.rules.rules)
             .help("add one, or ask for a relation with `--show`"));
     }
-    let mut batch = Batch::new(&arguments.batch, Loader::for_relations(&rules, &relations)?, console);
+    let mut loader = Loader::for_relations(&rules, &relations)?;
+    loader.packages = true;
+    let mut batch = Batch::new(&arguments.batch, loader, console);
     batch.is_human = arguments.format == Format::Human;
     let targets = arguments
         .output

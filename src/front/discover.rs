@@ -15,6 +15,10 @@ pub enum InputKind {
     Program,
     /// A directory of `.facts` files.
     Facts,
+    /// A `.rs` file, which rustc compiles as a library crate.
+    Rust,
+    /// A `Cargo.toml`, or its directory.
+    Package,
 }
 
 /// A file or a directory that holds one body or several.
@@ -31,24 +35,30 @@ pub struct Input {
 impl Input {
     /// The directory of its expected files. With several bodies, that has a subdirectory for each.
     pub fn expected(&self) -> PathBuf {
-        if self.kind == InputKind::Facts {
-            self.path.join("expected")
-        } else {
-            self.path.with_extension("expected")
-        }
+        if self.path.is_dir() { self.path.join("expected") } else { self.path.with_extension("expected") }
+    }
+}
+
+impl InputKind {
+    /// A walk passes over such a file, unless it has expected files beside it.
+    fn needs_compiler(self) -> bool {
+        matches!(self, Self::Rust | Self::Package)
     }
 }
 
 fn kind_of_file(path: &Path) -> Option<InputKind> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "own" => Some(InputKind::Program),
+        "rs" => Some(InputKind::Rust),
+        "toml" if path.ends_with("Cargo.toml") => Some(InputKind::Package),
         _ => None,
     }
 }
 
 /// The inputs at and below `path` in the order of their names, and an error for each part of the tree
-/// that cannot be read. There is at least one of either.
-pub fn discover(path: &Path, schema: &Schema) -> Vec<Result<Input>> {
+/// that cannot be read. There is at least one of either. With `packages`, a directory that itself holds
+/// a `Cargo.toml` is that package.
+pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Vec<Result<Input>> {
     if path == Path::new("-") {
         return vec![Ok(Input { path: path.to_owned(), kind: InputKind::Program, size: 0 })];
     }
@@ -62,18 +72,27 @@ pub fn discover(path: &Path, schema: &Schema) -> Vec<Result<Input>> {
         let unknown = || {
             Error::new("this is not a kind of file that ownlog reads")
                 .in_file(path)
-                .help("give a `.own` file, a directory of `.facts` files, or a tree of those")
+                .help("give a `.own` or `.rs` file, a Cargo package, a directory of `.facts` files, or a tree of those")
         };
         return vec![
             kind.map(|kind| Input { path: path.to_owned(), kind, size: metadata.len() }).ok_or_else(unknown),
         ];
     }
+    let is_package = path.join("Cargo.toml").is_file();
+    if is_package && packages {
+        return vec![Ok(Input { path: path.to_owned(), kind: InputKind::Package, size: u64::MAX })];
+    }
     let mut walk = Walk { schema, found: Vec::new(), open: Vec::new() };
     walk.directory(path.to_owned());
     if walk.found.is_empty() {
-        walk.found
-            .push(Err(Error::new("no inputs here: found no `.own` file and no directory of `.facts` files")
-                .in_file(path)));
+        let error =
+            Error::new("no inputs here: found no program and no directory of `.facts` files").in_file(path);
+        let help = if is_package {
+            "to compile the package, name its `Cargo.toml`"
+        } else {
+            "a file that needs a compiler must be named, or have expected files beside it"
+        };
+        walk.found.push(Err(error.help(help)));
     }
     walk.found
 }
@@ -126,7 +145,9 @@ impl Walk<'_> {
                 {
                     self.directory(path);
                 }
-            } else if let Some(kind) = kind_of_file(&path) {
+            } else if let Some(kind) = kind_of_file(&path)
+                .filter(|kind| !kind.needs_compiler() || path.with_extension("expected").is_dir())
+            {
                 let size = path.metadata().as_ref().map_or(0, Metadata::len);
                 self.found.push(Ok(Input { path, kind, size }));
             }

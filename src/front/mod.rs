@@ -6,6 +6,7 @@ pub mod directory;
 pub mod discover;
 pub mod own;
 pub mod ownership;
+pub mod rust;
 pub mod source_map;
 
 use source_map::SourceMap;

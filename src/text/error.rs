@@ -6,7 +6,7 @@ use std::path::Path;
 use annotate_snippets::Level;
 use itertools::Itertools;
 
-use super::{Location, Marker, Style, nearest, render};
+use super::{Location, Marker, Style, nearest, printable, render};
 
 /// The result of anything that can meet bad input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -24,11 +24,13 @@ pub struct Problem {
     message: String,
     position: Position,
     help: Option<String>,
+    /// What another program said.
+    quotation: Option<String>,
 }
 
 impl Problem {
     pub(crate) fn at(location: Location, message: impl Into<String>) -> Self {
-        Self { message: message.into(), position: Position::Source(location), help: None }
+        Self { message: message.into(), position: Position::Source(location), help: None, quotation: None }
     }
 
     /// The cause.
@@ -57,7 +59,19 @@ impl Problem {
         };
         let marker = self.location().map(|location| Marker { location, text: "", primary: true });
         let help = self.help.iter().map(|help| (Level::HELP, help.clone()));
-        render(Style { level, kind: None, origin: None, colour }, &title, marker.as_slice(), help.collect())
+        let quoted = self
+            .quotation
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(|line| format!("  | {}", printable(line)).trim_end().to_owned());
+        std::iter::once(render(
+            Style { level, kind: None, origin: None, colour },
+            &title,
+            marker.as_slice(),
+            help.collect(),
+        ))
+        .chain(quoted)
+        .join("\n")
     }
 }
 
@@ -70,7 +84,14 @@ pub struct Error {
 impl Error {
     /// An error with no position.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { problems: vec![Problem { message: message.into(), position: Position::Nowhere, help: None }] }
+        Self {
+            problems: vec![Problem {
+                message: message.into(),
+                position: Position::Nowhere,
+                help: None,
+                quotation: None,
+            }],
+        }
     }
 
     /// The failure of an operation on a file.
@@ -114,6 +135,11 @@ impl Error {
     /// Adds advice.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.problems[0].help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn quote(mut self, output: String) -> Self {
+        self.problems[0].quotation = Some(output);
         self
     }
 

@@ -100,11 +100,27 @@ impl Source {
         })
     }
 
-    fn chars_before(&self, offset: u32) -> usize {
-        let continuations = self.continuations.get_or_init(|| {
+    fn continuations(&self) -> &[u32] {
+        self.continuations.get_or_init(|| {
             (0..self.text.len() as u32).filter(|&at| !self.text.is_char_boundary(at as usize)).collect()
-        });
-        offset as usize - continuations.partition_point(|&at| at < offset)
+        })
+    }
+
+    fn chars_before(&self, offset: u32) -> usize {
+        offset as usize - self.continuations().partition_point(|&at| at < offset)
+    }
+
+    /// The byte at a line and a column in characters, both from 1. A column past its line is the end.
+    pub(crate) fn offset(&self, (line, column): (usize, usize)) -> Option<u32> {
+        let (line, continuations) = (self.line(line)?, self.continuations());
+        let mut offset = (line.start as usize).saturating_add(column.saturating_sub(1));
+        for &at in &continuations[continuations.partition_point(|&at| at < line.start)..] {
+            if at as usize > offset || at >= line.end {
+                break;
+            }
+            offset = offset.saturating_add(1);
+        }
+        Some(offset.min(line.end as usize) as u32)
     }
 
     /// The number, from 1, of the line that holds `offset`.

@@ -4,6 +4,7 @@ mod cells;
 mod lines;
 mod rows;
 pub mod souffle;
+pub mod source_file;
 pub mod write;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 pub use rows::RowReader;
 
+use super::Body;
 use super::consistency::{self, Fault};
 use super::ownership::Tables;
 use crate::facts::{Facts, Schema, TableId, Value};
@@ -46,8 +48,8 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn read(&self, directory: &Path) -> Result<Facts> {
-        let (files, tables) = (self.list(directory)?, self.tables);
+    pub fn read(&self, directory: &Path) -> Result<Body> {
+        let ((files, has_source), tables) = (self.list(directory)?, self.tables);
         if files.first().is_none_or(|(table, _)| *table != tables.cfg_edge) {
             return Err(
                 Error::new("`cfg_edge.facts` is missing: every fact directory needs it").in_file(directory)
@@ -84,11 +86,14 @@ impl Reader<'_> {
         {
             facts.push(self.schema.builtin("is_closure"), &[]);
         }
-        Ok(facts)
+        let map = has_source
+            .then(|| source_file::read(&directory.join(source_file::NAME), &facts.symbols))
+            .transpose()?;
+        Ok(Body { map: map.unwrap_or_default(), ..facts.into() })
     }
 
-    /// The files of input relations, in the order of the schema.
-    fn list(&self, directory: &Path) -> Result<Vec<(TableId, PathBuf)>> {
+    /// The files of input relations, in the order of the schema, and whether there is a source map.
+    fn list(&self, directory: &Path) -> Result<(Vec<(TableId, PathBuf)>, bool)> {
         let failed = |error: std::io::Error| Error::io(directory, &error);
         let (mut files, mut others) = (Vec::new(), Vec::new());
         for entry in directory.read_dir().map_err(failed)? {
@@ -133,7 +138,7 @@ impl Reader<'_> {
             };
             return Err(error.in_file(&directory.join(name)));
         }
-        Ok(files)
+        Ok((files, others.iter().any(|name| name == source_file::NAME)))
     }
 
     /// rustc writes all its files, the empty ones too. If one is missing, so may be errors.
@@ -181,13 +186,13 @@ fn is_first_row_alone(facts: &Facts, table: TableId) -> bool {
         <= first.len()
 }
 
-/// rustc tells a closure from other bodies only by the name of its directory.
+/// rustc tells a closure or an inline `const` from other bodies only by the name of its directory.
 fn is_named_as_closure(directory: &Path) -> bool {
     let real = directory.file_name().is_none().then(|| directory.canonicalize().ok()).flatten();
     let name = real.as_deref().unwrap_or(directory).file_name().unwrap_or_default().to_string_lossy();
-    name.rsplit('-')
-        .next()
-        .is_some_and(|last| last.starts_with("{closure#") || last.starts_with("{{closure}}"))
+    name.rsplit('-').next().is_some_and(|last| {
+        ["{closure#", "{{closure}}", "{constant#"].iter().any(|kind| last.starts_with(kind))
+    })
 }
 
 /// The error for a file whose first row is the titles of its columns.

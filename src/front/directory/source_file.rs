@@ -49,48 +49,80 @@ struct StoredMention {
 pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
     let mut wanted: Vec<Vec<usize>> = vec![Vec::new(); map.files.len()];
     let mut extent = |Site { file, span }: Site| {
-        let [start, end] = [span.start, span.end].map(|offset| map.files[file].at(Span { start: offset, end: offset }).line_and_column());
+        let [start, end] = [span.start, span.end]
+            .map(|offset| map.files[file].at(Span { start: offset, end: offset }).line_and_column());
         wanted[file].extend([start.0, end.0]);
         [file, start.0, start.1, end.0, end.1]
     };
     let name = |value: Value| symbols.name(value).to_owned();
-    let points = (0..).zip(&map.points).filter_map(|(point, site)| Some((name(point), extent((*site)?)))).collect();
-    let stored = |mention: &Mention| StoredMention { point: mention.point.map(name), place: name(mention.place), role: mention.role.to_owned(), operand: mention.operand, at: extent(mention.site) };
+    let points =
+        (0..).zip(&map.points).filter_map(|(point, site)| Some((name(point), extent((*site)?)))).collect();
+    let stored = |mention: &Mention| StoredMention {
+        point: mention.point.map(name),
+        place: name(mention.place),
+        role: mention.role.to_owned(),
+        operand: mention.operand,
+        at: extent(mention.site),
+    };
     let mentions = map.mentions.iter().map(stored).collect();
-    let files = map.files.iter().zip(wanted).map(|(source, lines)| {
-        let with_context = lines.into_iter().sorted().dedup().chain([usize::MAX]).tuple_windows().flat_map(|(line, next)| line..if next - line <= CONTEXT_LINES { next } else { line + 1 });
-        let lines = with_context.filter_map(|line| Some((line, source.text()[source.line(line)?.range()].to_owned())));
-        StoredFile { name: source.name().to_owned(), lines: lines.collect() }
-    });
+    let files =
+        map.files.iter().zip(wanted).map(|(source, lines)| {
+            let with_context =
+                lines.into_iter().sorted().dedup().chain([usize::MAX]).tuple_windows().flat_map(
+                    |(line, next)| line..if next - line <= CONTEXT_LINES { next } else { line + 1 },
+                );
+            let lines = with_context
+                .filter_map(|line| Some((line, source.text()[source.line(line)?.range()].to_owned())));
+            StoredFile { name: source.name().to_owned(), lines: lines.collect() }
+        });
     let names = map.names.iter().map(|(&value, shown)| (name(value), shown.clone())).collect();
     serde_json::to_vec(&Stored { files: files.collect(), points, mentions, names }).unwrap_or_default()
 }
 
 /// What is about a value that the facts no longer have is left out.
 pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
-    let stored: Stored = serde_json::from_str(Source::read(path)?.text()).map_err(|error| Error::new(format!("this is not a source map: {error}")).on_line(path, error.line()))?;
+    let stored: Stored = serde_json::from_str(Source::read(path)?.text()).map_err(|error| {
+        Error::new(format!("this is not a source map: {error}")).on_line(path, error.line())
+    })?;
     let mut map = SourceMap::default();
     for StoredFile { name, lines } in stored.files {
         let (mut text, mut reached) = (String::new(), 1);
         for (number, line) in lines {
             if number as u64 > limits::SOURCE_BYTES / 16 {
-                return Err(Error::new(format!("line {number} of `{name}` is past the end of any file that ownlog reads")).in_file(path));
+                return Err(Error::new(format!(
+                    "line {number} of `{name}` is past the end of any file that ownlog reads"
+                ))
+                .in_file(path));
             }
-            text.extend(std::iter::repeat_n("\n", number.saturating_sub(std::mem::replace(&mut reached, number))).chain([line.as_str()]));
+            text.extend(
+                std::iter::repeat_n("\n", number.saturating_sub(std::mem::replace(&mut reached, number)))
+                    .chain([line.as_str()]),
+            );
         }
         map.files.push(Source::new(name, text));
     }
     let files = map.files.clone();
     let site = |[file, line, column, end_line, end_column]: Extent| {
-        let (start, end) = (files.get(file)?.offset((line, column))?, files[file].offset((end_line, end_column))?);
+        let (start, end) =
+            (files.get(file)?.offset((line, column))?, files[file].offset((end_line, end_column))?);
         Some(Site { file, span: Span { start, end: end.max(start) } })
     };
     let value = |name: &str| symbols.find(name.as_bytes());
-    stored.points.into_iter().filter_map(|(point, at)| value(&point).zip(site(at))).for_each(|(point, site)| map.set_point(point, site));
+    stored
+        .points
+        .into_iter()
+        .filter_map(|(point, at)| value(&point).zip(site(at)))
+        .for_each(|(point, site)| map.set_point(point, site));
     map.mentions.extend(stored.mentions.into_iter().filter_map(|mention| {
         let point = mention.point.map_or(Some(None), |point| value(&point).map(Some))?;
         let role = ROLES.into_iter().find(|&role| role == mention.role).unwrap_or_default();
-        Some(Mention { point, place: value(&mention.place)?, role, operand: mention.operand, site: site(mention.at)? })
+        Some(Mention {
+            point,
+            place: value(&mention.place)?,
+            role,
+            operand: mention.operand,
+            site: site(mention.at)?,
+        })
     }));
     map.names.extend(stored.names.into_iter().filter_map(|(name, shown)| Some((value(&name)?, shown))));
     Ok(map)

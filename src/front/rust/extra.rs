@@ -37,7 +37,10 @@ pub fn points<'m, 't>(mir: &'m Mir<'t>, facts: &Facts) -> Option<Points<'m, 't>>
 
 /// The borrowed place of the loan that a statement issues.
 pub fn borrowed<'m, 't>(statement: &'m Statement<'t>) -> Option<&'m Mention<'t>> {
-    statement.mentions.iter().find(|mention| matches!(mention.access, Access::SharedBorrow | Access::MutableBorrow))
+    statement
+        .mentions
+        .iter()
+        .find(|mention| matches!(mention.access, Access::SharedBorrow | Access::MutableBorrow))
 }
 
 pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_, '_>, facts: &mut Facts) {
@@ -45,20 +48,39 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_, '
     let mut rows: Vec<(&str, Vec<Value>)> = vec![("has_mir", Vec::new())];
 
     for row in table("path_accessed_at_base") {
-        let (Some(statement), local, depth) = (points.by_mid.get(&row[1]), paths.local(row[0]), paths.depth(row[0])) else { continue };
+        let (Some(statement), local, depth) =
+            (points.by_mid.get(&row[1]), paths.local(row[0]), paths.depth(row[0]))
+        else {
+            continue;
+        };
         let may_be_meant = |mention: &&Mention<'_>| match paths.places.get(&row[0]) {
             Some((place, _)) => mention.place.lies_in(place),
             None => Some(mention.place.local) == local && mention.place.depth() >= depth,
         };
-        let reads = statement.mentions.iter().filter(|mention| mention.access != Access::Write).filter(may_be_meant).collect_vec();
+        let reads = statement
+            .mentions
+            .iter()
+            .filter(|mention| mention.access != Access::Write)
+            .filter(may_be_meant)
+            .collect_vec();
         if statement.text.starts_with("PlaceMention(") {
             rows.push(("path_only_mentioned_at", row.to_vec()));
-        } else if !reads.is_empty() && reads.iter().all(|mention| mention.access == Access::Discriminant || (mention.place.depth() > depth && !is_subslice(mention, depth))) {
+        } else if !reads.is_empty()
+            && reads.iter().all(|mention| {
+                mention.access == Access::Discriminant
+                    || (mention.place.depth() > depth && !is_subslice(mention, depth))
+            })
+        {
             rows.push(("path_partly_accessed_at", row.to_vec()));
         }
     }
 
-    let named: FxHashSet<&str> = mir.variables.iter().filter(|variable| variable.place.depth() == 0).map(|variable| variable.place.local).collect();
+    let named: FxHashSet<&str> = mir
+        .variables
+        .iter()
+        .filter(|variable| variable.place.depth() == 0)
+        .map(|variable| variable.place.local)
+        .collect();
     let mut by_start = FxHashMap::default();
     for (statement, &[start, mid]) in mir.blocks.iter().flatten().zip(points.blocks.iter().flatten()) {
         for Mention { place, access } in &statement.mentions {
@@ -67,27 +89,60 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_, '
                 Access::RawMutableBorrow => place.depth() + 1,
                 _ => 0,
             };
-            rows.extend((0..needed).filter_map(|depth| paths.by_place.get(&place.prefix(depth))).map(|&path| ("path_written_into_at", vec![path, mid])));
+            rows.extend(
+                (0..needed)
+                    .filter_map(|depth| paths.by_place.get(&place.prefix(depth)))
+                    .map(|&path| ("path_written_into_at", vec![path, mid])),
+            );
         }
-        if let [Mention { place: temporary, access: Access::Write }, Mention { access: Access::MutableBorrow, .. }] = statement.mentions.as_slice()
+        if let [
+            Mention { place: temporary, access: Access::Write },
+            Mention { access: Access::MutableBorrow, .. },
+        ] = statement.mentions.as_slice()
             && temporary.depth() == 0
             && !named.contains(temporary.local)
         {
-            rows.extend(facts.symbols.find(temporary.local.as_bytes()).map(|variable| ("temporary_borrow_at", vec![variable, start])));
+            rows.extend(
+                facts
+                    .symbols
+                    .find(temporary.local.as_bytes())
+                    .map(|variable| ("temporary_borrow_at", vec![variable, start])),
+            );
         }
         if statement.text.contains(" = yield(") && statement.text.contains("-> [resume: bb") {
-            rows.extend(statement.next_block().and_then(|block| points.blocks.get(block)?.first()).map(|&[resume, _]| ("resume_point", vec![resume])));
+            rows.extend(
+                statement
+                    .next_block()
+                    .and_then(|block| points.blocks.get(block)?.first())
+                    .map(|&[resume, _]| ("resume_point", vec![resume])),
+            );
         }
         by_start.insert(start, statement);
     }
 
-    let loans: FxHashMap<Value, &Mention<'_>> = table("loan_issued_at").filter_map(|row| Some((row[1], borrowed(points.by_mid.get(&row[2])?)?))).collect();
-    rows.extend(loans.iter().filter(|(_, mention)| mention.access == Access::SharedBorrow).map(|(&loan, _)| ("shared_loan", vec![loan])).sorted());
-    let actions = table("loan_invalidated_at").filter_map(|row| Some((row[0], row[1], action(by_start.get(&row[0])?, &loans.get(&row[1])?.place)))).collect_vec();
+    let loans: FxHashMap<Value, &Mention<'_>> = table("loan_issued_at")
+        .filter_map(|row| Some((row[1], borrowed(points.by_mid.get(&row[2])?)?)))
+        .collect();
+    rows.extend(
+        loans
+            .iter()
+            .filter(|(_, mention)| mention.access == Access::SharedBorrow)
+            .map(|(&loan, _)| ("shared_loan", vec![loan]))
+            .sorted(),
+    );
+    let actions = table("loan_invalidated_at")
+        .filter_map(|row| Some((row[0], row[1], action(by_start.get(&row[0])?, &loans.get(&row[1])?.place))))
+        .collect_vec();
     let origin = |name: &str| facts.symbols.find(name.as_bytes());
-    rows.extend(mir.requirements.iter().filter_map(|(longer, shorter)| Some(("required_of_parent", vec![origin(longer)?, origin(shorter)?]))));
+    rows.extend(mir.requirements.iter().filter_map(|(longer, shorter)| {
+        Some(("required_of_parent", vec![origin(longer)?, origin(shorter)?]))
+    }));
 
-    rows.extend(actions.into_iter().map(|(point, loan, action)| ("action_at", vec![point, loan, facts.symbols.intern(action)])));
+    rows.extend(
+        actions
+            .into_iter()
+            .map(|(point, loan, action)| ("action_at", vec![point, loan, facts.symbols.intern(action)])),
+    );
     rows.iter().for_each(|(relation, row)| facts.push(facts.schema.builtin(relation), row));
 }
 
@@ -98,7 +153,10 @@ fn is_subslice(mention: &Mention<'_>, depth: usize) -> bool {
 
 /// What a statement does to a borrowed place, in words that follow the place and "is".
 fn action(statement: &Statement<'_>, borrowed: &Place<'_>) -> &'static str {
-    let overlapping = statement.mentions.iter().rfind(|mention| mention.place.lies_in(borrowed) || borrowed.lies_in(&mention.place));
+    let overlapping = statement
+        .mentions
+        .iter()
+        .rfind(|mention| mention.place.lies_in(borrowed) || borrowed.lies_in(&mention.place));
     match overlapping.map(|mention| mention.access) {
         Some(Access::Write) => "assigned to",
         Some(Access::Move) => "moved",

@@ -68,8 +68,14 @@ pub fn parse(text: &str) -> Mir<'_> {
         if let Some(note) = line.strip_prefix("| ") {
             if let Some(pair) = note.strip_prefix("where ").and_then(|bound| bound.split_once(": ")) {
                 mir.requirements.push(pair);
-            } else if let Some((origin, rest)) = note.split_once(": ").filter(|(_, rest)| rest.contains(" due to BoringNoLocation at All(")) {
-                mir.declared_origins.extend(rest.split_once("All(").and_then(|(_, at)| span(at.split_once(") (")?.0)).map(|at| (origin, at)));
+            } else if let Some((origin, rest)) =
+                note.split_once(": ").filter(|(_, rest)| rest.contains(" due to BoringNoLocation at All("))
+            {
+                mir.declared_origins.extend(
+                    rest.split_once("All(")
+                        .and_then(|(_, at)| span(at.split_once(") (")?.0))
+                        .map(|at| (origin, at)),
+                );
             }
         } else if line == "}" {
             break;
@@ -78,12 +84,29 @@ pub fn parse(text: &str) -> Mir<'_> {
             in_block = true;
         } else if line == "    }" {
             in_block = false;
-        } else if let Some(block) = mir.blocks.last_mut().filter(|_| in_block && !code.is_empty() && !code.starts_with("//")) {
+        } else if let Some(block) =
+            mir.blocks.last_mut().filter(|_| in_block && !code.is_empty() && !code.starts_with("//"))
+        {
             let (text, span) = split(line, " // scope ");
+            // An exit by unwinding has the span of the whole body. Its closing brace says more.
+            let is_exit = matches!(text, "resume" | "coroutine_drop");
+            let span = span.map(|span| {
+                if is_exit {
+                    SourceSpan { start: (span.end.0, span.end.1.saturating_sub(1)), ..span }
+                } else {
+                    span
+                }
+            });
             block.push(Statement { text, span, mentions: mentions(text) });
-        } else if let Some((name, rest)) = code.strip_prefix("debug ").and_then(|rest| rest.split_once(" => ")) {
+        } else if let Some((name, rest)) =
+            code.strip_prefix("debug ").and_then(|rest| rest.split_once(" => "))
+        {
             let (place, span) = split(rest, " // in scope ");
-            mir.variables.extend(mentions(place).pop().map(|mention| Variable { name, place: mention.place, span }));
+            mir.variables.extend(mentions(place).pop().map(|mention| Variable {
+                name,
+                place: mention.place,
+                span,
+            }));
         }
     }
     mir

@@ -7,8 +7,6 @@ mod paths;
 mod place;
 mod sources;
 
-use std::path::Path;
-
 pub use compile::{Compiled, Dump, compile_file, compile_package};
 
 use super::Body;
@@ -18,17 +16,17 @@ use crate::text::{Error, Result};
 impl Compiled {
     /// Adds the facts and the source map that come from the MIR of `dump` to those that rustc wrote.
     pub fn body(&self, dump: &Dump, mut facts: Facts) -> Result<Body> {
-        let failed = |cause: String| Error::new(format!("cannot read the MIR that rustc wrote for `{}`: {cause}", dump.name)).help("ownlog is tested with the MIR of Rust 1.95");
+        let failed = |cause: String| {
+            Error::new(format!("cannot read the MIR that rustc wrote for `{}`: {cause}", dump.name))
+                .help("ownlog is tested with the MIR of Rust 1.95")
+        };
         let text = std::fs::read_to_string(&dump.mir).map_err(|error| failed(error.to_string()))?;
         let mir = mir::parse(&text);
-        let points = extra::points(&mir, &facts).ok_or_else(|| failed("its statements are not the points of the facts".to_owned()))?;
+        let points = extra::points(&mir, &facts)
+            .ok_or_else(|| failed("its statements are not the points of the facts".to_owned()))?;
         let paths = paths::MovePaths::new(&mir, &points, &facts);
         extra::add_facts(&mir, &points, &paths, &mut facts);
         let map = sources::source_map(&self.files, &mir, &points, &paths, &facts);
         Ok(Body { name: Some(dump.name.clone()), facts, map, warnings: Vec::new() })
     }
-}
-
-pub fn is_package(directory: &Path) -> bool {
-    directory.join("Cargo.toml").is_file()
 }

@@ -21,24 +21,49 @@ pub struct MovePaths<'m, 't> {
 impl<'m, 't> MovePaths<'m, 't> {
     pub fn new(mir: &'m Mir<'t>, points: &Points<'m, 't>, facts: &Facts) -> Self {
         let table = |name: &str| facts.table(facts.schema.builtin(name)).rows();
-        let mentioned: FxHashMap<Value, &'t str> = (mir.blocks.iter().flatten().flat_map(|statement| &statement.mentions).map(|mention| mention.place.local))
-            .chain(mir.variables.iter().map(|variable| variable.place.local))
-            .filter_map(|local| Some((facts.symbols.find(local.as_bytes())?, local)))
+        let mentioned: FxHashMap<Value, &'t str> = (mir
+            .blocks
+            .iter()
+            .flatten()
+            .flat_map(|statement| &statement.mentions)
+            .map(|mention| mention.place.local))
+        .chain(mir.variables.iter().map(|variable| variable.place.local))
+        .filter_map(|local| Some((facts.symbols.find(local.as_bytes())?, local)))
+        .collect();
+        let locals: FxHashMap<Value, &'t str> =
+            table("path_is_var").filter_map(|row| Some((row[0], *mentioned.get(&row[1])?))).collect();
+        let places = locals
+            .iter()
+            .map(|(&path, &local)| (path, (Place { local, projections: Default::default() }, None)))
             .collect();
-        let locals: FxHashMap<Value, &'t str> = table("path_is_var").filter_map(|row| Some((row[0], *mentioned.get(&row[1])?))).collect();
-        let places = locals.iter().map(|(&path, &local)| (path, (Place { local, projections: Default::default() }, None))).collect();
-        let mut paths = Self { parents: table("child_path").map(|row| (row[0], row[1])).collect(), locals, places, by_place: FxHashMap::default() };
+        let mut paths = Self {
+            parents: table("child_path").map(|row| (row[0], row[1])).collect(),
+            locals,
+            places,
+            by_place: FxHashMap::default(),
+        };
 
         // A call assigns its result at the Start of the block that it returns to.
         let before: FxHashMap<Value, Value> = table("cfg_edge").map(|edge| (edge[1], edge[0])).collect();
-        let statement_at = |point: &Value| points.by_mid.get(point).or_else(|| points.by_mid.get(before.get(point)?)).copied();
-        for (relation, access) in [("path_moved_at_base", Access::Move), ("path_assigned_at_base", Access::Write)] {
-            let children = table(relation).filter(|row| paths.parents.contains_key(&row[0])).map(|row| ((row[1], paths.local(row[0])), row[0]));
+        let statement_at = |point: &Value| {
+            points.by_mid.get(point).or_else(|| points.by_mid.get(before.get(point)?)).copied()
+        };
+        for (relation, access) in
+            [("path_moved_at_base", Access::Move), ("path_assigned_at_base", Access::Write)]
+        {
+            let children = table(relation)
+                .filter(|row| paths.parents.contains_key(&row[0]))
+                .map(|row| ((row[1], paths.local(row[0])), row[0]));
             for ((point, local), children) in children.into_group_map().into_iter().sorted() {
                 let Some(statement) = statement_at(&point) else { continue };
-                let named = statement.mentions.iter().filter(|mention| mention.access == access && Some(mention.place.local) == local).collect_vec();
+                let named = statement
+                    .mentions
+                    .iter()
+                    .filter(|mention| mention.access == access && Some(mention.place.local) == local)
+                    .collect_vec();
                 // The facts list a statement's moves in the order of its operands.
-                for (child, mention) in children.iter().zip(&named).filter(|_| children.len() == named.len()) {
+                for (child, mention) in children.iter().zip(&named).filter(|_| children.len() == named.len())
+                {
                     paths.name(*child, &mention.place, statement);
                 }
             }

@@ -1,7 +1,5 @@
 //! The places in a statement of MIR, such as `((*_1).0: String)`.
 
-use smallvec::SmallVec;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Projection<'t> {
     Deref,
@@ -15,7 +13,7 @@ pub enum Projection<'t> {
 pub struct Place<'t> {
     /// Such as `_1`.
     pub local: &'t str,
-    pub projections: SmallVec<[Projection<'t>; 2]>,
+    pub projections: Vec<Projection<'t>>,
 }
 
 impl<'t> Place<'t> {
@@ -57,13 +55,18 @@ pub struct Mention<'t> {
 /// Every place in a statement, from left to right.
 pub fn mentions(text: &str) -> Vec<Mention<'_>> {
     let (bytes, mut found, mut at) = (text.as_bytes(), Vec::new(), 0);
-    let is_word = |at: usize| bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii());
+    let is_word = |at: usize| {
+        bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii())
+    };
     while at < bytes.len() {
         let digits = || bytes[at + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         at = match bytes[at] {
             b'"' => end_of_quoted(bytes, at),
             b'\'' if text[..at].ends_with("const ") => end_of_quoted(bytes, at),
-            b'_' if digits() > 0 && !is_word(at + 1 + digits()) && (at == 0 || b" (*&[{".contains(&bytes[at - 1])) => {
+            b'_' if digits() > 0
+                && !is_word(at + 1 + digits())
+                && (at == 0 || b" (*&[{".contains(&bytes[at - 1])) =>
+            {
                 let (place, start, end) = grow(text, at, at + 1 + digits());
                 found.push(Mention { place, access: access(&text[..start], &text[end..]) });
                 end
@@ -84,7 +87,7 @@ fn end_of_quoted(bytes: &[u8], start: usize) -> usize {
 
 /// The place around the local at `start..end`, and its extent.
 fn grow(text: &str, mut start: usize, mut end: usize) -> (Place<'_>, usize, usize) {
-    let mut place = Place { local: &text[start..end], projections: SmallVec::new() };
+    let mut place = Place { local: &text[start..end], projections: Vec::new() };
     loop {
         let (before, after) = (&text[..start], &text[end..]);
         // The bracket that closes the one before the place, past the type that may stand between.
@@ -95,16 +98,28 @@ fn grow(text: &str, mut start: usize, mut end: usize) -> (Place<'_>, usize, usiz
                 depth == 0
             })
         };
-        let (projection, opening, length) = if let Some((index, _)) = after.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-            (Projection::Index(index), 0, index.len() + 2)
-        } else if before.ends_with("(*") && after.starts_with(')') {
-            (Projection::Deref, 2, 1)
-        } else if let Some(close) = (before.ends_with('(') && (after.starts_with('.') || after.starts_with(" as "))).then(closing).flatten() {
-            let inside = &after[..close];
-            (inside.strip_prefix(" as ").map_or_else(|| Projection::Field(inside[1..].split(':').next().unwrap_or_default()), Projection::Cast), 1, close + 1)
-        } else {
-            return (place, start, end);
-        };
+        let (projection, opening, length) =
+            if let Some((index, _)) = after.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+                (Projection::Index(index), 0, index.len() + 2)
+            } else if before.ends_with("(*") && after.starts_with(')') {
+                (Projection::Deref, 2, 1)
+            } else if let Some(close) = (before.ends_with('(')
+                && (after.starts_with('.') || after.starts_with(" as ")))
+            .then(closing)
+            .flatten()
+            {
+                let inside = &after[..close];
+                (
+                    inside.strip_prefix(" as ").map_or_else(
+                        || Projection::Field(inside[1..].split(':').next().unwrap_or_default()),
+                        Projection::Cast,
+                    ),
+                    1,
+                    close + 1,
+                )
+            } else {
+                return (place, start, end);
+            };
         place.projections.push(projection);
         (start, end) = (start - opening, end + length);
     }
@@ -125,5 +140,9 @@ fn access(before: &str, after: &str) -> Access {
         ("drop(", Access::Storage),
     ];
     let by_prefix = BY_PREFIX.iter().find(|(prefix, _)| before.ends_with(prefix)).map(|&(_, access)| access);
-    if before.is_empty() && after.starts_with(" = ") { Access::Write } else { by_prefix.unwrap_or(Access::Read) }
+    if before.is_empty() && after.starts_with(" = ") {
+        Access::Write
+    } else {
+        by_prefix.unwrap_or(Access::Read)
+    }
 }
