@@ -41,7 +41,7 @@ impl fmt::Display for Table {
 }
 
 pub fn seconds(seconds: f64) -> String {
-    format!("{seconds:.3}")
+    format!("{seconds:.0$}", if seconds < 0.1 { 4 } else { 3 })
 }
 
 pub fn megabytes(bytes: u64) -> String {

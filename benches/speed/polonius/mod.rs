@@ -1,4 +1,4 @@
-//! The peer: polonius-engine's fastest variant on one body after another, as a process of its own.
+//! The peer: polonius-engine on one body after another, as a process of its own.
 
 mod load;
 
@@ -10,23 +10,24 @@ use std::path::Path;
 use anyhow::Result;
 use polonius_engine::{Algorithm, Output};
 
-use crate::corpus;
+use crate::support::corpus;
 use crate::support::process::{self, Measurement};
 
-/// Makes this binary run [`main`] on the directory that follows.
+/// Makes this binary run [`main`] with the algorithm and the directory that follow.
 pub const FLAG: &str = "--polonius-peer";
 
-pub fn measure(root: &Path) -> Result<Measurement> {
-    let arguments = [OsStr::new(FLAG), root.as_os_str()];
+pub fn measure(algorithm: &str, root: &Path) -> Result<Measurement> {
+    let arguments = [OsStr::new(FLAG), OsStr::new(algorithm), root.as_os_str()];
     process::measure(env::current_exe()?, &arguments, &[0])
 }
 
 /// Prints the errors of every body under `root`, as `ownlog check --format tsv` does.
-pub fn main(root: &Path) -> Result<()> {
+pub fn main(algorithm: &str, root: &Path) -> Result<()> {
+    let algorithm: Algorithm = algorithm.parse().map_err(anyhow::Error::msg)?;
     let mut out = BufWriter::new(io::stdout().lock());
     for directory in corpus::bodies(root)? {
         let (facts, names) = load::body(&directory)?;
-        let output = Output::compute(&facts, Algorithm::Hybrid, false);
+        let output = Output::compute(&facts, algorithm, false);
         let body = directory.display();
         for (relation, rows, column) in
             [("errors", &output.errors, &names.loans), ("move_errors", &output.move_errors, &names.paths)]
