@@ -38,7 +38,11 @@ pub fn directory_name(name: &str) -> String {
 fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
-        if component == Component::ParentDir { drop(result.pop()) } else { result.push(component) }
+        if component == Component::ParentDir {
+            result.pop();
+        } else {
+            result.push(component);
+        }
     }
     result
 }

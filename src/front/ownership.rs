@@ -101,6 +101,8 @@ tables! {
 #[derive(Clone, Copy, Default)]
 struct PlaceInfo {
     parent: Option<Value>,
+    /// The depth of the fields within it. A compiler may declare them from the inside out.
+    height: u8,
     parameter: Option<Property>,
     reference: Option<Reference>,
     /// The last statements, by their Mid, that set the place and that read it through its carrier.
@@ -172,10 +174,15 @@ impl Lowering {
             return Err("is a field, but a reference must be a whole variable".into());
         } else if self.info(field).parent.is_some() || self.outwards(parent).any(|outer| outer == field) {
             return Err("is a field of two places, or of itself".into());
-        } else if self.outwards(parent).count() > limits::FIELD_DEPTH {
+        } else if self.outwards(parent).count() + usize::from(self.info(field).height) > limits::FIELD_DEPTH {
             return Err(format!("is nested over the limit of {} fields", limits::FIELD_DEPTH).into());
         }
         self.info(field).parent = Some(parent);
+        let mut inner = *self.info(field);
+        while let Some(outer) = inner.parent.map(|outer| self.info(outer)) {
+            outer.height = outer.height.max(inner.height + 1);
+            inner = *outer;
+        }
         self.facts.push(self.tables.child_path, &[field, parent]);
         Ok(())
     }

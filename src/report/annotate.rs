@@ -85,7 +85,7 @@ impl Insertions {
             for (row, cells) in rows.table.rows().zip(rows.iter()) {
                 match (name, row, cells.as_slice()) {
                     ("copy_required", &[point, _, operand], [_, place, _]) => {
-                        drop(insertions.copies.insert((statement_index(point), operand, place.to_string())))
+                        insertions.copies.insert((statement_index(point), operand, place.to_string()));
                     }
                     ("destroy_after_use", &[point, _], [_, place]) => insertions
                         .after_use

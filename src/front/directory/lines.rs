@@ -22,13 +22,6 @@ pub fn read_lines(path: &Path, mut parse: impl FnMut(&[u8], &mut usize) -> Resul
     let mut buffer = BUFFER.take();
     let (mut filled, mut line) = (0, 0);
     loop {
-        if filled > limits::FACT_LINE_BYTES {
-            return Err(Error::new(format!(
-                "this line is over the limit of {} bytes",
-                limits::FACT_LINE_BYTES
-            ))
-            .on_line(path, line + 1));
-        }
         buffer.resize(buffer.len().max(filled + READ_BYTES), 0);
         let count =
             file.read(&mut buffer[filled..filled + READ_BYTES]).map_err(|error| Error::io(path, &error))?;
@@ -36,6 +29,14 @@ pub fn read_lines(path: &Path, mut parse: impl FnMut(&[u8], &mut usize) -> Resul
         if count == 0 && filled > 0 {
             buffer[filled] = b'\n';
             filled += 1;
+        }
+        // Only the first line can be longer than one read.
+        if memchr::memchr(b'\n', &buffer[..filled]).unwrap_or(filled) > limits::FACT_LINE_BYTES {
+            return Err(Error::new(format!(
+                "this line is over the limit of {} bytes",
+                limits::FACT_LINE_BYTES
+            ))
+            .on_line(path, line + 1));
         }
         if let Some(last) = memchr::memrchr(b'\n', &buffer[..filled]) {
             let piece = &buffer[..=last];
