@@ -9,6 +9,16 @@ pub fn rows(rule_set: &str, program: &str, relations: &[&str]) -> BTreeSet<Vec<S
     labelled_rows(rules, rules.program("test.own", program).unwrap().remove(0), relations)
 }
 
+/// The default rules with their only `old` replaced by `new`, as a function from a program to its rows.
+pub fn edited(old: &str, new: &str) -> impl Fn(&str, &[&str]) -> BTreeSet<Vec<String>> + use<> {
+    let text = ownlog::RuleSet::builtin_text("default").unwrap();
+    assert_eq!(text.matches(old).count(), 1, "occurrences of `{old}`");
+    let rules = ownlog::RuleSet::parse("edited.dl", &text.replace(old, new)).unwrap();
+    move |program, relations| {
+        labelled_rows(&rules, rules.program("test.own", program).unwrap().remove(0), relations)
+    }
+}
+
 pub fn annotate(program: &str) -> String {
     let rules = builtin("default");
     let body = rules.program("test.own", program).unwrap().remove(0);

@@ -8,6 +8,7 @@ mod corrupt;
 mod coverage;
 mod engine;
 mod generate;
+mod mutations;
 mod parse;
 mod program;
 mod reference;
