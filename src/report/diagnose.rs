@@ -194,13 +194,13 @@ impl Diagnoser<'_, '_> {
                     .dedup()
                     .collect();
             }
-            targets.push(target);
-            labels.push(Label {
-                role: label.role.clone(),
-                point: Some(name),
-                text: self.fill(template, &label.text, slots),
-                location,
-            });
+            let text = self.fill(template, &label.text, slots);
+            let label = Label { role: label.role.clone(), point: Some(name), text, location };
+            // So a label with no clauses can stand in for the same one whose search failed.
+            if !labels.contains(&label) {
+                targets.push(target);
+                labels.push(label);
+            }
         }
         // Around a loop with no branch in it, the way is from a point to itself, which says nothing.
         if path.len() == 1 {

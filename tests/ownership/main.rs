@@ -16,6 +16,7 @@ mod rows;
 mod shrink;
 #[path = "../support/mod.rs"]
 mod support;
+mod wording;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
