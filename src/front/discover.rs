@@ -1,6 +1,5 @@
 //! Finds the inputs that a path stands for.
 
-use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use super::directory::table_of_file;
@@ -127,8 +126,12 @@ impl Walk<'_> {
                     self.directory(path);
                 }
             } else if let Some(kind) = kind_of_file(&path) {
-                let size = path.metadata().as_ref().map_or(0, Metadata::len);
-                self.found.push(Ok(Input { path, kind, size }));
+                self.found.push(match path.metadata() {
+                    Ok(file) if file.is_file() => Ok(Input { path, kind, size: file.len() }),
+                    // Opening a pipe that nobody writes to would hold the batch up for ever.
+                    Ok(_) => Err(Error::new("this is not a regular file").in_file(&path)),
+                    Err(error) => Err(Error::io(&path, &error)),
+                });
             }
         }
         self.open.pop();

@@ -74,3 +74,14 @@ fn a_batch_names_its_slowest_bodies_on_standard_error() {
     assert_eq!(sandbox.run("check --format tsv t").stderr, "");
     assert_eq!(sandbox.run("check --format tsv --slowest 5 t").stderr.matches(" ms)").count(), 5);
 }
+
+#[cfg(unix)]
+#[test]
+fn links_and_pipes_in_a_tree_do_not_stop_the_walk() {
+    let sandbox = Sandbox::with(&[("t/z.own", GOOD)]);
+    std::os::unix::fs::symlink(".", sandbox.path("t/again")).unwrap();
+    std::os::unix::fs::symlink("nowhere", sandbox.path("t/dead.own")).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(sandbox.path("t/pipe.own")).status().unwrap().success());
+    let run = sandbox.run("check --format tsv t").exits(2).complains("t/dead.own: ");
+    assert_eq!(bodies(&run.complains("t/pipe.own: this is not a regular file").stdout), ["t/z.own"]);
+}

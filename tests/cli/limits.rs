@@ -87,3 +87,12 @@ fn literals_and_alternatives_of_a_rule() {
     assert_eq!(check("(one(x) ; out(x))", 12).exits(0).rows(), ["out 1"; 2]);
     check("(one(x) ; out(x))", 40).exits(2).complains("4096");
 }
+
+#[test]
+fn depth_of_includes() {
+    let sandbox = Sandbox::with(&[("p.own", "block B { }"), ("0.dl", ".decl r()\n.output r\nr().")]);
+    (1..=65)
+        .for_each(|depth| sandbox.write(&format!("{depth}.dl"), format!(".include \"{}.dl\"", depth - 1)));
+    assert_eq!(sandbox.run("check --format tsv --rules 64.dl p.own").exits(0).rows(), ["r"]);
+    sandbox.run("check --rules 65.dl p.own").exits(2).complains("over the limit of 64");
+}
