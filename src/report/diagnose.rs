@@ -249,12 +249,12 @@ impl Diagnoser<'_, '_> {
     }
 
     fn fill(&self, template: &Template, text: &Text, slots: &Slots) -> String {
-        let piece = |piece| match piece {
-            &Piece::Literal(ref literal) => Cow::Borrowed(literal.as_str()),
-            &Piece::Slot(slot) => slots[slot]
-                .map_or(Cow::Borrowed("?"), |value| self.analysis.display(template.slots[slot].1, value)),
-        };
-        text.iter().map(piece).collect()
+        let pieces = text.iter().map(|piece| match piece {
+            Piece::Literal(literal) => Cow::Borrowed(literal.as_str()),
+            Piece::Slot(slot) => slots[*slot]
+                .map_or(Cow::Borrowed("?"), |value| self.analysis.display(template.slots[*slot].1, value)),
+        });
+        pieces.collect()
     }
 }
 

@@ -37,7 +37,8 @@ pub fn render_diagnostics(diagnostics: &[Diagnostic], body: &str, colour: bool) 
             None => write!(out, "{}: {}", Spot(diagnostic.labels.first(), body), diagnostic.message),
         };
         if out[start..].contains(char::is_control) {
-            out.replace_range(start.., &printable(&out[start..]).into_owned());
+            let line = out.split_off(start);
+            out += &printable(&line);
         }
         out.push('\n');
     }
