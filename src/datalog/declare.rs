@@ -66,7 +66,10 @@ impl<'s> Builder<'s> {
     fn decl(&mut self, placed: &Placed<'s>, name: Name<'s>, columns: &[(Name<'s>, Name<'s>)]) -> Result<()> {
         if let Some(earlier) = self.program.find(name.text) {
             let error = placed.error(name.span, format!("the relation `{}` is declared twice", name.text));
-            return Err(error.help(format!("it is also declared at {}", self.program[earlier].location)));
+            return Err(error.help(format!(
+                "it is also declared at {}; choose another name, or leave this `.decl` out to add rules to that one",
+                self.program[earlier].location
+            )));
         }
         let typed =
             columns.iter().map(|&(column, type_name)| Ok((column.text, self.types.find(placed, type_name)?)));

@@ -114,13 +114,14 @@ pub enum Token<'s> {
     Include,
     #[regex(r"[0-9]+\.[0-9]+", |_| "floats")]
     #[regex(r"to_float|mean", |_| "floats")]
-    #[regex(r"[0-9]+u|to_unsigned", |_| "unsigned numbers")]
+    #[regex(r"[0-9]+u|0x[0-9a-fA-F]+u|0b[01]+u|to_unsigned", |_| "unsigned numbers")]
     #[token("nil", |_| "records")]
     #[token("$", |_| "algebraic data types (ADTs) and the counter `$`")]
     #[token("@", |_| "user-defined functors")]
     #[token("choice-domain", |_| "choice domains")]
     #[token("eqrel", |_| "`eqrel` relations")]
     #[token("autoinc", |_| "`autoinc` counters")]
+    #[token("recursive_iteration_cnt", |_| "iteration counters")]
     #[regex(r"#[ \t]*(define|if|ifdef|ifndef|undef|pragma)", |_| "preprocessor directives other than `#include`")]
     Unsupported(&'s str),
     #[token("//", comment_or_wording)]
@@ -213,12 +214,13 @@ pub struct Tokens<'s> {
     lexer: logos::Lexer<'s, Token<'s>>,
     in_wording: bool,
     after_also: bool,
+    in_type: bool,
     nesting: usize,
 }
 
 impl<'s> Tokens<'s> {
     pub fn new(text: &'s str) -> Self {
-        Self { lexer: Token::lexer(text), in_wording: false, after_also: false, nesting: 0 }
+        Self { lexer: Token::lexer(text), in_wording: false, after_also: false, in_type: false, nesting: 0 }
     }
 
     /// Takes the next word, after `blanks`, if `keyword` knows it.
@@ -237,6 +239,11 @@ impl<'s> Tokens<'s> {
         let token = match token {
             Token::Dot => self.keyword(&[], directive).unwrap_or(token),
             Token::Name(word) if self.after_also => wording(word).unwrap_or(token),
+            Token::Name("range") if self.lexer.remainder().trim_start().starts_with('(') => {
+                Token::Unsupported("`range` generators")
+            }
+            Token::OpenBracket if !self.in_wording => Token::Unsupported("records"),
+            Token::OpenBrace if self.in_type => Token::Unsupported("algebraic data types (ADTs)"),
             Token::WordingStart => {
                 self.in_wording = true;
                 let expected = "expected `error`, `warning`, `note`, `list`, `also`, `label`, `help`, `per` or `aside` after `//@`";
@@ -246,6 +253,7 @@ impl<'s> Tokens<'s> {
         };
         self.after_also = token == Token::Also;
         use Token::*;
+        self.in_type = token == Type || (self.in_type && matches!(token, Name(_) | Equal | Bar));
         match token {
             Unsupported(feature) => return Err(unsupported(self.span(), feature)),
             Dot | LineEnd => self.nesting = 0,

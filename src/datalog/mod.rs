@@ -11,6 +11,7 @@ mod declare;
 mod include;
 mod lexer;
 mod normal_form;
+mod portable;
 mod program;
 mod stratify;
 mod types;
@@ -36,6 +37,7 @@ pub fn compile(source: Arc<Source>) -> Result<Program> {
     let sources = typed_arena::Arena::new();
     let items = include::parse_all(&sources, source)?;
     let mut program = declare::declare(&items)?;
+    program.warnings.extend(items.iter().flat_map(portable::warnings));
     stratify::stratify(&mut program)?;
     Ok(program)
 }

@@ -378,10 +378,6 @@ impl Functor {
             Match => ("match", false),
         }
     }
-
-    pub fn makes_symbols(self) -> bool {
-        matches!(self, Self::Cat | Self::Substr | Self::ToString)
-    }
 }
 
 /// How much a row matters to the reader.
