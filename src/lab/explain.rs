@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::absence::{Failure, failure};
 use super::instances::{Binding, value_of};
 use super::pattern::{Goal, RowPattern};
+use super::positions::numbering;
 use super::proof::{NodeId, Proof};
 use crate::analysis::Analysis;
-use crate::datalog::{Atom, Comparison, Constant, Expr, Literal, Operator, Program, RelationId, Rule, Term};
+use crate::datalog::{Atom, Comparison, Constant, Expr, Literal, Program, RelationId, Rule, Term};
 use crate::facts::{Column, Value};
 use crate::text::{Result, counted, printable};
 
@@ -72,28 +73,14 @@ impl Printer<'_, '_> {
         let _ = writeln!(self.out, "{}", printable(text));
     }
 
-    /// The result of `.chains` whose positions a column holds, going by the column's type.
-    fn numbering(&self, column: &Column) -> Option<RelationId> {
-        let mut chains = self
-            .program
-            .relations()
-            .filter(|(_, relation)| matches!(relation.operator, Some(Operator::Chains { .. })));
-        let numbers = |columns: &[Column]| {
-            columns[1..]
-                .iter()
-                .any(|other| other.type_name == column.type_name && other.type_name != "number")
-        };
-        chains.find(|(_, relation)| numbers(&relation.signature.columns)).map(|(id, _)| id)
-    }
-
     fn is_on_graph(&self, column: &Column) -> bool {
-        column.is_point() || self.numbering(column).is_some()
+        column.is_point() || numbering(self.program, column).is_some()
     }
 
     /// A position is shown as its point, and a place by its name in the source as well.
     fn value(&mut self, column: &Column, mut value: Value) -> Result<String> {
         let mut kind = column.kind;
-        if let Some(numbering) = self.numbering(column) {
+        if let Some(numbering) = numbering(self.program, column) {
             if !self.points.contains_key(&numbering) {
                 self.points.insert(
                     numbering,
@@ -204,7 +191,11 @@ impl Printer<'_, '_> {
                 ![left, right].iter().any(|side| matches!(side, Expr::Apply(..)))
             }
             Literal::Atom(atom) => {
-                self.program[atom.relation].signature.columns.last().and_then(|column| self.numbering(column))
+                self.program[atom.relation]
+                    .signature
+                    .columns
+                    .last()
+                    .and_then(|column| numbering(self.program, column))
                     == Some(atom.relation)
             }
             _ => false,
@@ -330,12 +321,14 @@ impl Printer<'_, '_> {
     }
 
     fn absence(&mut self, goal: &Goal) -> Result<()> {
-        let (relation, row) = (
-            &self.program[goal.relation],
-            self.row(goal.relation, goal.values.iter().map(|value| value.ok_or("_")))?,
-        );
+        let unknown = |column: usize| goal.unknown.iter().find(|(at, _)| *at == column);
+        let cells = goal.values.iter().enumerate().map(|(column, value)| match unknown(column) {
+            Some((_, name)) => Err(name.as_str()),
+            None => value.ok_or("_"),
+        });
+        let (relation, row) = (&self.program[goal.relation], self.row(goal.relation, cells)?);
         self.line(&format!("{row} is not derived"));
-        for name in &goal.unknown {
+        for name in goal.unknown.iter().map(|(_, name)| name).unique() {
             self.line(&format!("  `{name}` occurs nowhere in the input"));
         }
         if !relation.inputs.is_empty() || relation.rules.is_empty() {
@@ -354,34 +347,46 @@ impl Printer<'_, '_> {
                 site(first)
             ));
         }
-        for rule in rules {
-            let Failure { backwards, tried, binding, ways } =
-                failure(&mut self.analysis.evaluation, rule, goal)?;
-            let (Some((&failed, passed)), rule) = (tried.split_last(), &backwards.rule) else { continue };
-            self.line(&format!("  {}  {}", site(rule), rule.location.text().split_whitespace().join(" ")));
-            for &at in passed
-                .iter()
-                .filter(|&&at| at >= backwards.equations && !self.is_silent(&rule.body[at]))
-                .collect_vec()
-            {
-                let text = self.literal(rule, &rule.body[at], &binding)?;
-                self.line(&format!("    holds:    {text}"));
+        // A written rule with a disjunction is several rules here, and they often fail alike.
+        for ((site, text), alternatives) in
+            &rules.into_iter().chunk_by(|rule| (site(rule), rule.location.text()))
+        {
+            self.line(&format!("  {site}  {}", text.split_whitespace().join(" ")));
+            let failures: Vec<_> = alternatives.map(|rule| self.failure(rule, goal)).try_collect()?;
+            for (index, lines) in failures.iter().unique().enumerate() {
+                if index > 0 {
+                    self.line("   or:");
+                }
+                lines.iter().for_each(|line| self.line(line));
             }
-            let cause = match &rule.body[failed] {
-                _ if failed < backwards.equations => "the head has another value",
-                Literal::Atom(_) => "no row matches",
-                Literal::Negated(_) => "that row is there",
-                Literal::Compare(..) => "it is false",
-                Literal::Aggregate(_) => "it has no such result",
-            };
-            let others = if ways > 1 {
-                format!(", and so for the {} to get here", counted(ways - 1, "other way"))
-            } else {
-                String::new()
-            };
-            let text = self.literal(rule, &rule.body[failed], &binding)?;
-            self.line(&format!("    fails at: {text}  ({cause}{others})"));
         }
         Ok(())
+    }
+
+    /// The literals of `rule` that hold for `goal`, and the one that does not.
+    fn failure(&mut self, rule: &Rule, goal: &Goal) -> Result<Vec<String>> {
+        let Failure { backwards, tried, binding, ways } = failure(&mut self.analysis.evaluation, rule, goal)?;
+        let (rule, mut lines) = (&backwards.rule, Vec::new());
+        let Some((&failed, passed)) = tried.split_last() else { return Ok(lines) };
+        for &at in passed {
+            if at >= backwards.equations && !self.is_silent(&rule.body[at]) {
+                lines.push(format!("    holds:    {}", self.literal(rule, &rule.body[at], &binding)?));
+            }
+        }
+        let cause = match &rule.body[failed] {
+            _ if failed < backwards.equations => "the head has another value",
+            Literal::Atom(_) => "no row matches",
+            Literal::Negated(_) => "that row is there",
+            Literal::Compare(..) => "it is false",
+            Literal::Aggregate(_) => "it has no such result",
+        };
+        let others = if ways > 1 {
+            format!(", and so for the {} to get here", counted(ways - 1, "other way"))
+        } else {
+            String::new()
+        };
+        let text = self.literal(rule, &rule.body[failed], &binding)?;
+        lines.push(format!("    fails at: {text}  ({cause}{others})"));
+        Ok(lines)
     }
 }

@@ -5,6 +5,7 @@ mod diff;
 mod explain;
 mod instances;
 mod pattern;
+mod positions;
 mod profile;
 mod proof;
 mod reduce;

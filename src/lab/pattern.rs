@@ -2,11 +2,15 @@
 
 use std::str::FromStr;
 
+use super::positions::numbering;
 use crate::analysis::Analysis;
 use crate::datalog::{Program, RelationId};
 use crate::facts::{Kind, Table, Value};
 use crate::text::syntax::unquote;
 use crate::text::{Error, Result, counted};
+
+/// Positions count from 0, so this is none of them.
+const NO_POSITION: Value = Value::MAX;
 
 /// A relation with a value or `_` for each column. Values need quotes only if they hold a comma or an
 /// unmatched bracket. The name of a relation alone matches all its rows.
@@ -56,8 +60,8 @@ impl FromStr for RowPattern {
 pub struct Goal {
     pub relation: RelationId,
     pub values: Vec<Option<Value>>,
-    /// The names in it that the body does not have.
-    pub unknown: Vec<String>,
+    /// The names in it that the body does not have, by their columns.
+    pub unknown: Vec<(usize, String)>,
 }
 
 impl Goal {
@@ -100,10 +104,20 @@ impl RowPattern {
                 goal.values.push(None);
                 continue;
             };
+            // A position is asked for as it is shown: by its point.
+            if let Some(numbering) = numbering(program, column) {
+                let kind = program[numbering].signature.columns[0].kind;
+                let point = analysis.evaluation.symbols_mut().parse(kind, text)?;
+                let positions = analysis.evaluation.table(numbering)?;
+                let position = positions.rows().find(|row| row[0] == point).map(|row| row[2]);
+                goal.unknown.extend(position.is_none().then(|| (index, text.to_owned())));
+                goal.values.push(position.or(Some(NO_POSITION)));
+                continue;
+            }
             let is_new = column.kind == Kind::Symbol
                 && analysis.evaluation.facts().symbols.find(text.as_bytes()).is_none();
             let by_source_name = analysis.value_named(text, &column.type_name).filter(|_| is_new);
-            goal.unknown.extend((is_new && by_source_name.is_none()).then(|| text.to_owned()));
+            goal.unknown.extend((is_new && by_source_name.is_none()).then(|| (index, text.to_owned())));
             goal.values.push(Some(
                 by_source_name
                     .map_or_else(|| analysis.evaluation.symbols_mut().parse(column.kind, text), Ok)?,

@@ -106,7 +106,13 @@ impl Proof {
             for &rule in &program[relation].rules {
                 let backwards =
                     self.rules.remove(&rule).unwrap_or_else(|| Backwards::new(&program[rule], |_| true));
-                backwards.solve(evaluation, &backwards.rule.body, &rows, |binding| {
+                // Going back one step, the edges into a point are few and the rows that hold elsewhere
+                // are many. The planner takes the earlier of two equal atoms.
+                let mut body = backwards.rule.body.clone();
+                body.sort_by_key(|literal| {
+                    matches!(literal, Literal::Atom(atom) if program[atom.relation].stratum == program[relation].stratum)
+                });
+                backwards.solve(evaluation, &body, &rows, |binding| {
                     let conclusion = self.node(
                         relation,
                         backwards.given.iter().filter_map(|variable| binding[variable.0]).collect(),

@@ -75,13 +75,9 @@ impl Datalog {
             program.relations().filter(|(_, relation)| relation.print_size || !relation.outputs.is_empty())
         {
             let count = analysis.evaluation.count(id)?;
-            printed.extend(
-                relation
-                    .print_size
-                    .then(|| format!("{}\t{count}\n", relation.name()))
-                    .unwrap_or_default()
-                    .bytes(),
-            );
+            if relation.print_size {
+                printed.extend(format!("{}\t{count}\n", relation.name()).bytes());
+            }
             let mut paths = relation.outputs.iter().map(|file| path_of(outputs, relation, file, "csv"));
             if let Some(path) = paths.find(|path| path.canonicalize().is_ok_and(|real| read.contains(&real)))
             {
