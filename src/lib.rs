@@ -27,8 +27,12 @@ pub use facts::{Column, Facts, Kind, Signature};
 pub use front::Body;
 pub use front::directory::write::{between_writes, write_file};
 pub use front::discover::{Input, InputKind};
+#[doc(hidden)]
+pub use front::swift::sil_operand_ownership;
 pub use lab::{Datalog, Disagreement, Profile, RowPattern, RulePair, reduce};
-pub use report::{Comparison, Diagnostic, Difference, Label, annotate, render_diagnostics, stale_expected};
+pub use report::{
+    Comparison, Diagnostic, Difference, Label, annotate, annotate_swift, render_diagnostics, stale_expected,
+};
 pub use text::{Error, Location, Problem, Result, counted, printable};
 
 /// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::RuleSet;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::ownership::Tables;
-use crate::front::{Body, directory, own, rust};
+use crate::front::{Body, directory, own, rust, swift};
 use crate::text::{Result, Source};
 
 /// For telling a result of the built-in rules from a misspelt input. Few runs get as far as needing it.
@@ -92,6 +92,8 @@ impl<'r> Loader<'r> {
                 results.extend(compiled.failures.iter().cloned().map(Err));
                 results
             }
+            InputKind::Sil => swift::each_sil_body(&input.path, schema, work)?,
+            InputKind::Swift => swift::each_swift_body(&input.path, schema, work)?,
             InputKind::Program => {
                 let source = Source::read(&input.path)?;
                 let bodies = own::bodies(&source)?;

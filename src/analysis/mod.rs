@@ -31,6 +31,11 @@ impl<'r> Analysis<'r> {
         &self.rules.engine.program
     }
 
+    /// What the source calls the body, if its name is a mangled one.
+    pub fn title(&self) -> Option<&str> {
+        self.map.title.as_deref()
+    }
+
     /// The rows of any relation that the rules declare.
     pub fn rows(&mut self, relation: &str) -> Result<Rows<'_>> {
         self.rows_of(self.program().require(relation)?)

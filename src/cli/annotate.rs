@@ -14,15 +14,17 @@ pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
         return Err(not_a_program());
     }
     let input = loader.discover(&arguments.file).remove(0)?;
-    if input.kind != InputKind::Program {
-        return Err(not_a_program());
-    }
+    let annotate = match input.kind {
+        InputKind::Program => ownlog::annotate,
+        InputKind::Sil | InputKind::Swift => ownlog::annotate_swift,
+        _ => return Err(not_a_program()),
+    };
     let (mut analyses, mut errors) = (Vec::new(), Vec::new());
     for body in loader.bodies(&input)? {
         body.warnings.iter().for_each(|warning| console.warn(warning));
         errors.extend(analyses.push_mut(rules.analyse(body)?).diagnostics(Severity::Error)?);
     }
-    console.print(ownlog::annotate(&mut analyses)?);
+    console.print(annotate(&mut analyses)?);
     if errors.is_empty() {
         return Ok(Status::Clean);
     }

@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 use ownlog::{
-    Analysis, Body, Diagnostic, Error, Loader, Profile, Result, RuleSet, Severity, counted, printable,
-    render_diagnostics,
+    Analysis, Body, Diagnostic, Error, InputKind, Loader, Profile, Result, RuleSet, Severity, counted,
+    printable, render_diagnostics,
 };
 
 use crate::Status;
 use crate::arguments::{Check, Format};
 use crate::batch::{Batch, Job};
 use crate::console::Console;
+use crate::copies::{self, Copies};
 use crate::targets::Targets;
 
 /// What the summary counts, and the outputs whose rows those are.
@@ -57,12 +58,15 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
     let totals = batch.run(
         console,
         |job, body| checker.check(job, body),
-        |console, _, results, _| {
-            for (text, found, costs) in results {
+        |console, input, results, _| {
+            let mut table = Vec::new();
+            for (text, found, costs, copies) in results {
+                table.extend(copies);
                 profile.add(costs);
                 console.print(text);
                 counts.iter_mut().zip(found).for_each(|(total, count)| *total += count);
             }
+            console.print(copies::table(input, &table));
             Ok(())
         },
     );
@@ -88,7 +92,7 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
 }
 
 impl Checker<'_> {
-    fn check(&self, job: &Job<'_>, body: Body) -> Result<(Vec<u8>, Counts, Profile)> {
+    fn check(&self, job: &Job<'_>, body: Body) -> Result<(Vec<u8>, Counts, Profile, Option<Copies>)> {
         let warnings: Vec<Diagnostic> = body.warnings.iter().map(Diagnostic::from_warning).collect();
         let mut analysis = self.rules.analyse(body)?;
         if self.arguments.profile {
@@ -103,14 +107,18 @@ impl Checker<'_> {
                 .map(|relation| analysis.count(relation))
                 .sum::<Result<usize>>()?;
         }
-        let mut out = Vec::new();
+        let (mut out, mut copies) = (Vec::new(), None);
         match self.arguments.format {
             Format::Tsv => self.relations.iter().try_for_each(|relation| {
                 analysis.rows(relation).map(|rows| rows.write_tsv(&mut out, &[&job.label]))
             })?,
             Format::Json => self.json(job, &mut analysis, warnings, &mut out)?,
             Format::Human if self.arguments.show.is_empty() => {
-                let diagnostics = analysis.diagnostics(Severity::Listing)?;
+                // Most of the destroys in SIL are of temporaries. `annotate` shows those of variables.
+                let is_swift = matches!(job.input.kind, InputKind::Sil | InputKind::Swift);
+                let diagnostics =
+                    analysis.diagnostics(if is_swift { Severity::Note } else { Severity::Listing })?;
+                copies = is_swift.then(|| Copies::of(&mut analysis)).flatten();
                 for (count, severity) in counts.iter_mut().zip([Severity::Error, Severity::Warning]) {
                     *count = diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
                 }
@@ -131,7 +139,7 @@ impl Checker<'_> {
         if let Some(targets) = &self.targets {
             analysis.write(&targets.of(job)?, self.relations)?;
         }
-        Ok((out, counts, analysis.profile()))
+        Ok((out, counts, analysis.profile(), copies))
     }
 
     fn json(

@@ -7,6 +7,7 @@ mod arguments;
 mod batch;
 mod check;
 mod console;
+mod copies;
 mod diff;
 mod explain;
 mod export;

@@ -38,6 +38,7 @@ const FILES: &[(&str, &str)] = &embed![
     "parts/polonius-wording",
     "parts/loan-wording",
     "parts/rustc",
+    "parts/swift",
     "parts/places",
     "parts/ownership",
     "parts/flow-naive",

@@ -18,6 +18,10 @@ pub enum InputKind {
     Rust,
     /// A `Cargo.toml`, or its directory.
     Package,
+    /// A `.sil` file, in Swift's intermediate language.
+    Sil,
+    /// A `.swift` file, which swiftc turns into SIL.
+    Swift,
 }
 
 /// A file or a directory that holds one body or several.
@@ -41,7 +45,7 @@ impl Input {
 impl InputKind {
     /// A walk passes over such a file, unless it has expected files beside it.
     fn needs_compiler(self) -> bool {
-        matches!(self, Self::Rust | Self::Package)
+        matches!(self, Self::Rust | Self::Package | Self::Swift)
     }
 }
 
@@ -49,6 +53,8 @@ fn kind_of_file(path: &Path) -> Option<InputKind> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "own" => Some(InputKind::Program),
         "rs" => Some(InputKind::Rust),
+        "sil" => Some(InputKind::Sil),
+        "swift" => Some(InputKind::Swift),
         "toml" if path.ends_with("Cargo.toml") => Some(InputKind::Package),
         _ => None,
     }
@@ -71,7 +77,7 @@ pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Vec<Result<Inpu
         let unknown = || {
             Error::new("this is not a kind of file that ownlog reads")
                 .in_file(path)
-                .help("give a `.own` or `.rs` file, a Cargo package, a directory of `.facts` files, or a tree of those")
+                .help("give a `.own`, `.rs`, `.swift` or `.sil` file, a Cargo package, a directory of `.facts` files, or a tree of those")
         };
         return vec![
             kind.map(|kind| Input { path: path.to_owned(), kind, size: metadata.len() }).ok_or_else(unknown),

@@ -8,6 +8,7 @@ pub mod own;
 pub mod ownership;
 pub mod rust;
 pub mod source_map;
+pub mod swift;
 
 use source_map::SourceMap;
 

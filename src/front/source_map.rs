@@ -36,6 +36,8 @@ pub struct SourceMap {
     pub mentions: Vec<Mention>,
     /// What the source calls a place, a loan or an origin, where that is not its name in the facts.
     pub names: FxHashMap<Value, String>,
+    /// What the source calls the body, where its name is mangled.
+    pub title: Option<String>,
     index: OnceLock<MentionIndex>,
 }
 

@@ -1,6 +1,7 @@
 //! What is made of a body's rows: diagnostics, comparisons with expected files, annotated programs.
 
 mod annotate;
+mod annotate_swift;
 mod diagnose;
 mod diagnostic;
 mod expected;
@@ -9,6 +10,7 @@ mod patterns;
 mod search;
 
 pub use annotate::annotate;
+pub use annotate_swift::annotate_swift;
 pub use diagnostic::{Diagnostic, Label};
 pub use expected::{Comparison, Difference, stale_expected};
 pub use human::render_diagnostics;
