@@ -9,7 +9,7 @@ struct P: ~Copyable { var a: H; var b: H; var n: Int; var node: Node }
 struct D: ~Copyable { var a: H; var n: Int; deinit {} }
 enum E: ~Copyable { case one(H), two(H, Node), none }
 class Base {}
-final class Node: Base {}
+final class Node: Base { @_silgen_name("initNode") override init() }
 struct S { var l: Node; var r: Node }
 final class Owner { var h = H() }
 struct Oops: Error {}
@@ -39,9 +39,9 @@ const CONCRETE: [&str; 6] = ["H", "P", "D", "E", "Node", "S"];
 pub enum Dialect {
     /// Every kind of type and binding. About half of the functions have an error.
     Errors,
-    /// Only `let`s of one class, which stay SSA values.
+    /// Only `let`s and borrowed parameters of one class, which stay SSA values.
     PlainValues,
-    /// The same with fields, casts and optionals.
+    /// The same with owned parameters, fields, casts and optionals.
     ForwardedValues,
 }
 
@@ -159,7 +159,9 @@ impl Generator {
         let mut parameters = Vec::new();
         for _ in 0..self.rng.usize(1..4) {
             let ty = self.ty();
-            let mut kinds = vec![(Binding::Owned, "__owned ")];
+            let mut kinds = Vec::from_iter(
+                (self.dialect != Dialect::PlainValues).then_some((Binding::Owned, "__owned ")),
+            );
             if matches!(ty, "Node" | "S" | "U") {
                 kinds.push((Binding::Plain, ""));
             }

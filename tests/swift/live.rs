@@ -14,8 +14,9 @@ use std::process::Command;
 
 use itertools::Itertools;
 
+use crate::excuses;
 use crate::generate::{Dialect, Program, program};
-use crate::support::{Run, Verdict, bodies, diagnostics, ownlog, programs, run, stems};
+use crate::support::{Run, Verdict, bodies, diagnostics, line, ownlog, programs, run, stems};
 
 /// The functions in one run of the compiler.
 const BATCH: u64 = 100;
@@ -56,7 +57,7 @@ fn listing(program: &Program, lines: &Range<usize>) -> String {
 }
 
 /// swiftc's diagnostics, and the functions that had to be left out because it crashes on them.
-fn judge(directory: &Path, program: &Program) -> (String, Vec<String>) {
+pub fn judge(directory: &Path, program: &Program) -> (String, Vec<String>) {
     let (mut lines, mut crashes) = (program.lines.clone(), Vec::new());
     loop {
         fs::write(directory.join("judged.swift"), lines.join("\n")).unwrap();
@@ -82,7 +83,8 @@ fn verdicts_equal_swiftcs() {
         let (said, crashes) = judge(scratch.path(), &program);
         let run = ownlog(scratch.path(), &["check", "--format", "json", "judged.swift"]);
         assert!(matches!(run.status, Some(0 | 1)), "{}", run.stderr);
-        let (theirs, ours) = (Verdict::of_swiftc(&said), Verdict::of_ownlog(&bodies(&run)));
+        let bodies = bodies(&run);
+        let (theirs, ours) = (Verdict::of_swiftc(&said), Verdict::of_ownlog(&bodies));
         for (name, lines) in &program.functions {
             let number = |line: &str| line.strip_prefix("judged.swift:")?.split(':').next()?.parse().ok();
             let said =
@@ -93,7 +95,16 @@ fn verdicts_equal_swiftcs() {
                 None => "agreed: no error".to_owned(),
                 Some(difference) => {
                     let source = listing(&program, lines);
-                    let cause = crate::excuses::excuse(&difference, &source, &said);
+                    let errors =
+                        diagnostics(&bodies, "error").filter(|it| lines.contains(&line(&it["labels"][0])));
+                    let is_operator =
+                        { errors }.all(|it| it["message"].as_str().unwrap().contains("`consume`"));
+                    let at = ours
+                        .errors
+                        .range(lines.clone())
+                        .map(|line| program.lines[line - 1].as_str())
+                        .collect_vec();
+                    let cause = excuses::rejection(&at, is_operator).filter(|_| said.is_empty());
                     let ours = ours.consumes.range(lines.clone()).join(", ");
                     println!("{name}: {difference} ({cause:?})\n{source}\n{said}\nownlog blames: {ours}\n");
                     cause.map_or("UNEXPLAINED".to_owned(), |cause| format!("differs: {cause}"))
@@ -137,17 +148,20 @@ fn copies_are_no_more_than_copy_propagation_leaves() {
                     bodies.iter().find(|body| body["body"].as_str().unwrap().ends_with(symbol)).unwrap();
                 let ours = body["relations"]["copy_required"].as_array().unwrap().len();
                 let theirs = text.matches("= copy_value ").count();
-                let source = listing(&program, lines);
-                let outcome = match ours.cmp(&theirs) {
-                    std::cmp::Ordering::Equal => "equal".to_owned(),
-                    order => {
-                        let cause = crate::excuses::copies(order, &source);
-                        println!("{name}: {ours} against {theirs} ({cause:?})\n{source}\n");
-                        cause.map_or("UNEXPLAINED".to_owned(), str::to_owned)
+                let spare = excuses::spare_copies(text);
+                let outcome = if ours == theirs {
+                    "equal"
+                } else if ours < theirs && theirs - ours <= spare.iter().map(|(_, count)| count).sum() {
+                    for (reason, _) in spare.iter().filter(|&&(_, count)| count > 0) {
+                        *tally.entry(format!("{label}: (among the fewer: {reason})")).or_default() += 1;
                     }
+                    "fewer"
+                } else {
+                    println!("{name}: {ours} against {theirs} (None)\n{}\n", listing(&program, lines));
+                    "UNEXPLAINED"
                 };
                 for (key, count) in
-                    [(outcome.as_str(), 1), ("(ownlog's copies)", ours), ("(sil-opt's copies)", theirs)]
+                    [(outcome, 1), ("(ownlog's copies)", ours), ("(sil-opt's copies)", theirs)]
                 {
                     *tally.entry(format!("{label}: {key}")).or_default() += count;
                 }
@@ -173,11 +187,19 @@ fn the_operand_table_agrees_with_the_ownership_dumper() {
     let generated = program(Dialect::Errors, 0..BATCH).lines.join("\n");
     let (mut agreed, mut opcodes, mut differences) = (0, std::collections::BTreeSet::new(), Vec::new());
     for source in stems(&ordinary, "swift").into_iter().map(read).chain([generated]) {
-        fs::write(directory.join("f.swift"), source).unwrap();
+        // swiftc cannot serialise the raw SIL of a property wrapper.
+        if source.contains("@propertyWrapper") {
+            continue;
+        }
+        // `sil-opt` cannot read back an entry point.
+        fs::write(directory.join("f.swift"), source.replace("@main", "")).unwrap();
         succeed(directory, "swiftc -emit-sibgen -parse-as-library -module-name m f.swift -o f.sib");
-        let dump =
-            succeed(directory, &format!("sil-opt -module-name m f.sib {RESOLVE} -ownership-dumper -o f.sil"))
-                .stdout;
+        // Outside the compiler, these passes fail on some initialisers. The raw SIL then has to do.
+        let dumper =
+            |passes: &str| format!("sil-opt -module-name m f.sib {passes} -ownership-dumper -o f.sil");
+        let resolved = Some(tool(directory, &dumper(&format!("{RESOLVE} -closure-lifetime-fixup"))))
+            .filter(|run| run.status == Some(0));
+        let dump = resolved.unwrap_or_else(|| succeed(directory, &dumper(""))).stdout;
         // For each function and instruction, whether each operand ends a lifetime.
         let mut theirs: BTreeMap<(&str, String), Vec<bool>> = BTreeMap::new();
         for function in dump.split("*** Dumping Function: '").skip(1) {

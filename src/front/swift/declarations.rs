@@ -20,6 +20,8 @@ const NESTING: usize = 32;
 pub struct Declarations<'s> {
     noncopyable: FxHashSet<&'s str>,
     copyable: FxHashSet<&'s str>,
+    /// Some variable of it has no mark.
+    unmarked: FxHashSet<&'s str>,
     /// Copyable just if its generic arguments are.
     conditional: FxHashSet<&'s str>,
     with_deinit: FxHashSet<&'s str>,
@@ -123,7 +125,7 @@ impl<'s> Declarations<'s> {
                 Op::Debug if function.definition(operand).is_none_or(|it| it.op == Op::Move) => {
                     let ty = function.type_of(operand);
                     if !ty.starts_with('*') && nominal(ty).1.is_empty() {
-                        self.copyable.insert(nominal(ty).0);
+                        self.unmarked.insert(nominal(ty).0);
                     }
                 }
                 Op::Extract if is_getter => drop(self.copied_fields.insert(instruction.subject)),
@@ -172,7 +174,7 @@ impl<'s> Declarations<'s> {
     /// Joins two sets of observations.
     pub fn merge(mut self, other: Self) -> Self {
         self.noncopyable.extend(other.noncopyable);
-        self.copyable.extend(other.copyable);
+        self.unmarked.extend(other.unmarked);
         self.with_deinit.extend(other.with_deinit);
         self.copied_fields.extend(other.copied_fields);
         self.overwritten.extend(other.overwritten);
@@ -204,8 +206,13 @@ impl<'s> Declarations<'s> {
         } else if self.conditional.contains(name) {
             any(&mut elements(arguments))
         } else if self.noncopyable.contains(name) {
-            Some(true)
-        } else if self.copyable.contains(name) || COPYABLE.contains(&name) || types::is_trivial(ty) {
+            // Nested types can share a name.
+            (!self.copyable.contains(name)).then_some(true)
+        } else if self.copyable.contains(name)
+            || self.unmarked.contains(name)
+            || COPYABLE.contains(&name)
+            || types::is_trivial(ty)
+        {
             Some(false)
         } else {
             NONCOPYABLE.contains(&name).then_some(true)

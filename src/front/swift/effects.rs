@@ -136,9 +136,10 @@ impl<'f, 's> Effects<'f, 's> {
         place
     }
 
-    /// `consume` can end a borrowed binding too, which then needs a value of its own.
+    /// `consume` can end a borrowed binding that is not in memory. That then needs a value of its own.
     fn own_if_ended(&mut self, value: ValueId) {
         if self.values.fates[value].is_ended
+            && !self.values.origins[value].is_in_memory
             && let Some(kept) = self.place_of[value].filter(|&place| self.places.is_kept(place))
         {
             self.act(Action::Consume, value);
@@ -393,7 +394,13 @@ impl<'f, 's> Effects<'f, 's> {
             return;
         };
         let is_store = self.function.instructions[id].op == Op::Store;
-        let is_only_lent = origin.is_noncopyable || fate.is_marked || fate.is_ended || is_store;
+        // Swift counts the `x` in `f(x, consume x)` as used by the call.
+        let is_argument = self.places[place].is_checked
+            && !origin.is_in_memory
+            && !fate.is_bound
+            && !self.places[place].is_move_only;
+        let is_only_lent =
+            origin.is_noncopyable || fate.is_marked || fate.is_ended || is_store || is_argument;
         let is_volatile = self.places[self.places[place].root].is_volatile;
         let is_part_of_another =
             self.places.is_kept(place) && self.places[place].storage != Storage::Kept(Keeper::Caller);

@@ -84,10 +84,9 @@ pub fn sil_operand_ownership(text: &str) -> Result<Vec<(String, String, Vec<Opti
     let mut rows = Vec::new();
     for function in &module.functions {
         let function = function.as_ref().map_err(Error::clone)?;
-        module.require_known(function)?;
         let values =
             values::Values::of(function, &module.declarations).map_err(|it| it.into_error(&source))?;
-        for instruction in &function.instructions {
+        for instruction in function.instructions.iter().filter(|instruction| instruction.op != Op::Raw) {
             let ends = instruction.operand_range().map(|at| {
                 let value = function.operands[at];
                 (values.origins[value].ownership == Ownership::Owned && values.fates[value].is_substantial)

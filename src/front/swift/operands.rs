@@ -97,7 +97,8 @@ pub fn classify(opcode: &str) -> Op {
         | "raw_pointer_to_ref" | "unmanaged_to_ref" | "bind_memory" | "rebind_memory" | "base_addr_for_offset"
         | "get_async_continuation" | "get_async_continuation_addr" | "pack_length" | "dynamic_pack_index"
         | "scalar_pack_index" | "pack_pack_index" | "open_pack_element" | "debug_step" | "has_symbol"
-        | "increment_profiler_counter" | "init_enum_data_addr" | "deinit_existential_addr" | "type_value"
+        | "increment_profiler_counter" | "init_enum_data_addr" | "project_existential_box"
+        | "deinit_existential_addr" | "type_value"
         | "begin_unpaired_access" | "end_unpaired_access" | "specify_test" | "extend_lifetime"
         | "mark_function_escape" | "differentiability_witness_function" | "alloc_vector"
         | "objc_metatype_to_object" | "objc_existential_metatype_to_object" => Op::Inert,
@@ -138,7 +139,7 @@ pub fn classify(opcode: &str) -> Op {
         "destructure_struct" | "destructure_tuple" => Op::Destructure,
         "alloc_stack" => Op::Stack,
         "global_addr" => Op::Global,
-        "ref_element_addr" | "ref_tail_addr" | "project_box" | "project_existential_box" | "open_existential_box"
+        "ref_element_addr" | "ref_tail_addr" | "project_box"  | "open_existential_box"
         | "pointer_to_address" | "index_addr" | "tail_addr" | "project_block_storage" | "pack_element_get"
         | "vector_base_addr" => Op::Interior,
         "begin_access" | "open_existential_addr" | "unchecked_addr_cast" | "copyable_to_moveonlywrapper_addr"

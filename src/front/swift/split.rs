@@ -29,7 +29,7 @@ pub struct Outline<'s> {
 
 pub fn outline(text: &str) -> Outline<'_> {
     let mut outline = Outline::default();
-    let (mut start, mut title) = (0, None);
+    let (mut start, mut title, mut has_code) = (0, None, false);
     let mut open: Option<(Piece<'_>, &str)> = None;
     let unfinished = |(piece, header): (Piece<'_>, &str)| {
         let name = header.split_whitespace().find(|word| word.starts_with("@")).unwrap_or_default();
@@ -43,15 +43,17 @@ pub fn outline(text: &str) -> Outline<'_> {
         if line.starts_with("sil ") {
             outline.unfinished.extend(open.take().map(unfinished));
             if without_comment(line).ends_with('{') {
-                open = Some((Piece { range: at..end, title }, line));
+                (open, has_code) = (Some((Piece { range: at..end, title }, line)), false);
             }
             title = None;
         } else if open.is_some() {
             if line.starts_with('}') {
                 let closed =
                     open.take().map(|(piece, _)| Piece { range: piece.range.start..at + 1, ..piece });
-                outline.functions.extend(closed);
+                // A declaration can have braces too, with only its effects between them.
+                outline.functions.extend(closed.filter(|_| has_code));
             }
+            has_code |= !line.is_empty() && !line.starts_with(['[', '/', '\r']);
         } else if let Some(comment) = line.strip_prefix("// ") {
             title = title.or(comment.split(", loc ").next().and_then(|name| name.split(", scope ").next()));
         } else {

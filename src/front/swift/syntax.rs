@@ -51,6 +51,8 @@ pub enum Attribute {
     OnStack,
     Guaranteed,
     Immutable,
+    /// An access that may write.
+    Modify,
     /// It starts a variable of the program.
     Binding,
     /// It is the `consume` operator.
@@ -71,6 +73,7 @@ impl Attribute {
             "on_stack" => Self::OnStack,
             "guaranteed" => Self::Guaranteed,
             "immutable" => Self::Immutable,
+            "modify" => Self::Modify,
             "lexical" | "var_decl" => Self::Binding,
             "allows_diagnostics" => Self::Diagnosed,
             "fixed" => Self::Fixed,

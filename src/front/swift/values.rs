@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::declarations::Declarations;
+use super::declarations::{Declarations, split_member};
 use super::operands::{Op, Role, roles};
 use super::syntax::{Attribute, Block, Function, Instruction, InstructionId, Ownership, ValueId};
 use super::types::{self, Convention, Signature};
@@ -40,6 +40,8 @@ pub struct Fate {
     /// It is the operand of the `consume` operator.
     pub is_ended: bool,
     pub is_marked: bool,
+    /// It goes straight into a variable or into another value.
+    pub is_bound: bool,
     /// How often the memory is written, up to a limit.
     writes: u8,
 }
@@ -206,9 +208,13 @@ impl<'s> Values<'s> {
             let part = || {
                 let declared = || declarations.field_type(instruction.subject).unwrap_or_default();
                 let ty = if own.ty.is_empty() { declared() } else { own.ty };
-                let is_noncopyable = from.is_noncopyable
-                    && (from.is_wrapped
-                        || declarations.is_noncopyable_field(instruction.subject, ty, generics));
+                let is_known = |ty| declarations.is_noncopyable(ty, generics) == Some(true);
+                let is_noncopyable = if from.is_noncopyable {
+                    from.is_wrapped || declarations.is_noncopyable_field(instruction.subject, ty, generics)
+                } else {
+                    // The result of a call has no mark.
+                    op == Op::Extract && is_known(split_member(instruction.subject).0) && is_known(ty)
+                };
                 Origin { ty, is_noncopyable, ..from }
             };
             let with = |ownership| Origin { ownership, ..own };
@@ -276,7 +282,20 @@ impl<'s> Values<'s> {
                 !it.op.is_terminator() && (it.op == Op::Debug || !function.operands(it).contains(&address))
             })
             .any(|it| it.op == Op::Stack && function.results(it)[0] == address);
-        is_local && fate.writes == 0 && !is_kept && (source.is_noncopyable || !fate.is_wanted)
+        // A noncopyable value is moved into anything but a temporary that is made in order to be read.
+        let is_read = || {
+            let access = function.definition(function.operands(&function.instructions[id])[0]);
+            let access = access
+                .filter(|it| it.opcode.ends_with("copyable_addr"))
+                .map_or(access, |it| function.definition(function.operands(it)[0]));
+            fate.is_used
+                && function.definition(address).is_some_and(|it| it.subject.is_empty())
+                && !access.is_some_and(|it| it.has(Attribute::Modify))
+        };
+        is_local
+            && fate.writes == 0
+            && !is_kept
+            && if source.is_noncopyable { is_read() } else { !fate.is_wanted }
     }
 
     /// Decides whether the result of an instruction must own a value, given what becomes of it.
@@ -338,6 +357,7 @@ impl<'s> Values<'s> {
                 (&mut self.fates[operand], self.origins[operand].ownership == Ownership::Owned);
             let is_plain = instruction.has(Attribute::Trivial);
             fate.is_trivial |= is_plain;
+            fate.is_bound |= role == Role::Forward || op == Op::Store;
             match role {
                 Role::Ignored => {}
                 Role::Peek => fate.is_used = true,
