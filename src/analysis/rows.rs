@@ -56,24 +56,24 @@ impl<'a> Rows<'a> {
         &self,
         out: &mut Vec<u8>,
         [before, between, after]: [&str; 3],
-        escape: fn(u8) -> Option<&'static str>,
+        escape: Option<Escape>,
     ) {
         let mut digits = itoa::Buffer::new();
-        let needs_escapes =
-            self.table.len() < self.symbols.len() / 4 || self.symbols.any_byte(|byte| escape(byte).is_some());
+        // With many rows, one look at all the names saves a look at each cell.
+        let escape = escape.filter(|escape| {
+            self.table.len() < self.symbols.len() / 4 || self.symbols.any_byte(|byte| escape(byte).is_some())
+        });
         for row in self.table.rows() {
-            out.extend_from_slice(before.as_bytes());
+            push_frame(out, if row.is_empty() { before } else { "" });
             for (index, (column, &value)) in self.signature.columns.iter().zip(row).enumerate() {
-                if index > 0 {
-                    out.extend_from_slice(between.as_bytes());
-                }
-                match column.kind {
-                    Kind::Number => out.extend_from_slice(digits.format(value as i32).as_bytes()),
-                    Kind::Symbol if needs_escapes => push_escaped(out, self.symbols.name(value), escape),
-                    Kind::Symbol => out.extend_from_slice(self.symbols.bytes(value)),
+                push_frame(out, if index > 0 { between } else { before });
+                match (column.kind, escape) {
+                    (Kind::Number, _) => out.extend_from_slice(digits.format(value as i32).as_bytes()),
+                    (Kind::Symbol, Some(escape)) => push_escaped(out, self.symbols.name(value), escape),
+                    (Kind::Symbol, None) => out.extend_from_slice(self.symbols.bytes(value)),
                 }
             }
-            out.extend_from_slice(after.as_bytes());
+            push_frame(out, after);
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Rows<'a> {
         self.write(
             out,
             [&format!("{}{}{separator}", String::from_utf8_lossy(&before), self.signature.name), "\t", "\n"],
-            escape_separator,
+            Some(escape_separator),
         );
     }
 
@@ -101,11 +101,15 @@ impl<'a> Rows<'a> {
         let mut contents = Vec::new();
         let frame =
             if self.signature.columns.is_empty() { ["(", "", ")\n"] } else { ["\"", "\"\t\"", "\"\n"] };
-        self.write(&mut contents, frame, |byte| match byte {
-            b'"' => Some("\\\""),
-            b'\\' => Some("\\\\"),
-            _ => escape_separator(byte),
-        });
+        self.write(
+            &mut contents,
+            frame,
+            Some(|byte| match byte {
+                b'"' => Some("\\\""),
+                b'\\' => Some("\\\\"),
+                _ => escape_separator(byte),
+            }),
+        );
         (format!("{}.facts", self.signature.name), contents)
     }
 }
@@ -114,6 +118,19 @@ impl Facts {
     /// The rows of each input relation as they were added, duplicates included.
     pub fn relations(&self) -> impl Iterator<Item = Rows<'_>> {
         self.schema.iter().map(|(id, signature)| Rows::borrowed(signature, self.table(id), &self.symbols))
+    }
+}
+
+/// What to write for a byte that cannot stand for itself.
+type Escape = fn(u8) -> Option<&'static str>;
+
+/// Most separators are one byte, which is not worth a call to `memcpy`.
+#[inline]
+fn push_frame(out: &mut Vec<u8>, text: &str) {
+    match text.as_bytes() {
+        [] => {}
+        &[byte] => out.push(byte),
+        bytes => out.extend_from_slice(bytes),
     }
 }
 
@@ -126,7 +143,7 @@ fn escape_separator(byte: u8) -> Option<&'static str> {
     }
 }
 
-fn push_escaped(out: &mut Vec<u8>, text: &str, escape: fn(u8) -> Option<&'static str>) {
+fn push_escaped(out: &mut Vec<u8>, text: &str, escape: Escape) {
     for byte in text.bytes() {
         match escape(byte) {
             Some(escaped) => out.extend_from_slice(escaped.as_bytes()),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Analysis;
 use crate::datalog::{self, RULE_SETS, RelationId, Severity};
-use crate::engine::{Budget, Engine, Evaluation};
+use crate::engine::{Budget, Engine, Evaluation, Tuning};
 use crate::facts::{Facts, Schema, Signature};
 use crate::front::Body;
 use crate::text::{Error, Problem, Result, Source};
@@ -117,6 +117,13 @@ impl RuleSet {
         self.schema.find("start_point").is_some()
             && self.schema.len() >= BUILTIN_SCHEMA.len()
             && self.schema.iter().zip(BUILTIN_SCHEMA.iter()).all(is_same)
+    }
+
+    /// For tests: makes small inputs take one of the paths of large ones, if `index` is below 4.
+    #[doc(hidden)]
+    pub fn with_strategy(mut self, index: usize) -> Self {
+        self.engine.tuning = Tuning::extremes().get(index).copied().unwrap_or_default();
+        self
     }
 
     /// What is doubtful in the rules, such as a variable that is used once.

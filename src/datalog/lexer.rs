@@ -57,32 +57,24 @@ pub enum Token<'s> {
     #[token(">", |_| Comparison::Greater)]
     #[token(">=", |_| Comparison::AtLeast)]
     Compare(Comparison),
-    #[token("+")]
-    Plus,
     #[token("-")]
     Minus,
+    #[token("+", |_| Functor::Add)]
     #[token("*", |_| Functor::Multiply)]
     #[token("/", |_| Functor::Divide)]
     #[token("%", |_| Functor::Remainder)]
-    Product(Functor),
-    #[token("^")]
-    Power,
     #[token("bshl", |_| Functor::ShiftLeft)]
     #[token("bshr", |_| Functor::ShiftRight)]
     #[token("bshru", |_| Functor::ShiftRightUnsigned)]
-    Shift(Functor),
     #[token("band", |_| Functor::BitAnd)]
-    BitAnd(Functor),
     #[token("bxor", |_| Functor::BitXor)]
-    BitXor(Functor),
     #[token("bor", |_| Functor::BitOr)]
-    BitOr(Functor),
     #[token("land", |_| Functor::And)]
-    And(Functor),
     #[token("lxor", |_| Functor::Xor)]
-    Xor(Functor),
     #[token("lor", |_| Functor::Or)]
-    Or(Functor),
+    Infix(Functor),
+    #[token("^")]
+    Power,
     #[token("bnot", |_| Functor::BitNot)]
     #[token("lnot", |_| Functor::Not)]
     Prefix(Functor),
@@ -258,8 +250,9 @@ impl<'s> Tokens<'s> {
             Unsupported(feature) => return Err(unsupported(self.span(), feature)),
             Dot | LineEnd => self.nesting = 0,
             Close | CloseBrace => self.nesting = self.nesting.saturating_sub(1),
-            Open | OpenBrace | Not | Plus | Minus | Product(_) | Power | Shift(_) | BitAnd(_) | BitXor(_)
-            | BitOr(_) | And(_) | Xor(_) | Or(_) | Prefix(_) | Extreme(_) | Sum | Count => self.nesting += 1,
+            Open | OpenBrace | Not | Minus | Infix(_) | Power | Prefix(_) | Extreme(_) | Sum | Count => {
+                self.nesting += 1
+            }
             _ => {}
         }
         if self.nesting > limits::RULE_NESTING {
@@ -302,7 +295,7 @@ pub fn describe(terminal: &str) -> Option<String> {
         "name" => "a name",
         "number" | "string" | "_" | "functor" | "prefix" | "extreme" | "sum" | "count" | "as" => "a value",
         "compare" | "<=" => "a comparison",
-        "+" | "product" | "^" | "shift" | "band" | "bxor" | "bor" | "land" | "lxor" | "lor" => "an operator",
+        "infix" | "^" => "an operator",
         ".decl" | ".type" | "legacy type" | "io" | ".include" | ".override" | "operator" | ".plan"
         | ".pragma" => "a directive",
         "end of line" => "the end of the line",

@@ -151,6 +151,13 @@ pub struct Stratum {
     pub recursive: Vec<RuleId>,
 }
 
+impl Stratum {
+    /// The index of one of its relations.
+    pub fn position(&self, relation: RelationId) -> usize {
+        self.relations.partition_point(|&other| other < relation)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub head: RelationId,
@@ -342,6 +349,10 @@ impl Functor {
     /// Whether some arguments are an error.
     pub fn can_fail(self) -> bool {
         matches!(self, Self::Divide | Self::Remainder | Self::ToNumber | Self::Match)
+    }
+
+    pub fn makes_symbols(self) -> bool {
+        matches!(self, Self::Cat | Self::Substr | Self::ToString)
     }
 
     /// How it is written, and whether that is between its arguments.

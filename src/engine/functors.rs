@@ -1,6 +1,7 @@
 //! Arithmetic and string functions, with Soufflé's meaning. Numbers wrap at 32 bits.
 
 use std::cmp::Ordering;
+use std::collections::hash_map::Entry;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use regex_lite::Regex;
@@ -10,16 +11,28 @@ use crate::datalog::Functor;
 use crate::facts::{Symbols, Value};
 use crate::limits;
 
-/// The symbols, shared by the threads that evaluate one rule.
-pub struct Strings<'a>(Mutex<(&'a mut Symbols, FxHashMap<Value, Regex>)>);
+/// The symbols, and the patterns that have been compiled from them.
+type Texts = (Symbols, FxHashMap<Value, Regex>);
+
+/// Holds the symbols for the threads that evaluate a rule, and puts them back when it is dropped.
+pub struct Strings<'a> {
+    texts: Mutex<Texts>,
+    home: &'a mut Symbols,
+}
+
+impl Drop for Strings<'_> {
+    fn drop(&mut self) {
+        std::mem::swap(self.home, &mut self.texts.get_mut().unwrap_or_else(PoisonError::into_inner).0);
+    }
+}
 
 impl<'a> Strings<'a> {
-    pub fn new(symbols: &'a mut Symbols) -> Self {
-        Self(Mutex::new((symbols, FxHashMap::default())))
+    pub fn new(home: &'a mut Symbols) -> Self {
+        Self { texts: Mutex::new((std::mem::take(home), FxHashMap::default())), home }
     }
 
-    fn lock(&self) -> MutexGuard<'_, (&'a mut Symbols, FxHashMap<Value, Regex>)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Texts> {
+        self.texts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn compare(&self, left: Value, right: Value) -> Ordering {
@@ -90,10 +103,10 @@ impl<'a> Strings<'a> {
                     .map_err(|_| format!("`{}` is not a 32-bit number", text(0)));
             }
             Functor::Match => {
-                if !patterns.contains_key(&arguments[0]) {
+                if let Entry::Vacant(entry) = patterns.entry(arguments[0]) {
                     let pattern = Regex::new(&format!("^(?:{})$", text(0)))
                         .map_err(|error| format!("bad pattern `{}`: {error}", text(0)))?;
-                    patterns.insert(arguments[0], pattern);
+                    entry.insert(pattern);
                 }
                 return Ok(patterns[&arguments[0]].is_match(text(1)).into());
             }

@@ -6,11 +6,7 @@ use datafrog::Relation;
 
 use super::plan::Order;
 use super::row::{Layout, Row};
-
-/// An index gets offsets if it has at least this many rows,
-const OFFSETS_FROM_ROWS: usize = 16;
-/// and its first column has at most this many possible values for each row.
-const OFFSETS_PER_ROW: usize = 8;
+use super::tuning::{OFFSETS_FROM_ROWS, OFFSETS_PER_ROW};
 
 pub struct Index<R: Row> {
     pub order: Order,

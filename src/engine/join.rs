@@ -6,25 +6,23 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicIsize, AtomicU8};
 
 use datafrog::Relation;
 use smallvec::SmallVec;
 
 use super::Halt;
-use super::budget::Meter;
-use super::functors::Strings;
 use super::index::{Cursor, gallop};
 use super::leapers::StageLeapers;
 use super::plan::{Aggregation, Code, Lookup, Recipe, Stage};
 use super::row::{Layout, Row};
-use super::sink::{Sink, relation};
-use super::store::Store;
+use super::runner::Runner;
+use super::sink::{Lane, relation};
+use super::tuning::UNSORTED_CHUNKS;
 use crate::datalog::{Aggregator, RelationId};
 use crate::facts::{Kind, Value};
 use crate::text::{Error, Location};
-
-/// The rows that a stage gathers before the next one runs.
-pub const CHUNK_ROWS: usize = 1 << 14;
 
 /// An index of a relation of the stratum that is being derived.
 pub struct Growing<'a, R: Row> {
@@ -34,20 +32,20 @@ pub struct Growing<'a, R: Row> {
     pub recent: &'a [R],
 }
 
-/// All that one run of a rule reads.
+/// One run of a plan. Its threads share it.
 pub struct Join<'a, R: Row> {
+    pub runner: &'a Runner<'a, R>,
     pub layout: Layout,
-    pub store: &'a Store<R>,
     pub growing: &'a [Growing<'a, R>],
-    pub constants: &'a [Value],
-    pub strings: Strings<'a>,
-    pub meter: &'a Meter,
     pub location: &'a Location,
+    /// The work that it may still do, if there is a limit. Each row that it derives earns more.
+    pub allowance: Option<AtomicIsize>,
+    pub unsorted_chunks: AtomicU8,
     pub halt: OnceLock<Halt>,
 }
 
-impl<'a, R: Row> Join<'a, R> {
-    pub fn run(&self, stages: &[Stage], bindings: &Relation<R>, sink: &mut Sink<R>) {
+impl<R: Row> Join<'_, R> {
+    pub fn run(&self, stages: &[Stage], bindings: &Relation<R>, lane: &mut Lane<R>) {
         let Some((stage, later)) = stages.split_first() else { return };
         if bindings.is_empty() || self.is_halted() {
             return;
@@ -56,31 +54,65 @@ impl<'a, R: Row> Join<'a, R> {
             .aggregation
             .as_ref()
             .map_or(Vec::new(), |aggregation| self.aggregate(aggregation, bindings));
-        let (key_len, nothing) = (Cell::new(0), R::EMPTY);
-        let leapers = StageLeapers::new(self, stage, &aggregated, &key_len, &nothing);
-        let mut chunk = Relation { elements: Vec::with_capacity(bindings.len().min(CHUNK_ROWS)) };
+        let (current, nothing) = (Cell::new((R::EMPTY, 0)), R::EMPTY);
+        let leapers = StageLeapers::new(self, stage, &aggregated, &current, &nothing);
+        let (layout, chunk_rows, runs, computed) = (
+            self.layout,
+            self.runner.tuning.chunk_rows,
+            &stage.output.from_proposal[..],
+            &stage.output.computed[..],
+        );
+        let (mut chunk, mut last) =
+            (Relation { elements: Vec::with_capacity(chunk_rows.min(2 * bindings.len())) }, None);
         Relation::from_leapjoin(bindings, leapers, |&binding, &row: &R| {
-            let output = self.pack(&stage.output, binding, row.skip(key_len.get(), self.layout));
-            if chunk.last() != Some(&output) {
+            let (mut output, key_len) = current.get();
+            for run in runs {
+                output = output.with_run(
+                    run.to.into(),
+                    row,
+                    key_len + usize::from(run.from),
+                    run.len.into(),
+                    layout,
+                );
+            }
+            if !computed.is_empty() {
+                output = self.compute(computed, output, binding, row.skip(key_len, layout));
+            }
+            if last.replace(output) != Some(output) {
                 chunk.elements.push(output);
-                if chunk.len() == CHUNK_ROWS {
-                    self.pass_on(stage, later, &mut chunk, sink);
-                    self.check_budget(sink.bytes());
+                if chunk.len() == chunk_rows {
+                    self.pass_on(stage, later, &mut chunk, lane);
+                    self.spend(0, lane.bytes());
                 }
             }
         });
-        self.pass_on(stage, later, &mut chunk, sink);
+        self.pass_on(stage, later, &mut chunk, lane);
     }
 
     #[inline(never)]
-    fn pass_on(&self, stage: &Stage, later: &[Stage], chunk: &mut Relation<R>, sink: &mut Sink<R>) {
+    fn pass_on(&self, stage: &Stage, later: &[Stage], chunk: &mut Relation<R>, lane: &mut Lane<R>) {
+        // What was computed after a halt is not to be trusted.
+        if self.is_halted() {
+            return chunk.elements.clear();
+        } else if let Some(allowance) = &self.allowance {
+            let earned = if later.is_empty() { self.runner.tuning.work_per_row as isize } else { -1 };
+            allowance.fetch_add(earned * chunk.len() as isize, Relaxed);
+        }
         if later.is_empty() {
-            return sink.append(&mut chunk.elements);
+            return lane.append(&mut chunk.elements, self.layout, self.runner.tuning);
         }
-        if stage.projects {
+        // Duplicates would multiply from stage to stage, but there are often none to pay for the sort.
+        if stage.projects
+            && (later.len() > 1
+                || self.unsorted_chunks.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err())
+        {
+            let before = chunk.len();
             *chunk = relation(std::mem::take(&mut chunk.elements));
+            if later.len() == 1 && chunk.len() > before - before / 8 {
+                self.unsorted_chunks.store(UNSORTED_CHUNKS, Relaxed);
+            }
         }
-        self.run(later, chunk, sink);
+        self.run(later, chunk, lane);
         chunk.elements.clear();
     }
 
@@ -90,9 +122,9 @@ impl<'a, R: Row> Join<'a, R> {
         let groups = relation(
             bindings.iter().map(|&binding| self.pack(&aggregation.group, binding, R::EMPTY)).collect(),
         );
-        let mut sink = Sink::new();
-        self.run(&aggregation.matches.stages, &groups, &mut sink);
-        let all = sink.take();
+        let mut lane = Lane::new(aggregation.matches.stages.last().map_or(0, |last| last.output.len));
+        self.run(&aggregation.matches.stages, &groups, &mut lane);
+        let all = lane.take();
         let mut rest: &[R] = &all;
         let results = groups.iter().filter_map(|&group| {
             let matches = rest.split_off(..gallop(rest, |row| row <= group.ceiling(len, layout)))?;
@@ -121,23 +153,31 @@ impl<'a, R: Row> Join<'a, R> {
                     add(Cursor::new(growing.recent));
                 }
             }
-            None => add(self.store.index(relation, lookup).cursor(self.layout)),
+            None => add(self.runner.store.index(relation, lookup).cursor(self.layout)),
         }
     }
 
-    #[inline]
+    /// The columns of a recipe that are copied from the binding.
+    #[inline(always)]
+    pub fn pack_binding(&self, recipe: &Recipe, binding: R) -> R {
+        recipe.from_binding.iter().fold(R::EMPTY, |row, run| {
+            row.with_run(run.to.into(), binding, run.from.into(), run.len.into(), self.layout)
+        })
+    }
+
+    #[inline(always)]
     pub fn pack(&self, recipe: &Recipe, binding: R, proposal: R) -> R {
-        let mut row = R::EMPTY;
-        for run in &recipe.from_binding {
-            row = row.with_run(run.to.into(), binding, run.from.into(), run.len.into(), self.layout);
-        }
+        let mut row = self.pack_binding(recipe, binding);
         for run in &recipe.from_proposal {
             row = row.with_run(run.to.into(), proposal, run.from.into(), run.len.into(), self.layout);
         }
-        for (column, code) in &recipe.computed {
-            row = row.with(*column, self.fitting(self.value(code, binding, proposal)), self.layout);
-        }
-        row
+        if recipe.computed.is_empty() { row } else { self.compute(&recipe.computed, row, binding, proposal) }
+    }
+
+    fn compute(&self, columns: &[(usize, Code)], row: R, binding: R, proposal: R) -> R {
+        columns.iter().fold(row, |row, (column, code)| {
+            row.with(*column, self.fitting(self.value(code, binding, proposal)), self.layout)
+        })
     }
 
     /// The value, unless a column is too narrow for it.
@@ -154,7 +194,7 @@ impl<'a, R: Row> Join<'a, R> {
         match code {
             Code::Binding(column) => binding.get(*column, self.layout),
             Code::Proposal(column) => proposal.get(*column, self.layout),
-            Code::Constant(id) => self.constants[id.0],
+            Code::Constant(id) => self.runner.constants[id.0],
             Code::Apply(functor, arguments) => self.apply(*functor, arguments, binding, proposal),
         }
     }
@@ -165,7 +205,8 @@ impl<'a, R: Row> Join<'a, R> {
         if self.is_halted() {
             return 0;
         }
-        self.strings
+        self.runner
+            .strings
             .apply(functor, &arguments)
             .unwrap_or_else(|cause| self.stop(Halt::Failed(Error::at(self.location.clone(), cause))))
     }
@@ -173,7 +214,7 @@ impl<'a, R: Row> Join<'a, R> {
     #[inline]
     pub fn compare(&self, kind: Kind, left: Value, right: Value) -> Ordering {
         match kind {
-            Kind::Symbol if !self.is_halted() => self.strings.compare(left, right),
+            Kind::Symbol if !self.is_halted() => self.runner.strings.compare(left, right),
             _ => (left as i32).cmp(&(right as i32)),
         }
     }
@@ -189,9 +230,16 @@ impl<'a, R: Row> Join<'a, R> {
         self.halt.get().is_some()
     }
 
-    pub fn check_budget(&self, growing: usize) {
-        if let Err(halt) = self.meter.check(growing) {
+    /// Charges `work` to the allowance, and stops the run if that or the budget is used up.
+    pub fn spend(&self, work: usize, growing_bytes: usize) {
+        if let Err(halt) = self.runner.meter.check(growing_bytes, Some(self.location)) {
             self.stop(halt);
+        } else if self
+            .allowance
+            .as_ref()
+            .is_some_and(|allowance| allowance.fetch_sub(work as isize, Relaxed) < work as isize)
+        {
+            self.stop(Halt::Wasteful);
         }
     }
 }

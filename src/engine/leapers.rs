@@ -9,11 +9,9 @@ use super::index::Cursor;
 use super::join::Join;
 use super::plan::{Stage, Test};
 use super::row::Row;
+use super::tuning::WORK_BETWEEN_CHECKS;
 use crate::datalog::Comparison;
 use crate::facts::Value;
-
-/// The budget is checked after about this many proposals.
-const WORK_BETWEEN_CHECKS: usize = 1 << 18;
 
 pub struct StageLeapers<'s, 'a, R: Row> {
     join: &'s Join<'a, R>,
@@ -21,10 +19,13 @@ pub struct StageLeapers<'s, 'a, R: Row> {
     /// One cursor for each sorted batch of each lookup.
     cursors: SmallVec<[Cursor<'s, R>; 4]>,
     cursors_of: SmallVec<[Range<usize>; 4]>,
-    /// The length of the current proposer's key. A proposal is the rest of its row.
-    key_len: &'s Cell<usize>,
+    /// What the current binding gives to the output, and the length of the current proposer's key.
+    /// A proposal is the rest of its row.
+    current: &'s Cell<(R, usize)>,
     /// What a stage with no proposer proposes.
     nothing: &'s R,
+    /// In a stage that repeats, the last key, whether it has come again, and what passed for it.
+    last: Option<(Option<R>, bool, Vec<&'s R>)>,
     work: usize,
 }
 
@@ -33,10 +34,10 @@ impl<'s, 'a, R: Row> StageLeapers<'s, 'a, R> {
         join: &'s Join<'a, R>,
         stage: &'s Stage,
         aggregated: &'s [R],
-        key_len: &'s Cell<usize>,
+        current: &'s Cell<(R, usize)>,
         nothing: &'s R,
     ) -> Self {
-        let (mut cursors, mut cursors_of) = (SmallVec::new(), SmallVec::new());
+        let (mut cursors, mut cursors_of) = (SmallVec::new(), SmallVec::<[Range<usize>; 4]>::new());
         for lookup in &stage.lookups {
             let first = cursors.len();
             match lookup.relation {
@@ -45,10 +46,14 @@ impl<'s, 'a, R: Row> StageLeapers<'s, 'a, R> {
             }
             cursors_of.push(first..cursors.len());
         }
-        Self { join, stage, cursors, cursors_of, key_len, nothing, work: 0 }
+        // Where one cursor and no check make the proposals, seeking again is as cheap as remembering.
+        let last = (stage.repeats
+            && (!stage.checks.is_empty() || cursors_of[stage.proposers[0].lookup].len() > 1))
+            .then(|| (None, false, Vec::new()));
+        Self { join, stage, cursors, cursors_of, current, nothing, last, work: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn passes(&mut self, tests: &[Test], binding: R, proposal: R) -> bool {
         let join = self.join;
         tests.iter().all(|test| match test {
@@ -72,7 +77,7 @@ impl<'s, 'a, R: Row> StageLeapers<'s, 'a, R> {
     #[inline]
     fn accepts(&mut self, binding: R, chosen: usize, row: R) -> bool {
         let (join, stage) = (self.join, self.stage);
-        let proposal = row.skip(self.key_len.get(), join.layout);
+        let proposal = row.skip(self.current.get().1, join.layout);
         let mut others = stage.proposers.iter().enumerate().filter(|&(index, _)| index != chosen);
         others.all(|(_, other)| {
             let whole = join.pack(&other.whole, binding, proposal);
@@ -107,7 +112,7 @@ impl<'s, R: Row> datafrog::Leapers<'s, R, R> for StageLeapers<'s, '_, R> {
     fn for_each_count(&mut self, &binding: &R, mut report: impl FnMut(usize, usize)) {
         let (join, stage, layout) = (self.join, self.stage, self.join.layout);
         if self.work > WORK_BETWEEN_CHECKS {
-            join.check_budget(0);
+            join.spend(self.work, 0);
             if join.is_halted() {
                 return report(0, 0);
             }
@@ -123,6 +128,13 @@ impl<'s, R: Row> datafrog::Leapers<'s, R, R> for StageLeapers<'s, '_, R> {
         for (index, proposer) in stage.proposers.iter().enumerate() {
             let recipe = &stage.lookups[proposer.lookup].key;
             let key = join.pack(recipe, binding, R::EMPTY);
+            if let Some((last_key, is_again, passed)) = &mut self.last {
+                *is_again = last_key.replace(key) == Some(key);
+                if *is_again {
+                    return report(0, passed.len());
+                }
+                passed.clear();
+            }
             let (low, high) = match allowed {
                 None => (key, key.ceiling(recipe.len, layout)),
                 Some((low, high)) if low > high => return report(0, 0),
@@ -143,9 +155,33 @@ impl<'s, R: Row> datafrog::Leapers<'s, R, R> for StageLeapers<'s, '_, R> {
 
     #[inline]
     fn propose(&mut self, &binding: &R, chosen: usize, values: &mut Vec<&'s R>) {
-        let Some(proposer) = self.stage.proposers.get(chosen) else { return values.push(self.nothing) };
-        self.key_len.set(self.stage.lookups[proposer.lookup].key.len);
-        let cursors = self.cursors_of[proposer.lookup].clone();
+        let (stage, proposer) = (self.stage, self.stage.proposers.get(chosen));
+        self.current.set((
+            self.join.pack_binding(&stage.output, binding),
+            proposer.map_or(0, |proposer| stage.lookups[proposer.lookup].key.len),
+        ));
+        let Some(proposer) = proposer else { return values.push(self.nothing) };
+        match &self.last {
+            Some((_, true, passed)) => {
+                self.work += passed.len();
+                values.extend(passed);
+            }
+            _ => {
+                self.gather(binding, chosen, self.cursors_of[proposer.lookup].clone(), values);
+                self.last.iter_mut().for_each(|(.., passed)| passed.extend(values.iter()));
+            }
+        }
+    }
+
+    /// `propose` has filtered already, since only it can stop at the first value that passes.
+    #[inline]
+    fn intersect(&mut self, _: &R, _: usize, _: &mut Vec<&'s R>) {}
+}
+
+impl<'s, R: Row> StageLeapers<'s, '_, R> {
+    /// The rows that the cursors of the proposer at `chosen` have found, and that pass.
+    #[inline]
+    fn gather(&mut self, binding: R, chosen: usize, cursors: Range<usize>, values: &mut Vec<&'s R>) {
         let several_batches = cursors.len() > 1;
         if self.stage.one_is_enough && !(several_batches && self.stage.proposers.len() > 1) {
             for cursor in cursors {
@@ -167,8 +203,4 @@ impl<'s, R: Row> datafrog::Leapers<'s, R, R> for StageLeapers<'s, '_, R> {
             values.retain(|&&row| self.accepts(binding, chosen, row));
         }
     }
-
-    /// `propose` has filtered already, since only it can stop at the first value that passes.
-    #[inline]
-    fn intersect(&mut self, _: &R, _: usize, _: &mut Vec<&'s R>) {}
 }

@@ -9,15 +9,20 @@ mod fixpoint;
 mod functors;
 mod index;
 mod join;
+mod known;
 mod leapers;
 mod operators;
 mod plan;
 mod planner;
 mod row;
+mod runner;
 mod sink;
 mod store;
+mod stratum;
+mod tuning;
 
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use budget::Budget;
@@ -26,6 +31,7 @@ use plan::Plan;
 use planner::Start;
 use row::{Layout, Row, Wide};
 use store::Store;
+pub use tuning::Tuning;
 
 use crate::datalog::{Constant, Expr, Literal, Program, RelationId, Rule, RuleId, Variable};
 use crate::facts::{Facts, Schema, Table, TableId, Value};
@@ -39,6 +45,7 @@ pub struct Engine {
     /// For each relation, the table of facts that it starts from.
     inputs: Vec<Option<TableId>>,
     plans: Vec<OnceLock<Vec<Plan>>>,
+    pub tuning: Tuning,
 }
 
 impl Engine {
@@ -50,7 +57,7 @@ impl Engine {
             .map(|relation| (!relation.inputs.is_empty()).then(|| schema.add(&relation.signature)))
             .collect();
         let plans = program.rules.iter().map(|_| OnceLock::new()).collect();
-        Self { program, inputs, plans }
+        Self { program, inputs, plans, tuning: Tuning::default() }
     }
 
     pub fn input(&self, relation: RelationId) -> Option<TableId> {
@@ -81,6 +88,8 @@ enum Halt {
         columns: usize,
         bits: u32,
     },
+    /// A plan has used up its allowance of work. The rows that it derived stand.
+    Wasteful,
     Failed(Error),
 }
 
@@ -101,13 +110,27 @@ struct Context<'e> {
     facts: Facts,
     constants: Vec<Value>,
     meter: Meter,
-    costs: Option<Vec<RuleCost>>,
+    tuning: Tuning,
+    costs: Option<Mutex<Vec<RuleCost>>>,
 }
 
 enum AnyStore {
     Narrow(Store<u64>),
     Medium(Store<u128>),
     Wide(Store<Wide>),
+}
+
+impl AnyStore {
+    /// The relations of `old`, in the narrowest rows that have room for `columns`.
+    fn holding<R: Row>(columns: usize, layout: Layout, old: &mut Store<R>, program: &Program) -> Self {
+        if columns <= u64::capacity(layout) {
+            Self::Narrow(old.repack(program, layout))
+        } else if columns <= u128::capacity(layout) {
+            Self::Medium(old.repack(program, layout))
+        } else {
+            Self::Wide(old.repack(program, layout))
+        }
+    }
 }
 
 macro_rules! with_store {
@@ -153,9 +176,15 @@ impl<'e> Evaluation<'e> {
             .filter(|&&id| has_numbers(id))
             .flat_map(|&id| facts.table(id).cells());
         let all_bits = numeric.chain(&constants).fold(facts.symbols.len() as Value, |all, value| all | value);
-        let store = AnyStore::Narrow(Store::new(engine, Layout::holding(all_bits)));
+        let (tuning, layout) = (engine.tuning, Layout::holding(all_bits).at_least(engine.tuning.least_bits));
+        let store = AnyStore::holding(
+            tuning.least_columns,
+            layout,
+            &mut Store::<u64>::new(engine, layout),
+            &engine.program,
+        );
         Self {
-            context: Context { engine, facts, constants, meter: Meter::start(budget), costs: None },
+            context: Context { engine, facts, constants, meter: Meter::start(budget), tuning, costs: None },
             store,
         }
     }
@@ -188,16 +217,26 @@ impl<'e> Evaluation<'e> {
 
     /// From now on, records what each rule costs.
     pub fn profile(&mut self) {
-        self.context.costs = Some(vec![RuleCost::default(); self.program().rules.len()]);
+        self.context.costs = Some(Mutex::new(vec![RuleCost::default(); self.program().rules.len()]));
     }
 
-    pub fn costs(&self) -> &[RuleCost] {
-        self.context.costs.as_deref().unwrap_or_default()
+    pub fn costs(&self) -> Vec<RuleCost> {
+        self.context
+            .costs
+            .iter()
+            .flat_map(|costs| costs.lock().unwrap_or_else(PoisonError::into_inner).clone())
+            .collect()
     }
 
     /// The rows of a relation, without duplicates, in the order of their values.
     pub fn table(&mut self, relation: RelationId) -> Result<Table> {
-        self.widening(|store, context| with_store!(store, store => store.table(context, relation)))
+        let count = self.count(relation)?;
+        Ok(self.piece(relation, 0..count))
+    }
+
+    /// Some of the rows of a relation that has been counted.
+    pub fn piece(&self, relation: RelationId, range: Range<usize>) -> Table {
+        with_store!(&self.store, store => store.piece(relation, self.program()[relation].arity(), range))
     }
 
     pub fn count(&mut self, relation: RelationId) -> Result<usize> {
@@ -221,6 +260,7 @@ impl<'e> Evaluation<'e> {
                 Ok(result) => return Ok(result),
                 Err(Halt::Failed(error)) => return Err(error),
                 Err(Halt::Narrow { columns, bits }) => (columns, bits),
+                Err(Halt::Wasteful) => unreachable!("whoever sets an allowance handles its end"),
             };
             if columns > limits::ARITY {
                 return Err(Error::new(format!(
@@ -229,16 +269,7 @@ impl<'e> Evaluation<'e> {
                 )));
             }
             let program = self.program();
-            self.store = with_store!(&mut self.store, old => {
-                let (columns, layout) = (columns.max(old.widest(program)), old.layout.at_least(bits));
-                if columns <= u64::capacity(layout) {
-                    AnyStore::Narrow(old.repack(program, layout))
-                } else if columns <= u128::capacity(layout) {
-                    AnyStore::Medium(old.repack(program, layout))
-                } else {
-                    AnyStore::Wide(old.repack(program, layout))
-                }
-            });
+            self.store = with_store!(&mut self.store, old => AnyStore::holding(columns.max(old.widest(program)), old.layout.at_least(bits), old, program));
         }
     }
 }

@@ -16,9 +16,12 @@ pub type Order = SmallVec<[u8; 16]>;
 pub struct Plan {
     /// The relation whose rows are the first bindings. Without one, the caller supplies them.
     pub source: Option<RelationId>,
+    /// How many of its leading columns matter, if not all do.
+    pub source_prefix: Option<usize>,
     pub stages: Vec<Stage>,
     /// The most columns in any row.
     pub width: usize,
+    pub makes_symbols: bool,
 }
 
 impl Plan {
@@ -47,6 +50,8 @@ pub struct Stage {
     pub checks: Vec<Test>,
     /// Whether `output` ignores the proposal, so that one is enough.
     pub one_is_enough: bool,
+    /// Whether the proposals that pass depend only on the proposer's key.
+    pub repeats: bool,
     pub output: Recipe,
     /// Whether `output` drops a variable, so that its rows may repeat.
     pub projects: bool,

@@ -11,7 +11,8 @@ use itertools::Itertools;
 
 use super::plan::*;
 use crate::datalog::{
-    Aggregate, Aggregator, Atom, Comparison, Expr, Functor, Literal, Program, Rule, Term, Variable,
+    Aggregate, Aggregator, Atom, Comparison, Expr, Functor, Literal, Program, RelationId, Rule, Term,
+    Variable,
 };
 use crate::facts::Kind;
 
@@ -47,13 +48,31 @@ pub fn plan(program: &Program, rule: &Rule, body: &[Literal], head: &[Expr], sta
         known: vec![None; rule.variables.len()],
         columns: 0,
         stage: Stage::default(),
-        plan: Plan { source: None, stages: Vec::new(), width: head.len() },
+        plan: Plan {
+            source: None,
+            source_prefix: None,
+            stages: Vec::new(),
+            width: head.len(),
+            makes_symbols: false,
+        },
     };
+    planner.plan.makes_symbols = makes_symbols(body, head);
     planner.start(start);
     while planner.step() {}
     let head = head.iter().map(|expr| planner.code(expr)).collect();
     planner.push_stage(head);
     planner.plan
+}
+
+fn makes_symbols(body: &[Literal], terms: &[Expr]) -> bool {
+    terms.iter().any(|term| term.applies(Functor::makes_symbols))
+        || body.iter().any(|literal| match literal {
+            Literal::Compare(_, _, left, right) => {
+                left.applies(Functor::makes_symbols) || right.applies(Functor::makes_symbols)
+            }
+            Literal::Aggregate(aggregate) => makes_symbols(&aggregate.body, aggregate.target.as_slice()),
+            Literal::Atom(_) | Literal::Negated(_) => false,
+        })
 }
 
 struct Planner<'a> {
@@ -84,6 +103,9 @@ impl<'a> Planner<'a> {
             }
         };
         self.columns = terms.len();
+        self.plan.source_prefix =
+            Some(terms.iter().rposition(|&term| term != Term::Any).map_or(0, |last| last + 1))
+                .filter(|&len| len < terms.len());
         self.plan.width = self.plan.width.max(terms.len());
         for (column, term) in terms.into_iter().enumerate() {
             match term {
@@ -208,7 +230,7 @@ impl<'a> Planner<'a> {
                 {
                     // Substituting one computed value into another could double the code each time.
                     if !value.all_variables(|other| !matches!(self.known[other.0], Some(Code::Apply(..)))) {
-                        self.close_stage();
+                        self.close_stage(&[]);
                     }
                     self.known[variable.0] = Some(self.code(value));
                 }
@@ -269,7 +291,9 @@ impl<'a> Planner<'a> {
     fn join(&mut self, index: usize) {
         // Rows that repeat once a column is dropped would each be joined again.
         if !self.stage.proposers.is_empty() || self.live().len() + self.stage.guards.len() < self.columns {
-            self.close_stage();
+            let mut key = Vec::new();
+            self.pending[index].1.each_variable(&mut |variable| key.push(variable));
+            self.close_stage(&key);
         }
         let mentions = self.mentions();
         let gives = |literal: &Literal| {
@@ -290,6 +314,35 @@ impl<'a> Planner<'a> {
             }
         }
         self.propose(&new);
+        self.look_ahead(&new);
+    }
+
+    /// A growing relation is often far larger than a finished one that is joined after it. Then most of
+    /// its proposals lead nowhere, and are dropped here if the finished one has no row for them.
+    fn look_ahead(&mut self, new: &[Variable]) {
+        let is_growing =
+            |relation: RelationId| self.program[relation].stratum == self.program[self.rule.head].stratum;
+        if !self
+            .stage
+            .proposers
+            .iter()
+            .all(|proposer| self.stage.lookups[proposer.lookup].relation.is_some_and(is_growing))
+        {
+            return;
+        }
+        let mentions = self.mentions();
+        let ahead = self.pending.iter().find_map(|&(at, literal)| match literal {
+            Literal::Atom(atom)
+                if !is_growing(atom.relation) && atom.variables().any(|variable| new.contains(&variable)) =>
+            {
+                Some((at, atom))
+            }
+            _ => None,
+        });
+        if let Some((at, atom)) = ahead.filter(|(_, atom)| !self.gives(atom, &mentions).is_empty()) {
+            let lookup = self.lookup(at, atom, &[]);
+            self.test(Test::Lookup { lookup, present: true });
+        }
     }
 
     fn propose(&mut self, new: &[Variable]) {
@@ -311,7 +364,7 @@ impl<'a> Planner<'a> {
         let Some((index, Aggregate { result, aggregator, target, body, outer })) = ready else {
             return false;
         };
-        self.close_stage();
+        self.close_stage(&[]);
         self.pending.remove(index);
 
         let mut columns: Vec<Expr> =
@@ -370,8 +423,10 @@ impl<'a> Planner<'a> {
         live.sorted_by_key(place).collect()
     }
 
-    fn close_stage(&mut self) {
-        let live = self.live();
+    /// The variables of `key` come first in the next binding, so that sorting it orders the next lookups.
+    fn close_stage(&mut self, key: &[Variable]) {
+        let mut live = self.live();
+        live.sort_by_key(|(variable, _)| !key.contains(variable));
         self.known
             .iter_mut()
             .filter(|code| !matches!(code, Some(Code::Constant(_))))
@@ -389,6 +444,9 @@ impl<'a> Planner<'a> {
     fn push_stage(&mut self, output: Vec<Code>) {
         let mut stage = std::mem::take(&mut self.stage);
         stage.one_is_enough = !output.iter().any(Code::reads_proposal);
+        let is_of_proposal = |test: &Test| matches!(test, Test::Lookup { lookup, .. } if stage.lookups[*lookup].key.from_binding.is_empty() && stage.lookups[*lookup].key.computed.is_empty());
+        stage.repeats =
+            stage.proposers.len() == 1 && stage.bounds.is_empty() && stage.checks.iter().all(is_of_proposal);
         stage.projects =
             output.iter().filter(|code| matches!(code, Code::Binding(_) | Code::Proposal(_))).count()
                 < self.columns;

@@ -4,9 +4,14 @@
 //! the rows with a given prefix are a range. All columns have the width of the body's largest value.
 
 use std::fmt::Debug;
+use std::hash::Hash;
+use std::ops::Range;
 
-use crate::facts::Value;
+use crate::facts::{Table, Value};
 use crate::limits;
+
+/// 2^64 over the golden ratio, the multiplier of Fibonacci hashing.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The bits in a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +33,7 @@ impl Layout {
     }
 }
 
-pub trait Row: Copy + Ord + Debug + Send + Sync + 'static {
+pub trait Row: Copy + Ord + Hash + Debug + Send + Sync + 'static {
     const EMPTY: Self;
 
     /// How many columns fit.
@@ -53,6 +58,26 @@ pub trait Row: Copy + Ord + Debug + Send + Sync + 'static {
             .into_iter()
             .enumerate()
             .fold(Self::EMPTY, |row, (column, value)| row.with(column, value, layout))
+    }
+
+    /// The row without the lowest six bits of its last column, and those bits.
+    fn word(self, arity: usize, layout: Layout) -> (Self, u32);
+
+    /// The inverse of `word`.
+    fn with_bit(self, bit: u32, arity: usize, layout: Layout) -> Self;
+
+    /// A hash whose high bits are good.
+    fn scatter(self) -> u64;
+
+    /// Appends a range of the rows of `table`.
+    fn pack_all(table: &Table, range: Range<usize>, layout: Layout, rows: &mut Vec<Self>) {
+        let cells = &table.cells()[range.start * table.arity()..range.end * table.arity()];
+        // With a constant arity, the loop is unrolled and vectorised.
+        match table.arity() {
+            2 => rows.extend(cells.as_chunks::<2>().0.iter().map(|&row| Self::pack(row, layout))),
+            3 => rows.extend(cells.as_chunks::<3>().0.iter().map(|&row| Self::pack(row, layout))),
+            _ => rows.extend(range.map(|index| Self::pack(table.row(index).iter().copied(), layout))),
+        }
     }
 
     fn unpack(self, arity: usize, layout: Layout) -> impl Iterator<Item = Value> {
@@ -94,6 +119,23 @@ macro_rules! integer_row {
             fn ceiling(self, len: usize, layout: Layout) -> Self {
                 self | Self::MAX.unbounded_shr(len as u32 * layout.bits)
             }
+
+            #[inline]
+            fn word(self, arity: usize, layout: Layout) -> (Self, u32) {
+                let aligned = self >> (Self::BITS - arity as u32 * layout.bits);
+                (aligned >> 6, aligned as u32 & 63)
+            }
+
+            #[inline]
+            fn with_bit(self, bit: u32, arity: usize, layout: Layout) -> Self {
+                (self << 6 | Self::from(bit)) << (Self::BITS - arity as u32 * layout.bits)
+            }
+
+            #[inline]
+            fn scatter(self) -> u64 {
+                (self as u64 ^ (self.unbounded_shr(64) as u64).wrapping_mul(GOLDEN_RATIO))
+                    .wrapping_mul(GOLDEN_RATIO)
+            }
         }
     };
 }
@@ -132,5 +174,20 @@ impl Row for Wide {
     fn ceiling(mut self, len: usize, _: Layout) -> Self {
         self[len..].fill(Value::MAX);
         self
+    }
+
+    fn word(mut self, arity: usize, _: Layout) -> (Self, u32) {
+        let bit = self[arity - 1] & 63;
+        self[arity - 1] >>= 6;
+        (self, bit)
+    }
+
+    fn with_bit(mut self, bit: u32, arity: usize, _: Layout) -> Self {
+        self[arity - 1] = self[arity - 1] << 6 | bit;
+        self
+    }
+
+    fn scatter(self) -> u64 {
+        self.iter().fold(0, |hash, &value| (hash ^ u64::from(value)).wrapping_mul(GOLDEN_RATIO))
     }
 }

@@ -1,12 +1,15 @@
 //! The finished relations of one body, and the demand that finishes more of them.
 
+use std::ops::Range;
+
 use datafrog::Relation;
 
 use super::index::Index;
 use super::plan::{Lookup, Order, Plan};
 use super::row::{Layout, Row};
+use super::runner::{Runner, Source};
 use super::sink::{Sink, relation};
-use super::{Context, Engine, Halt, Query, fixpoint};
+use super::{Context, Engine, Halt, Query, stratum};
 use crate::datalog::{Program, RelationId, Rule};
 use crate::facts::Table;
 
@@ -47,10 +50,17 @@ impl<R: Row> Store<R> {
         Self { layout, states, empty: Index::new(Order::new(), relation(Vec::new())) }
     }
 
-    pub fn table(&mut self, context: &mut Context<'_>, id: RelationId) -> Result<Table, Halt> {
-        let (arity, layout) = (context.engine.program[id].arity(), self.layout);
-        self.demand(context, id)?;
-        Ok(unpack(self.rows(context, id)?, arity, layout))
+    pub fn piece(&self, id: RelationId, arity: usize, range: Range<usize>) -> Table {
+        unpack(&self.packed(id, arity).unwrap_or(&self.empty.rows)[range], arity, self.layout)
+    }
+
+    /// The rows of a finished relation, counting an input's duplicates.
+    pub fn size(&self, context: &Context<'_>, id: RelationId) -> usize {
+        match (&self.states[id.0], context.engine.input(id)) {
+            (State::Derived(indexes), _) => indexes[0].rows.len(),
+            (State::Given(_), Some(table)) => context.facts.table(table).len(),
+            _ => 0,
+        }
     }
 
     pub fn count(&mut self, context: &mut Context<'_>, id: RelationId) -> Result<usize, Halt> {
@@ -71,10 +81,8 @@ impl<R: Row> Store<R> {
         }
         let bindings =
             relation(query.rows.rows().map(|row| R::pack(row.iter().copied(), self.layout)).collect());
-        let mut sink = Sink::new();
-        fixpoint::join(self, context, &[], query.rule, |join, _| {
-            join.run(&plan.stages, &bindings, &mut sink)
-        })?;
+        let mut sink = Sink::new(query.select.len());
+        Runner::new(self, context).run(query.rule, plan, Source::Packed(&bindings), &[], None, &mut sink)?;
         Ok(unpack(&sink.take(), query.select.len(), self.layout))
     }
 
@@ -92,7 +100,7 @@ impl<R: Row> Store<R> {
             } else if let Some(missing) = self.first_missing(context.engine, program[id].stratum) {
                 stack.push(missing);
             } else {
-                fixpoint::derive(self, context, &program.strata[program[id].stratum])?;
+                stratum::derive(self, context, &program.strata[program[id].stratum])?;
             }
         }
         Ok(())
@@ -136,7 +144,7 @@ impl<R: Row> Store<R> {
     }
 
     pub fn finish(&mut self, context: &mut Context<'_>, id: RelationId, rows: Relation<R>) {
-        context.meter.held += size_of_val(rows.elements.as_slice());
+        context.meter.hold(size_of_val(rows.elements.as_slice()));
         let order = || natural(context.engine.program[id].arity());
         self.states[id.0] =
             if rows.is_empty() { State::Empty } else { State::Derived(vec![Index::new(order(), rows)]) };
@@ -171,7 +179,7 @@ impl<R: Row> Store<R> {
             }
             _ => return,
         };
-        context.meter.held += size_of_val(rows.elements.as_slice());
+        context.meter.hold(size_of_val(rows.elements.as_slice()));
         indexes.push(Index::new(order, rows));
     }
 

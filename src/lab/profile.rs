@@ -20,7 +20,7 @@ impl Analysis<'_> {
 
     /// What has been recorded.
     pub fn profile(&self) -> Profile {
-        Profile(self.evaluation.costs().to_vec())
+        Profile(self.evaluation.costs())
     }
 }
 

@@ -3,14 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
-use crate::analysis::{Analysis, Loader, RuleSet};
+use crate::analysis::{Analysis, Loader, Rows, RuleSet};
 use crate::datalog::{File, Relation};
 use crate::facts::{Facts, Schema};
 use crate::front::directory::souffle::{self, Format};
 use crate::front::directory::write::write_file;
 use crate::front::discover::{Input, InputKind};
 use crate::text::{Error, Result, Source};
+
+/// An output is formatted in pieces of this many rows, this many at a time, on all cores.
+const PIECE_ROWS: usize = 1 << 13;
+const PIECES_AT_ONCE: usize = 16;
 
 /// A Datalog program that reads `NAME.facts` and writes `NAME.csv`, as Soufflé does.
 #[derive(Debug)]
@@ -90,20 +95,38 @@ impl Datalog {
         }
         for (id, relation) in program.relations() {
             for file in &relation.outputs {
-                let (Format { delimiter, headers }, rows) = (format_of(file), analysis.rows_of(id)?);
+                let (Format { delimiter, headers }, count) =
+                    (format_of(file), analysis.evaluation.count(id)?);
                 let titles =
                     relation.signature.columns.iter().map(|column| &column.name).join(delimiter) + "\n";
-                let frame = [if relation.arity() == 0 { "()" } else { "" }, delimiter, "\n"];
+                let format = |start: usize| {
+                    let (evaluation, mut text) = (&analysis.evaluation, Vec::new());
+                    let rows = Rows::new(
+                        &relation.signature,
+                        evaluation.piece(id, start..count.min(start + PIECE_ROWS)),
+                        &evaluation.facts().symbols,
+                    );
+                    rows.write(
+                        &mut text,
+                        [if relation.arity() == 0 { "()" } else { "" }, delimiter, "\n"],
+                        None,
+                    );
+                    text
+                };
+                let starts: Vec<usize> = (0..count).step_by(PIECE_ROWS).collect();
+                let pieces = starts
+                    .chunks(PIECES_AT_ONCE)
+                    .flat_map(|starts| starts.par_iter().map(|&start| format(start)).collect::<Vec<_>>());
                 if file.stdout || outputs == Path::new("-") {
                     printed.extend(
                         format!("---------------\n{}\n{titles}===============\n", relation.name()).bytes(),
                     );
-                    rows.write(&mut printed, frame, |_| None);
-                    printed.extend(b"===============\n");
+                    printed.extend(pieces.flatten().chain(*b"===============\n"));
                 } else {
-                    let mut contents = if headers { titles.into_bytes() } else { Vec::new() };
-                    rows.write(&mut contents, frame, |_| None);
-                    write_file(&path_of(outputs, relation, file, "csv"), &contents)?;
+                    write_file(
+                        &path_of(outputs, relation, file, "csv"),
+                        headers.then(|| titles.into_bytes()).into_iter().chain(pieces),
+                    )?;
                 }
             }
         }

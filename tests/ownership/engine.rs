@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{builtin, labelled_rows};
+use crate::support::{builtin, builtin_for, labelled_rows, on_threads};
 
 pub fn rows(rule_set: &str, program: &str, relations: &[&str]) -> BTreeSet<Vec<String>> {
-    let rules = builtin(rule_set);
-    labelled_rows(rules, rules.program("test.own", program).unwrap().remove(0), relations)
+    let rules = builtin_for(rule_set, program.len());
+    on_threads(program.len(), || {
+        labelled_rows(rules, rules.program("test.own", program).unwrap().remove(0), relations)
+    })
 }
 
 /// The default rules with their only `old` replaced by `new`, as a function from a program to its rows.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::cells::{Cells, are_titles, cells, swapped};
 use super::lines::read_lines;
-use crate::facts::{Signature, Symbols, Table, Value};
+use crate::facts::{Column, Kind, Signature, Symbols, Table, Value};
 use crate::text::{Error, Result};
 
 /// What reading the files of one body has in common.
@@ -41,20 +41,34 @@ impl RowReader {
         self.follows.resize(self.follows.len().max(points as usize), None);
         let (first_row, mut starts_with_titles) = (table.len(), false);
         let mut row: SmallVec<[Value; 4]> = SmallVec::new();
+        let expected: SmallVec<[Expected; 4]> =
+            signature.columns.iter().map(|column| Expected::of(column, self.points)).collect();
         read_lines(path, |mut rest, line| {
             // The previous line up to its last value, if that is a point in plain quotes.
             let mut prefix: &[u8] = &[];
             while !rest.is_empty() {
                 *line += 1;
                 let previous = row.last().copied().filter(|_| !prefix.is_empty());
-                if let Some(expected) = previous.and_then(|point| self.follows[point as usize])
+                if let Some(next) = previous.and_then(|point| self.follows[point as usize])
                     && let Some(after) = rest
                         .strip_prefix(prefix)
-                        .and_then(|rest| rest.strip_prefix(symbols.bytes(expected))?.strip_prefix(b"\"\n"))
+                        .and_then(|rest| rest.strip_prefix(symbols.bytes(next))?.strip_prefix(b"\"\n"))
                 {
-                    row[table.arity() - 1] = expected;
+                    row[table.arity() - 1] = next;
                     table.push(&row);
                     rest = after;
+                    continue;
+                }
+                let plain = (table.len() > first_row)
+                    .then(|| read_plain(rest, &expected, symbols, &mut row))
+                    .flatten();
+                if let Some((last_cell, end)) = plain {
+                    table.push(&row);
+                    prefix = if points > 0 { &rest[..last_cell] } else { &[] };
+                    previous
+                        .into_iter()
+                        .for_each(|previous| self.follows[previous as usize] = row.last().copied());
+                    rest = &rest[end..];
                     continue;
                 }
                 let bytes = rest.split_off(..=memchr::memchr(b'\n', rest).unwrap_or(0)).unwrap_or_default();
@@ -73,14 +87,6 @@ impl RowReader {
                 self.parse(&cells, signature, symbols, &mut row)
                     .map_err(|error| if is_titles { header_row() } else { error })?;
                 table.push(&row);
-                if let (Some(&point), Some(std::borrow::Cow::Borrowed(name))) =
-                    (row.last().filter(|_| points > 0), cells.last())
-                    && let Some(before) =
-                        bytes.strip_suffix(b"\"\n").and_then(|line| line.strip_suffix(name.as_bytes()))
-                {
-                    prefix = before;
-                    previous.into_iter().for_each(|previous| self.follows[previous as usize] = Some(point));
-                }
             }
             Ok(())
         })?;
@@ -136,4 +142,54 @@ impl RowReader {
         }
         swapped(cells, signature).map_or(Ok(()), |columns| Err(swap(columns)))
     }
+}
+
+/// What a cell must be like for its line to need no closer look.
+#[derive(Clone, Copy)]
+enum Expected {
+    PointBelow(Value),
+    Origin,
+    /// Not named as rustc names a move path.
+    Variable,
+    Number,
+    Any,
+}
+
+impl Expected {
+    fn of(column: &Column, points: Option<Value>) -> Self {
+        match (column.type_name.as_str(), points) {
+            _ if column.kind == Kind::Number => Self::Number,
+            ("Point", Some(points)) => Self::PointBelow(points),
+            ("Origin", _) => Self::Origin,
+            ("Variable", _) => Self::Variable,
+            _ => Self::Any,
+        }
+    }
+}
+
+/// Reads the first line of `text` into `row` if it is just as rustc writes it, and nothing in it is
+/// doubtful. Gives where its last value starts, and where the line ends.
+#[inline]
+fn read_plain(
+    text: &[u8],
+    expected: &[Expected],
+    symbols: &mut Symbols,
+    row: &mut [Value],
+) -> Option<(usize, usize)> {
+    let (mut start, mut at) = (None, 0);
+    for (left, (expected, value)) in (0..expected.len()).rev().zip(expected.iter().zip(row)) {
+        let rest = text[at..].strip_prefix(b"\"")?;
+        let (name, after) = rest.split_at(memchr::memchr3(b'"', b'\\', b'\n', rest)?);
+        after.strip_prefix(if left == 0 { b"\"\n" } else { b"\"\t" })?;
+        let mut symbol = || symbols.find(name).or_else(|| Some(symbols.intern(str::from_utf8(name).ok()?)));
+        *value = match *expected {
+            Expected::PointBelow(points) => symbol().filter(|&point| point < points)?,
+            Expected::Origin if !name.starts_with(b"'") => return None,
+            Expected::Variable if name.starts_with(b"mp") => return None,
+            Expected::Number => str::from_utf8(name).ok()?.parse::<i32>().ok()? as Value,
+            _ => symbol()?,
+        };
+        (start, at) = (Some(at + 1), at + name.len() + 3);
+    }
+    Some((start?, at))
 }

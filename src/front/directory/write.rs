@@ -30,16 +30,20 @@ fn parent_of(path: &Path) -> Result<&Path> {
     Ok(parent)
 }
 
-fn replace(directory: &Path, path: &Path, contents: &[u8]) -> std::io::Result<()> {
+fn replace(
+    directory: &Path,
+    path: &Path,
+    pieces: impl IntoIterator<Item = impl AsRef<[u8]>>,
+) -> std::io::Result<()> {
     let mut file = temporary().make_in(directory, |path| fs::File::create_new(path))?;
-    file.as_file_mut().write_all(contents)?;
+    pieces.into_iter().try_for_each(|piece| file.as_file_mut().write_all(piece.as_ref()))?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// Replaces the file at `path`, or creates it and its directory.
-pub fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
+/// Replaces the file at `path` with these pieces, or creates it and its directory.
+pub fn write_file(path: &Path, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
     let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
-    replace(parent_of(path)?, path, contents).map_err(|error| Error::io(path, &error))
+    replace(parent_of(path)?, path, pieces).map_err(|error| Error::io(path, &error))
 }
 
 /// Writes files into `directory`. If that is new, it appears with all of them at once.
@@ -58,7 +62,7 @@ pub fn write_files(directory: &Path, files: impl Iterator<Item = (String, Vec<u8
         let written = if is_whole_at_once {
             fs::File::create(path).map(drop)
         } else {
-            replace(target, &path, &contents)
+            replace(target, &path, [contents])
         };
         written.map_err(|error| Error::io(&directory.join(name), &error))?;
     }
