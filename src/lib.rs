@@ -28,7 +28,10 @@ pub use front::Body;
 pub use front::directory::write::{between_writes, write_file};
 pub use front::discover::{Input, InputKind};
 pub use lab::{Datalog, Disagreement, Profile, RowPattern, RulePair, reduce};
-pub use report::{Comparison, Diagnostic, Difference, Label, annotate, render_diagnostics, stale_expected};
+pub use report::{
+    Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, annotate, render_diagnostics,
+    stale_expected,
+};
 pub use text::{Error, Location, Problem, Result, counted, printable};
 
 /// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.

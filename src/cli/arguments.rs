@@ -62,6 +62,19 @@ pub enum Command {
         after_help = "Examples:\n  ownlog reduce nll-facts/main 'errors(_, bw3)' -o small/\n  ownlog reduce --rules default --rules mine.dl nll-facts/main"
     )]
     Reduce(Reduce),
+    /// Draw the control-flow graph with the results on it
+    #[command(
+        after_help = "Examples:\n  ownlog graph program.own -o program.html\n  ownlog graph src/lib.rs::parse -o parse.svg"
+    )]
+    Graph(Graph),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  ownlog completions bash > ~/.local/share/bash-completion/completions/ownlog"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -168,7 +181,7 @@ pub struct Diff {
 pub struct Reduce {
     #[command(flatten)]
     pub single: Single,
-    /// The row to keep, where _ matches anything [default: any error, or any disagreement]
+    /// The row to keep, where _ matches anything [default: the first relation with an error, or that differs]
     pub row: Option<String>,
     /// A built-in rule set or a rule file. Give it twice to keep a disagreement
     #[arg(long, value_name = "NAME|FILE.dl", default_value = "default")]
@@ -178,6 +191,20 @@ pub struct Reduce {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Graph {
+    #[command(flatten)]
+    pub single: Single,
+    /// A .dot, .svg or .html file [default: DOT on standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// In a large body, show the part around this point [default: around the first findings]
+    #[arg(long, value_name = "POINT")]
+    pub around: Option<String>,
+    #[command(flatten)]
+    pub rules: Rules,
 }
 
 #[derive(Args)]

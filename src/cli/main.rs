@@ -10,6 +10,7 @@ mod console;
 mod diff;
 mod explain;
 mod export;
+mod graph;
 mod reduce;
 mod run;
 mod single;
@@ -19,12 +20,9 @@ mod test;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use console::Console;
 use ownlog::{Error, Result, RuleSet};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Rules may nest up to their limit, and the planner recurses over them.
 const STACK_BYTES: usize = 8 << 20;
@@ -63,6 +61,13 @@ fn dispatch(arguments: Arguments, console: &mut Console) -> Result<Status> {
         Command::Explain(arguments) => explain::run(&arguments, console),
         Command::Diff(arguments) => diff::run(&arguments, console),
         Command::Reduce(arguments) => reduce::run(&arguments, console),
+        Command::Graph(arguments) => graph::run(&arguments, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "ownlog", &mut script);
+            console.print(script);
+            Ok(Status::Clean)
+        }
         Command::Rules { name } => {
             let listing =
                 || Ok(RuleSet::BUILTIN.map(|(name, summary)| format!("{name:22}{summary}\n")).concat());

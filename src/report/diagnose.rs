@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::patterns::{Matcher, Slots, value};
 use super::{Diagnostic, Label};
 use crate::analysis::Analysis;
-use crate::datalog::wording::{Piece, Template, Text};
+use crate::datalog::wording::{Connective, Piece, Template, Text};
 use crate::datalog::{RelationId, Severity};
 use crate::facts::{Kind, Value};
 use crate::text::{Location, Result};
@@ -112,7 +112,17 @@ impl Diagnoser<'_, '_> {
             let labels = self.plain_label(relation, row).into_iter().collect();
             self.found.push((
                 self.analysis.anchor(relation, row),
-                Diagnostic { severity, kind, message, labels, path: Vec::new(), help: Vec::new(), rows: 1 },
+                Diagnostic {
+                    severity,
+                    kind,
+                    message,
+                    labels,
+                    path: Vec::new(),
+                    help: Vec::new(),
+                    rows: 1,
+                    anchor: self.analysis.anchor(relation, row),
+                    looks_back: false,
+                },
             ));
         }
         Ok(())
@@ -213,6 +223,11 @@ impl Diagnoser<'_, '_> {
             self.fill(template, &template.message, slots),
             template.help.iter().map(|help| self.fill(template, help, slots)).collect(),
         );
+        let looks_back = !template
+            .labels
+            .iter()
+            .flat_map(|label| &label.clauses)
+            .any(|(connective, _)| *connective == Connective::After);
         let order = if template.severity == Severity::Listing {
             targets.first().and_then(|target| target[0]).or(anchor)
         } else {
@@ -228,6 +243,8 @@ impl Diagnoser<'_, '_> {
                 path,
                 help,
                 rows: 1,
+                anchor,
+                looks_back,
             },
         ))
     }

@@ -3,6 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::datalog::Severity;
+use crate::facts::Value;
 use crate::text::{Location, Problem};
 
 /// One fault, or one result, as the rule set words it.
@@ -25,6 +26,11 @@ pub struct Diagnostic {
     pub help: Vec<String>,
     /// How many rows it stands for. Only the first few get labels.
     pub rows: usize,
+    /// The row's own point, and whether the label that explains it comes before that.
+    #[serde(skip)]
+    pub(crate) anchor: Option<Value>,
+    #[serde(skip)]
+    pub(crate) looks_back: bool,
 }
 
 impl Diagnostic {
@@ -45,6 +51,8 @@ impl Diagnostic {
             path: Vec::new(),
             help: Vec::new(),
             rows: 0,
+            anchor: None,
+            looks_back: false,
         }
     }
 }

@@ -3,13 +3,18 @@
 mod annotate;
 mod assume_copyable;
 mod batches;
+mod browser;
 mod check;
 mod diagnostics;
+#[cfg(unix)]
+mod docs;
 mod expected;
 mod export;
 mod fact_files;
+mod graph;
 mod language;
 mod limits;
 #[cfg(unix)]
 mod signals;
 mod support;
+mod usage;
