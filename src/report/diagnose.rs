@@ -203,7 +203,9 @@ impl Diagnoser<'_, '_> {
             });
         }
         // Around a loop with no branch in it, the way is from a point to itself, which says nothing.
-        if path.len() == 1 {
+        // Nor do the blocks of MIR, to someone who reads Rust.
+        let facts = self.analysis.evaluation.facts();
+        if path.len() == 1 || facts.table(facts.schema.builtin("has_mir")).rows().next().is_some() {
             path.clear();
         }
         if labels.is_empty() {

@@ -34,6 +34,7 @@ const OWNERSHIP: &[&str] = &[
     "errors",
     "subset_errors",
     "move_errors",
+    "undecided_errors",
     "undecided_move_errors",
     "undecided_subset_errors",
     "copy_required",
@@ -104,7 +105,7 @@ fn default_equals_ownership_naive() {
 fn default_keeps_every_polonius_error_at_least_as_undecided() {
     let settings: [&[&str]; 2] = [&[], &["is_closure"]];
     for_each_body(1000, |facts| {
-        let expected = oracle::rows(Algorithm::Naive, facts, &["move_errors", "subset_errors"]);
+        let expected = oracle::rows(Algorithm::Naive, facts, ERRORS);
         settings.iter().try_for_each(|flags| {
             let actual = engine::rows("default", &with_flags(facts, flags), OWNERSHIP);
             expected.iter().try_for_each(|row| {

@@ -43,7 +43,7 @@ pub fn borrowed<'m, 't>(statement: &'m Statement<'t>) -> Option<&'m Mention<'t>>
         .find(|mention| matches!(mention.access, Access::SharedBorrow | Access::MutableBorrow))
 }
 
-pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_, '_>, facts: &mut Facts) {
+pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, facts: &mut Facts) {
     let table = |name: &str| facts.table(facts.schema.builtin(name)).rows();
     let mut rows: Vec<(&str, Vec<Value>)> = vec![("has_mir", Vec::new())];
 
@@ -54,7 +54,7 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_, '
             continue;
         };
         let may_be_meant = |mention: &&Mention<'_>| match paths.places.get(&row[0]) {
-            Some((place, _)) => mention.place.lies_in(place),
+            Some(place) => mention.place.lies_in(place),
             None => Some(mention.place.local) == local && mention.place.depth() >= depth,
         };
         let reads = statement
@@ -131,7 +131,9 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_, '
             .sorted(),
     );
     let actions = table("loan_invalidated_at")
-        .filter_map(|row| Some((row[0], row[1], action(by_start.get(&row[0])?, &loans.get(&row[1])?.place))))
+        .filter_map(|row| {
+            Some((row[0], row[1], action(mir, by_start.get(&row[0])?, &loans.get(&row[1])?.place)))
+        })
         .collect_vec();
     let origin = |name: &str| facts.symbols.find(name.as_bytes());
     rows.extend(mir.requirements.iter().filter_map(|(longer, shorter)| {
@@ -152,7 +154,12 @@ fn is_subslice(mention: &Mention<'_>, depth: usize) -> bool {
 }
 
 /// What a statement does to a borrowed place, in words that follow the place and "is".
-fn action(statement: &Statement<'_>, borrowed: &Place<'_>) -> &'static str {
+fn action(mir: &Mir<'_>, statement: &Statement<'_>, borrowed: &Place<'_>) -> &'static str {
+    // An assignment first drops the old value.
+    let is_replaced = |dropped: &Place<'_>| {
+        let next = statement.next_block().and_then(|block| mir.blocks.get(block)?.first()?.mentions.first());
+        next.is_some_and(|next| next.access == Access::Write && next.place == *dropped)
+    };
     let overlapping = statement
         .mentions
         .iter()
@@ -160,11 +167,14 @@ fn action(statement: &Statement<'_>, borrowed: &Place<'_>) -> &'static str {
     match overlapping.map(|mention| mention.access) {
         Some(Access::Write) => "assigned to",
         Some(Access::Move) => "moved",
+        Some(Access::Storage) if overlapping.is_some_and(|mention| is_replaced(&mention.place)) => {
+            "assigned to"
+        }
         Some(Access::Storage) => "dropped",
         Some(Access::SharedBorrow) => "borrowed as shared",
         Some(Access::MutableBorrow | Access::RawMutableBorrow) => "borrowed as mutable",
         Some(Access::Discriminant | Access::Mention | Access::Read) => "used",
-        None if statement.mentions.is_empty() => "dropped at the end of the function",
+        None if statement.mentions.is_empty() => "dropped",
         // The call that activates a two-phase borrow.
         None => "borrowed as mutable",
     }

@@ -32,16 +32,24 @@ pub struct Mir<'t> {
     pub variables: Vec<Variable<'t>>,
     /// The subsets that a closure asks its parent to ensure.
     pub requirements: Vec<(&'t str, &'t str)>,
-    /// Origins that are tied to a parameter or to the result, with where that is declared.
-    pub declared_origins: Vec<(&'t str, SourceSpan<'t>)>,
+    /// Subsets that tie an origin to one in the type of a parameter or of the result, with where that
+    /// is declared.
+    pub declared_origins: Vec<(&'t str, &'t str, SourceSpan<'t>)>,
 }
 
 impl Statement<'_> {
+    /// The blocks that a terminator can go on to.
+    pub fn successors(&self) -> impl Iterator<Item = usize> {
+        let targets = self.text.rsplit_once(" -> ").map_or("", |(_, targets)| targets);
+        targets
+            .split("bb")
+            .skip(1)
+            .filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+    }
+
     /// The block that a terminator goes on to when all is well.
     pub fn next_block(&self) -> Option<usize> {
-        let (_, targets) = self.text.rsplit_once(" -> ")?;
-        let (_, first) = targets.split_once("bb")?;
-        first.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        self.successors().next()
     }
 }
 
@@ -68,14 +76,11 @@ pub fn parse(text: &str) -> Mir<'_> {
         if let Some(note) = line.strip_prefix("| ") {
             if let Some(pair) = note.strip_prefix("where ").and_then(|bound| bound.split_once(": ")) {
                 mir.requirements.push(pair);
-            } else if let Some((origin, rest)) =
-                note.split_once(": ").filter(|(_, rest)| rest.contains(" due to BoringNoLocation at All("))
+            } else if let Some((subset, rest)) = note.split_once(" due to BoringNoLocation at All(")
+                && let Some((origin, inner)) = subset.split_once(": ")
+                && let Some(at) = rest.split_once(") (").and_then(|(at, _)| span(at))
             {
-                mir.declared_origins.extend(
-                    rest.split_once("All(")
-                        .and_then(|(_, at)| span(at.split_once(") (")?.0))
-                        .map(|at| (origin, at)),
-                );
+                mir.declared_origins.push((origin, inner, at));
             }
         } else if line == "}" {
             break;
@@ -88,8 +93,8 @@ pub fn parse(text: &str) -> Mir<'_> {
             mir.blocks.last_mut().filter(|_| in_block && !code.is_empty() && !code.starts_with("//"))
         {
             let (text, span) = split(line, " // scope ");
-            // An exit by unwinding has the span of the whole body. Its closing brace says more.
-            let is_exit = matches!(text, "resume" | "coroutine_drop");
+            // An exit has the span of the whole body, or an empty one. Its closing brace says more.
+            let is_exit = matches!(text, "return" | "resume" | "coroutine_drop");
             let span = span.map(|span| {
                 if is_exit {
                     SourceSpan { start: (span.end.0, span.end.1.saturating_sub(1)), ..span }

@@ -3,11 +3,16 @@
 mod compile;
 mod extra;
 mod mir;
+mod names;
+mod outcome;
+mod package;
 mod paths;
 mod place;
 mod sources;
+mod spelling;
 
-pub use compile::{Compiled, Dump, compile_file, compile_package};
+pub use compile::{Compiled, Dump, compile_file};
+pub use package::compile_package;
 
 use super::Body;
 use crate::facts::Facts;
@@ -27,6 +32,8 @@ impl Compiled {
         let paths = paths::MovePaths::new(&mir, &points, &facts);
         extra::add_facts(&mir, &points, &paths, &mut facts);
         let map = sources::source_map(&self.files, &mir, &points, &paths, &facts);
-        Ok(Body { name: Some(dump.name.clone()), facts, map, warnings: Vec::new() })
+        let warnings = self.warnings.iter().filter(|_| self.dumps[0].name == dump.name);
+        let warnings = warnings.flat_map(Error::problems).cloned().collect();
+        Ok(Body { name: Some(dump.name.clone()), facts, map, warnings })
     }
 }

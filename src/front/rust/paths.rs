@@ -5,21 +5,20 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::extra::Points;
-use super::mir::{Mir, Statement};
+use super::mir::Mir;
 use super::place::{Access, Place};
 use crate::facts::{Facts, Value};
 
-pub struct MovePaths<'m, 't> {
+pub struct MovePaths<'t> {
     parents: FxHashMap<Value, Value>,
     /// The local of each root.
     locals: FxHashMap<Value, &'t str>,
-    /// With a statement that names it, or a part of it.
-    pub places: FxHashMap<Value, (Place<'t>, Option<&'m Statement<'t>>)>,
+    pub places: FxHashMap<Value, Place<'t>>,
     pub by_place: FxHashMap<Place<'t>, Value>,
 }
 
-impl<'m, 't> MovePaths<'m, 't> {
-    pub fn new(mir: &'m Mir<'t>, points: &Points<'m, 't>, facts: &Facts) -> Self {
+impl<'t> MovePaths<'t> {
+    pub fn new(mir: &Mir<'t>, points: &Points<'_, 't>, facts: &Facts) -> Self {
         let table = |name: &str| facts.table(facts.schema.builtin(name)).rows();
         let mentioned: FxHashMap<Value, &'t str> = (mir
             .blocks
@@ -32,10 +31,8 @@ impl<'m, 't> MovePaths<'m, 't> {
         .collect();
         let locals: FxHashMap<Value, &'t str> =
             table("path_is_var").filter_map(|row| Some((row[0], *mentioned.get(&row[1])?))).collect();
-        let places = locals
-            .iter()
-            .map(|(&path, &local)| (path, (Place { local, projections: Default::default() }, None)))
-            .collect();
+        let places =
+            locals.iter().map(|(&path, &local)| (path, Place { local, projections: Vec::new() })).collect();
         let mut paths = Self {
             parents: table("child_path").map(|row| (row[0], row[1])).collect(),
             locals,
@@ -64,11 +61,11 @@ impl<'m, 't> MovePaths<'m, 't> {
                 // The facts list a statement's moves in the order of its operands.
                 for (child, mention) in children.iter().zip(&named).filter(|_| children.len() == named.len())
                 {
-                    paths.name(*child, &mention.place, statement);
+                    paths.name(*child, &mention.place);
                 }
             }
         }
-        paths.by_place = paths.places.iter().map(|(&path, (place, _))| (place.clone(), path)).collect();
+        paths.by_place = paths.places.iter().map(|(&path, place)| (place.clone(), path)).collect();
         paths
     }
 
@@ -87,9 +84,9 @@ impl<'m, 't> MovePaths<'m, 't> {
     }
 
     /// The place may be deeper than the path: a field of a union moves the whole union.
-    fn name(&mut self, path: Value, place: &Place<'t>, statement: &'m Statement<'t>) {
+    fn name(&mut self, path: Value, place: &Place<'t>) {
         for (outer, depth) in self.outwards(path).collect_vec().into_iter().rev().zip(0..=place.depth()) {
-            self.places.entry(outer).or_insert_with(|| (place.prefix(depth), Some(statement)));
+            self.places.entry(outer).or_insert_with(|| place.prefix(depth));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! From points, paths, loans and origins back to Rust source and the user's names.
+//! From points, paths, loans and origins back to Rust source.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,17 +7,17 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::extra::{Points, borrowed};
-use super::mir::{Mir, SourceSpan, Statement};
+use super::mir::{Mir, SourceSpan, Statement, Variable};
+use super::names::{Names, origin_name};
 use super::paths::MovePaths;
-use super::place::{Place, Projection};
+use super::place::{Access, Place};
+use super::spelling;
 use crate::facts::Facts;
 use crate::front::source_map::{Mention, Site, SourceMap};
 use crate::text::{Source, Span};
 
 /// How many blocks onwards a statement of a macro looks for one of the user's.
 const BLOCKS_TO_LOOK_AHEAD: usize = 64;
-/// A longer expression does not serve as a name.
-const NAME_BYTES: usize = 40;
 
 /// The user's source files, read once for all bodies.
 pub struct Files {
@@ -26,6 +26,8 @@ pub struct Files {
     shown_root: PathBuf,
     /// An absolute path is the user's only within this. The rest are the files of macros.
     own: Option<PathBuf>,
+    /// Where cargo builds. What a build script writes there is the user's too.
+    pub build: Option<PathBuf>,
     read: Mutex<FxHashMap<String, Option<Arc<Source>>>>,
 }
 
@@ -35,25 +37,42 @@ impl Files {
             root,
             shown_root,
             own: own.filter(|own| own.is_absolute()).map(Path::to_owned),
+            build: None,
             read: Mutex::default(),
         }
+    }
+
+    /// How a message names a file, if it is the user's.
+    fn shown(&self, path: &Path) -> Option<PathBuf> {
+        let within = |directory: &Option<PathBuf>| path.strip_prefix(directory.as_ref()?).ok();
+        if let Some(built) = within(&self.build) {
+            let made = built.iter().skip_while(|&name| name != "out").skip(1);
+            return Some(Path::new("$OUT_DIR").iter().chain(made).collect());
+        }
+        (path.is_relative() || within(&self.own).is_some_and(is_outside_toolchain))
+            .then(|| self.shown_root.join(path))
     }
 
     fn get(&self, name: &str) -> Option<Arc<Source>> {
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
         let load = || {
-            let is_own = Path::new(name).is_relative()
-                || self.own.as_ref().is_some_and(|own| Path::new(name).starts_with(own));
-            let text = std::fs::read_to_string(self.root.join(name)).ok().filter(|_| is_own)?;
-            Some(Source::new(self.shown_root.join(name).to_string_lossy(), text))
+            let shown = self.shown(Path::new(name))?;
+            let text = std::fs::read_to_string(self.root.join(name)).ok()?;
+            // rustc counts columns from after a byte order mark.
+            Some(Source::new(shown.to_string_lossy(), text.trim_start_matches('\u{feff}')))
         };
         read.entry(name.to_owned()).or_insert_with(load).clone()
     }
 }
 
-struct Mapper<'a, 't> {
+/// A file that is checked in the home directory has the toolchain and the registry below it.
+fn is_outside_toolchain(path: &Path) -> bool {
+    !path.iter().any(|name| name == ".rustup" || name == ".cargo")
+}
+
+pub struct Mapper<'a, 't> {
     files: &'a Files,
-    mir: &'a Mir<'t>,
+    pub mir: &'a Mir<'t>,
     numbers: FxHashMap<&'t str, Option<usize>>,
     /// The variables within each local.
     variables: FxHashMap<&'t str, Vec<usize>>,
@@ -64,7 +83,7 @@ pub fn source_map<'t>(
     files: &Files,
     mir: &Mir<'t>,
     points: &Points<'_, 't>,
-    paths: &MovePaths<'_, 't>,
+    paths: &MovePaths<'t>,
     facts: &Facts,
 ) -> SourceMap {
     let mut mapper = Mapper {
@@ -77,13 +96,9 @@ pub fn source_map<'t>(
     for (index, variable) in mir.variables.iter().enumerate() {
         mapper.variables.entry(variable.place.local).or_default().push(index);
     }
-    let sites: Vec<Vec<Option<Site>>> = mir
-        .blocks
-        .iter()
-        .map(|block| block.iter().map(|statement| mapper.site(statement.span)).collect())
-        .collect();
+    let sites = mapper.statement_sites();
     for (number, pairs) in points.blocks.iter().enumerate() {
-        // A span within a macro points into the macro's file. What follows it is on the line of the call.
+        // Any other statement of a macro takes the next site, which is in the call or just after it.
         let onwards =
             std::iter::successors(Some(number), |&block| mir.blocks.get(block)?.last()?.next_block())
                 .skip(1)
@@ -101,8 +116,9 @@ pub fn source_map<'t>(
         }
     }
 
-    for (&path, (place, named_by)) in paths.places.iter().sorted_by_key(|&(&path, _)| path) {
-        let name = mapper.name(place, *named_by);
+    let names = Names::learn(&mut mapper);
+    for (&path, place) in paths.places.iter().sorted_by_key(|&(&path, _)| path) {
+        let name = names.of(&mapper, place);
         mapper.map.names.extend(name.map(|name| (path, name)));
         let declared = mapper
             .variables
@@ -136,20 +152,21 @@ pub fn source_map<'t>(
         else {
             continue;
         };
-        let name = mapper
-            .name(&mention.place, Some(statement))
-            .or_else(|| mapper.expression(statement).map(str::to_owned));
+        let name = names.of(&mapper, &mention.place).or_else(|| {
+            let site = mapper.site(statement.span)?;
+            spelling::short_expression(mapper.text(site)[1]).map(str::to_owned)
+        });
         mapper.map.names.insert(row[1], name.unwrap_or_else(|| "a temporary".to_owned()));
     }
     for origin in facts.table(facts.schema.builtin("universal_region")).rows().map(|row| row[0]) {
-        let name = mapper.origin_name(facts.symbols.name(origin));
+        let name = origin_name(&mut mapper, facts.symbols.name(origin));
         mapper.map.names.extend(name.map(|name| (origin, name)));
     }
     mapper.map
 }
 
-impl<'t> Mapper<'_, 't> {
-    fn site(&mut self, span: Option<SourceSpan<'t>>) -> Option<Site> {
+impl<'a, 't> Mapper<'a, 't> {
+    pub fn site(&mut self, span: Option<SourceSpan<'t>>) -> Option<Site> {
         let SourceSpan { file, start, end } = span?;
         let file = (*self.numbers.entry(file).or_insert_with(|| {
             self.map.files.push(self.files.get(file)?);
@@ -159,96 +176,55 @@ impl<'t> Mapper<'_, 't> {
         Some(Site { file, span: Span { start, end: end.max(start) } })
     }
 
-    fn text(&self, site: Site) -> &str {
-        &self.map.files[site.file].text()[site.span.range()]
+    /// The text before a site, of it, and after it.
+    pub fn text(&self, site: Site) -> [&str; 3] {
+        let (text, range) = (self.map.files[site.file].text(), site.span.range());
+        [&text[..range.start], &text[range.clone()], &text[range.end..]]
     }
 
-    /// The source of a statement, without the borrow, if it is short.
-    fn expression(&mut self, statement: &Statement<'t>) -> Option<&str> {
-        let site = self.site(statement.span)?;
-        let text = self.text(site).trim_start_matches('&');
-        Some(text.strip_prefix("mut ").unwrap_or(text))
-            .filter(|text| text.len() <= NAME_BYTES && !text.contains('\n'))
-    }
-
-    /// MIR numbers fields, so their names come from the source of a statement that names the place or a
-    /// part of it, where that is a plain chain of fields.
-    fn name(&mut self, place: &Place<'t>, named_by: Option<&Statement<'t>>) -> Option<String> {
-        let variables = self.variables.get(place.local)?.iter().map(|&index| &self.mir.variables[index]);
-        let variable = variables
-            .filter(|variable| place.lies_in(&variable.place))
-            .max_by_key(|variable| variable.place.depth())?;
-        // A closure that captures `x.a` calls it `x__a`.
-        let mut name = if variable.place.depth() > 0 {
-            variable.name.replace("__", ".")
-        } else {
-            variable.name.to_owned()
-        };
-        let projections = &place.projections[variable.place.depth()..];
-        let written = named_by
-            .and_then(|statement| self.expression(statement))
-            .and_then(|text| text.trim_start_matches(['*', '(']).strip_prefix(name.as_str()));
-        let mut fields = written
-            .unwrap_or_default()
-            .trim_start_matches(')')
-            .split('.')
-            .skip(1)
-            .map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_').next());
-        for (index, projection) in projections.iter().enumerate() {
-            match projection {
-                Projection::Field(number) => {
-                    name = format!(
-                        "{name}.{}",
-                        fields.next().flatten().filter(|field| !field.is_empty()).unwrap_or(number)
-                    )
-                }
-                Projection::Index(_) => name += "[..]",
-                Projection::Deref if projections[index..].iter().all(|later| *later == Projection::Deref) => {
-                    name.insert(0, '*')
-                }
-                Projection::Deref | Projection::Cast(_) => {}
-            }
-        }
-        Some(name)
-    }
-
-    /// MIR numbers lifetimes too. One is known by the parameter or the result in whose type it stands,
-    /// and by its own name if that type has no other.
-    fn origin_name(&mut self, origin: &str) -> Option<String> {
-        if origin == "'?0" {
-            return Some("'static".to_owned());
-        }
-        let (mir, mut unnamed) = (self.mir, None);
-        for &(_, span) in mir.declared_origins.iter().filter(|(other, _)| *other == origin) {
-            let Some(site) = self.site(Some(span)) else { continue };
-            let (declared, after) =
-                (self.text(site), &self.map.files[site.file].text()[site.span.end as usize..]);
-            let mut depth = 0;
-            let ends_type = |c: char| {
-                depth += i32::from("<([".contains(c)) - i32::from(">)]".contains(c));
-                depth < 0 || (depth == 0 && ",|{".contains(c))
+    /// The site of each statement. One that a foreign macro wrote has the macro's file in its span.
+    /// If it names a variable of the user's, that is looked for in the call of the macro.
+    fn statement_sites(&mut self) -> Vec<Vec<Option<Site>>> {
+        let mir = self.mir;
+        // How far into the source the way to each block has got, as a file and an offset.
+        let mut reached: Vec<Option<(usize, usize)>> = vec![None; mir.blocks.len()];
+        let mut sites = Vec::new();
+        for (number, block) in mir.blocks.iter().enumerate() {
+            let mut passed = reached[number];
+            let site = |statement: &Statement<'t>| {
+                let own = self.site(statement.span);
+                let site = own.or_else(|| self.macro_argument(statement, passed))?;
+                let is_behind = own.is_some() && !self.text(site)[1].contains('!');
+                let offset = if is_behind { site.span.end } else { site.span.start };
+                passed =
+                    passed.filter(|&(file, _)| file == site.file).max(Some((site.file, offset as usize)));
+                Some(site)
             };
-            let written = after
-                .trim_start()
-                .strip_prefix(':')
-                .map_or(declared, |rest| rest.split(ends_type).next().unwrap_or_default());
-            let lifetimes = written
-                .match_indices(['\'', '&'])
-                .filter(|&(at, _)| !written[at..].starts_with("&'"))
-                .map(|(at, _)| {
-                    let length = written[at + 1..]
-                        .find(|c: char| !c.is_alphanumeric() && c != '_')
-                        .map_or(written.len() - at, |length| length + 1);
-                    Some(&written[at..at + length]).filter(|name| name.starts_with('\'') && *name != "'_")
-                });
-            match lifetimes.exactly_one() {
-                Ok(Some(name)) => return Some(name.to_owned()),
-                _ => {
-                    unnamed =
-                        unnamed.or_else(|| Some(format!("'_ in {}", declared.split_whitespace().join(" "))))
+            sites.push(block.iter().map(site).collect());
+            for next in block.last().into_iter().flat_map(Statement::successors) {
+                if let Some(slot @ None) = reached.get_mut(next) {
+                    *slot = passed;
                 }
             }
         }
-        unnamed
+        sites
+    }
+
+    fn macro_argument(&mut self, statement: &Statement<'t>, passed: Option<(usize, usize)>) -> Option<Site> {
+        let mut mentions = statement.mentions.iter().filter(|mention| mention.access != Access::Storage);
+        let variable = mentions.find_map(|mention| self.variable(&mention.place))?;
+        let declared = self.site(variable.span)?;
+        let (file, from) = passed.unwrap_or((declared.file, declared.span.end as usize));
+        let name = variable.name.split("__").next()?;
+        let start = spelling::in_macro_call(self.map.files[file].text(), from, name)?;
+        Some(Site { file, span: Span::new(start, start + name.len()) })
+    }
+
+    /// The user's variable that a place lies in.
+    pub fn variable(&self, place: &Place<'t>) -> Option<&'a Variable<'t>> {
+        let variables = self.variables.get(place.local)?.iter().map(|&index| &self.mir.variables[index]);
+        variables
+            .filter(|variable| place.lies_in(&variable.place))
+            .max_by_key(|variable| variable.place.depth())
     }
 }
