@@ -1,0 +1,16 @@
+//! The Rust front end, through the command line, with rustc as the judge.
+
+mod diagnostics;
+mod failures;
+mod generate;
+mod generated;
+mod packages;
+mod programs;
+#[allow(dead_code, unused_imports, reason = "only the seeds are needed")]
+#[path = "../random/mod.rs"]
+mod random;
+mod rustc;
+#[allow(dead_code, reason = "the tests of the command line use the rest")]
+#[path = "../cli/support.rs"]
+mod support;
+mod tools;
