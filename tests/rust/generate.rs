@@ -81,6 +81,8 @@ const SUBJECTS: [Subject; 10] = [
             "let [_, rest @ ..] = x;",
             "let [_, ref b, _] = x;",
             "let [ref front @ .., _] = x;",
+            "let [a, rest @ ..] = x;",
+            "let [front @ .., ref z] = x;",
         ],
     },
     Subject {

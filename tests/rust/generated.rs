@@ -61,8 +61,11 @@ fn each_function_gets_the_verdict_of_rustc() {
         let is_marked = own.iter().flat_map(|error| &error.lines).any(|line| found.lines.contains(line));
         let faults = [
             (found.has_error != is_rejected || found.is_undecided, "the verdict from source"),
-            // For a missing bound, rustc blames any one link of the chain, and ownlog the last.
-            (codes.iter().any(|&code| code != "lifetime") && !is_marked, "the lines marked"),
+            // rustc blames any one link of a chain of lifetimes, and any one use of an unset variable.
+            (
+                codes.iter().any(|&code| !["lifetime", "E0381"].contains(&code)) && !is_marked,
+                "the lines marked",
+            ),
             (bare.has_error != is_rejected && (bare.has_error || !bare.is_undecided), "the bare verdict"),
         ];
         for (_, what) in faults.iter().filter(|(is_wrong, _)| *is_wrong) {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mir::{Mir, Statement};
 use super::paths::MovePaths;
-use super::place::{Access, Mention, Place, Projection};
+use super::place::{Access, Mention, Place};
 use crate::facts::{Facts, Value};
 
 pub struct Points<'m, 't> {
@@ -65,13 +65,14 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, 
             .collect_vec();
         if statement.text.starts_with("PlaceMention(") {
             rows.push(("path_only_mentioned_at", row.to_vec()));
-        } else if !reads.is_empty()
-            && reads.iter().all(|mention| {
-                mention.access == Access::Discriminant
-                    || (mention.place.depth() > depth && !is_subslice(mention, depth))
-            })
-        {
+        } else if !reads.is_empty() && reads.iter().all(|mention| mention.place.depth() > depth) {
             rows.push(("path_partly_accessed_at", row.to_vec()));
+            // A run of an array's elements has no path of its own, yet it covers those of the elements.
+            let runs = reads.iter().filter(|mention| mention.place.depth() == depth + 1);
+            let elements = runs
+                .filter_map(|mention| mention.place.elements())
+                .flat_map(|run| paths.elements(row[0], run));
+            rows.extend(elements.map(|element| ("path_sliced_at", vec![element, row[1]])));
         }
     }
 
@@ -148,11 +149,6 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, 
     rows.iter().for_each(|(relation, row)| facts.push(facts.schema.builtin(relation), row));
 }
 
-/// A run of an array's elements has no path of its own, yet it covers those of the elements.
-fn is_subslice(mention: &Mention<'_>, depth: usize) -> bool {
-    matches!(mention.place.projections[depth..], [Projection::Index(range)] if range.contains(".."))
-}
-
 /// What a statement does to a borrowed place, in words that follow the place and "is".
 fn action(mir: &Mir<'_>, statement: &Statement<'_>, borrowed: &Place<'_>) -> &'static str {
     // An assignment first drops the old value.
@@ -173,7 +169,7 @@ fn action(mir: &Mir<'_>, statement: &Statement<'_>, borrowed: &Place<'_>) -> &'s
         Some(Access::Storage) => "dropped",
         Some(Access::SharedBorrow) => "borrowed as shared",
         Some(Access::MutableBorrow | Access::RawMutableBorrow) => "borrowed as mutable",
-        Some(Access::Discriminant | Access::Mention | Access::Read) => "used",
+        Some(Access::Read) => "used",
         None if statement.mentions.is_empty() => "dropped",
         // The call that activates a two-phase borrow.
         None => "borrowed as mutable",

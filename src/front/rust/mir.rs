@@ -68,10 +68,21 @@ fn split<'t>(line: &'t str, comment: &str) -> (&'t str, Option<SourceSpan<'t>>) 
     (code.trim().trim_end_matches(';'), rest.split_once(" at ").and_then(|(_, at)| span(at)))
 }
 
+/// The template of an `asm!` is printed with its line breaks, and still counts as one line.
+fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let comment =
+            text.starts_with("        asm!(").then(|| text.find(" // scope ")).flatten().unwrap_or(0);
+        let (line, rest) = text.split_at(comment + text[comment..].find('\n')?);
+        text = &rest[1..];
+        Some(line.trim_end_matches('\r'))
+    })
+}
+
 pub fn parse(text: &str) -> Mir<'_> {
     let mut mir = Mir::default();
     let mut in_block = false;
-    for line in text.lines() {
+    for line in lines(text) {
         let code = line.trim_start();
         if let Some(note) = line.strip_prefix("| ") {
             if let Some(pair) = note.strip_prefix("where ").and_then(|bound| bound.split_once(": ")) {

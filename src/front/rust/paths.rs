@@ -1,6 +1,8 @@
 //! Which place each of rustc's move paths stands for. The facts name only the roots, so the others
 //! are matched with the statements that move or assign them.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -15,6 +17,8 @@ pub struct MovePaths<'t> {
     locals: FxHashMap<Value, &'t str>,
     pub places: FxHashMap<Value, Place<'t>>,
     pub by_place: FxHashMap<Place<'t>, Value>,
+    /// The index of each path that is an element of an array.
+    indices: FxHashMap<Value, usize>,
 }
 
 impl<'t> MovePaths<'t> {
@@ -38,6 +42,7 @@ impl<'t> MovePaths<'t> {
             locals,
             places,
             by_place: FxHashMap::default(),
+            indices: FxHashMap::default(),
         };
 
         // A call assigns its result at the Start of the block that it returns to.
@@ -45,6 +50,7 @@ impl<'t> MovePaths<'t> {
         let statement_at = |point: &Value| {
             points.by_mid.get(point).or_else(|| points.by_mid.get(before.get(point)?)).copied()
         };
+        let mut runs = Vec::new();
         for (relation, access) in
             [("path_moved_at_base", Access::Move), ("path_assigned_at_base", Access::Write)]
         {
@@ -58,6 +64,13 @@ impl<'t> MovePaths<'t> {
                     .iter()
                     .filter(|mention| mention.access == access && Some(mention.place.local) == local)
                     .collect_vec();
+                // A run of elements is moved as each of them in turn.
+                if let [mention] = named[..]
+                    && let Some(run) = mention.place.elements().filter(|run| run.len() == children.len())
+                {
+                    paths.indices.extend(children.iter().copied().zip(run));
+                    runs.extend(children.iter().map(|&child| (child, &mention.place)));
+                }
                 // The facts list a statement's moves in the order of its operands.
                 for (child, mention) in children.iter().zip(&named).filter(|_| children.len() == named.len())
                 {
@@ -65,8 +78,24 @@ impl<'t> MovePaths<'t> {
                 }
             }
         }
+        for (element, run) in runs {
+            paths.name(element, run);
+        }
+        paths.indices.extend(
+            paths.places.iter().filter_map(|(&path, place)| {
+                Some((path, place.elements().filter(|run| run.len() == 1)?.start))
+            }),
+        );
         paths.by_place = paths.places.iter().map(|(&path, place)| (place.clone(), path)).collect();
         paths
+    }
+
+    /// The paths of the elements of `array` that are in `run`.
+    pub fn elements(&self, array: Value, run: Range<usize>) -> impl Iterator<Item = Value> {
+        let is_in_run = move |&(path, index): &(&Value, &usize)| {
+            run.contains(index) && self.parents.get(path) == Some(&array)
+        };
+        self.indices.iter().filter(is_in_run).map(|(&path, _)| path).sorted()
     }
 
     /// `path`, and then each path that it lies in.

@@ -1,5 +1,7 @@
 //! The places in a statement of MIR, such as `((*_1).0: String)`.
 
+use std::ops::Range;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Projection<'t> {
     Deref,
@@ -26,6 +28,15 @@ impl<'t> Place<'t> {
         Self { local: self.local, projections: self.projections[..depth].into() }
     }
 
+    /// Which elements of an array this is, if it is one at a fixed index or a run of them.
+    pub fn elements(&self) -> Option<Range<usize>> {
+        let Projection::Index(index) = self.projections.last()? else { return None };
+        match index.split_once(" of ") {
+            Some((offset, _)) => offset.parse().ok().map(|offset| offset..offset + 1),
+            None => index.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?)),
+        }
+    }
+
     pub fn lies_in(&self, other: &Self) -> bool {
         self.local == other.local && self.projections.starts_with(&other.projections)
     }
@@ -38,10 +49,6 @@ pub enum Access {
     SharedBorrow,
     MutableBorrow,
     RawMutableBorrow,
-    /// Only which variant it is.
-    Discriminant,
-    /// `let _ = place`.
-    Mention,
     /// Its storage begins or ends, or it is dropped.
     Storage,
     Read,
@@ -126,15 +133,13 @@ fn grow(text: &str, mut start: usize, mut end: usize) -> (Place<'_>, usize, usiz
 }
 
 fn access(before: &str, after: &str) -> Access {
-    const BY_PREFIX: [(&str, Access); 11] = [
+    const BY_PREFIX: [(&str, Access); 9] = [
         ("move ", Access::Move),
         ("&raw mut ", Access::RawMutableBorrow),
         ("&mut ", Access::MutableBorrow),
         ("&", Access::SharedBorrow),
         ("&fake shallow ", Access::SharedBorrow),
         ("&fake ", Access::SharedBorrow),
-        ("= discriminant(", Access::Discriminant),
-        ("PlaceMention(", Access::Mention),
         ("StorageLive(", Access::Storage),
         ("StorageDead(", Access::Storage),
         ("drop(", Access::Storage),
