@@ -194,13 +194,13 @@ impl Diagnoser<'_, '_> {
                     .dedup()
                     .collect();
             }
-            targets.push(target);
-            labels.push(Label {
-                role: label.role.clone(),
-                point: Some(name),
-                text: self.fill(template, &label.text, slots),
-                location,
-            });
+            let text = self.fill(template, &label.text, slots);
+            let label = Label { role: label.role.clone(), point: Some(name), text, location };
+            // So a label with no clauses can stand in for the same one whose search failed.
+            if !labels.contains(&label) {
+                targets.push(target);
+                labels.push(label);
+            }
         }
         // Around a loop with no branch in it, the way is from a point to itself, which says nothing.
         // Nor do the blocks of MIR, to someone who reads Rust.
@@ -251,12 +251,12 @@ impl Diagnoser<'_, '_> {
     }
 
     fn fill(&self, template: &Template, text: &Text, slots: &Slots) -> String {
-        let piece = |piece| match piece {
-            &Piece::Literal(ref literal) => Cow::Borrowed(literal.as_str()),
-            &Piece::Slot(slot) => slots[slot]
-                .map_or(Cow::Borrowed("?"), |value| self.analysis.display(template.slots[slot].1, value)),
-        };
-        text.iter().map(piece).collect()
+        let pieces = text.iter().map(|piece| match piece {
+            Piece::Literal(literal) => Cow::Borrowed(literal.as_str()),
+            Piece::Slot(slot) => slots[*slot]
+                .map_or(Cow::Borrowed("?"), |value| self.analysis.display(template.slots[*slot].1, value)),
+        });
+        pieces.collect()
     }
 }
 

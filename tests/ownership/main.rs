@@ -8,6 +8,7 @@ mod corrupt;
 mod coverage;
 mod engine;
 mod generate;
+mod mutations;
 mod parse;
 mod program;
 mod reference;
@@ -15,6 +16,7 @@ mod rows;
 mod shrink;
 #[path = "../support/mod.rs"]
 mod support;
+mod wording;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
