@@ -6,12 +6,8 @@
 //!
 //! The crates compile, so every error is false. Times are CPU seconds, user and system.
 
-#[allow(dead_code, reason = "the sizes are for the other benchmark")]
-#[path = "../crates/corpus.rs"]
-mod corpus;
-#[allow(dead_code, reason = "the other benchmarks use the rest")]
-#[path = "../support/table.rs"]
-mod table;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -19,7 +15,8 @@ use std::{env, fs, mem};
 
 use anyhow::{Context, Result, ensure};
 use ownlog::{Body, Loader, RuleSet, Severity};
-use table::Table;
+use support::corpus;
+use support::table::Table;
 
 const DEFAULT_CRATES: [&str; 12] = [
     "async-lock@3.4.0",
