@@ -1,25 +1,28 @@
 //! Which place each of rustc's move paths stands for. The facts name only the roots, so the others
 //! are matched with the statements that move or assign them.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::extra::Points;
-use super::mir::{Mir, Statement};
+use super::mir::Mir;
 use super::place::{Access, Place};
 use crate::facts::{Facts, Value};
 
-pub struct MovePaths<'m, 't> {
+pub struct MovePaths<'t> {
     parents: FxHashMap<Value, Value>,
     /// The local of each root.
     locals: FxHashMap<Value, &'t str>,
-    /// With a statement that names it, or a part of it.
-    pub places: FxHashMap<Value, (Place<'t>, Option<&'m Statement<'t>>)>,
+    pub places: FxHashMap<Value, Place<'t>>,
     pub by_place: FxHashMap<Place<'t>, Value>,
+    /// The index of each path that is an element of an array.
+    indices: FxHashMap<Value, usize>,
 }
 
-impl<'m, 't> MovePaths<'m, 't> {
-    pub fn new(mir: &'m Mir<'t>, points: &Points<'m, 't>, facts: &Facts) -> Self {
+impl<'t> MovePaths<'t> {
+    pub fn new(mir: &Mir<'t>, points: &Points<'_, 't>, facts: &Facts) -> Self {
         let table = |name: &str| facts.table(facts.schema.builtin(name)).rows();
         let mentioned: FxHashMap<Value, &'t str> = (mir
             .blocks
@@ -32,15 +35,14 @@ impl<'m, 't> MovePaths<'m, 't> {
         .collect();
         let locals: FxHashMap<Value, &'t str> =
             table("path_is_var").filter_map(|row| Some((row[0], *mentioned.get(&row[1])?))).collect();
-        let places = locals
-            .iter()
-            .map(|(&path, &local)| (path, (Place { local, projections: Default::default() }, None)))
-            .collect();
+        let places =
+            locals.iter().map(|(&path, &local)| (path, Place { local, projections: Vec::new() })).collect();
         let mut paths = Self {
             parents: table("child_path").map(|row| (row[0], row[1])).collect(),
             locals,
             places,
             by_place: FxHashMap::default(),
+            indices: FxHashMap::default(),
         };
 
         // A call assigns its result at the Start of the block that it returns to.
@@ -48,6 +50,7 @@ impl<'m, 't> MovePaths<'m, 't> {
         let statement_at = |point: &Value| {
             points.by_mid.get(point).or_else(|| points.by_mid.get(before.get(point)?)).copied()
         };
+        let mut runs = Vec::new();
         for (relation, access) in
             [("path_moved_at_base", Access::Move), ("path_assigned_at_base", Access::Write)]
         {
@@ -61,15 +64,38 @@ impl<'m, 't> MovePaths<'m, 't> {
                     .iter()
                     .filter(|mention| mention.access == access && Some(mention.place.local) == local)
                     .collect_vec();
+                // A run of elements is moved as each of them in turn.
+                if let [mention] = named[..]
+                    && let Some(run) = mention.place.elements().filter(|run| run.len() == children.len())
+                {
+                    paths.indices.extend(children.iter().copied().zip(run));
+                    runs.extend(children.iter().map(|&child| (child, &mention.place)));
+                }
                 // The facts list a statement's moves in the order of its operands.
                 for (child, mention) in children.iter().zip(&named).filter(|_| children.len() == named.len())
                 {
-                    paths.name(*child, &mention.place, statement);
+                    paths.name(*child, &mention.place);
                 }
             }
         }
-        paths.by_place = paths.places.iter().map(|(&path, (place, _))| (place.clone(), path)).collect();
+        for (element, run) in runs {
+            paths.name(element, run);
+        }
+        paths.indices.extend(
+            paths.places.iter().filter_map(|(&path, place)| {
+                Some((path, place.elements().filter(|run| run.len() == 1)?.start))
+            }),
+        );
+        paths.by_place = paths.places.iter().map(|(&path, place)| (place.clone(), path)).collect();
         paths
+    }
+
+    /// The paths of the elements of `array` that are in `run`.
+    pub fn elements(&self, array: Value, run: Range<usize>) -> impl Iterator<Item = Value> {
+        let is_in_run = move |&(path, index): &(&Value, &usize)| {
+            run.contains(index) && self.parents.get(path) == Some(&array)
+        };
+        self.indices.iter().filter(is_in_run).map(|(&path, _)| path).sorted()
     }
 
     /// `path`, and then each path that it lies in.
@@ -87,9 +113,9 @@ impl<'m, 't> MovePaths<'m, 't> {
     }
 
     /// The place may be deeper than the path: a field of a union moves the whole union.
-    fn name(&mut self, path: Value, place: &Place<'t>, statement: &'m Statement<'t>) {
+    fn name(&mut self, path: Value, place: &Place<'t>) {
         for (outer, depth) in self.outwards(path).collect_vec().into_iter().rev().zip(0..=place.depth()) {
-            self.places.entry(outer).or_insert_with(|| (place.prefix(depth), Some(statement)));
+            self.places.entry(outer).or_insert_with(|| place.prefix(depth));
         }
     }
 }
