@@ -31,7 +31,8 @@ pub use front::discover::{Input, InputKind};
 pub use front::swift::sil_operand_ownership;
 pub use lab::{Datalog, Disagreement, Profile, RowPattern, RulePair, reduce};
 pub use report::{
-    Comparison, Diagnostic, Difference, Label, annotate, annotate_swift, render_diagnostics, stale_expected,
+    Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, annotate, annotate_swift,
+    render_diagnostics, stale_expected,
 };
 pub use text::{Error, Location, Problem, Result, counted, printable};
 
