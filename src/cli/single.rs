@@ -31,7 +31,7 @@ pub fn find_body(
         let judged = loader.each_body(input, |body, bodies| {
             let label = Job::new(input, &body, bodies).label;
             let is_meant = match name {
-                Some(name) => body.name.as_deref() == Some(name),
+                Some(name) => body.is_called(name),
                 None => {
                     (bodies == 1 && inputs.len() == 1)
                         || wanted(&body).map_err(|error| error.in_body(&label))?

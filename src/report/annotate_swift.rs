@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Analysis;
 use crate::facts::{Kind, Value};
+use crate::front::swift::REST;
 use crate::text::{Error, Location, Result, Source};
 
 /// Each relation that is marked, the columns of its point and its place, and the words around the place.
@@ -48,7 +49,9 @@ fn collect(analysis: &mut Analysis<'_>, marks: &mut Vec<(Location, String)>) -> 
             let outwards = || std::iter::successors(Some(row[place]), |place| parents.get(place).copied());
             let is_copy = relation == "copy_required";
             let location = analysis.map.locate(Some(row[point]), outwards(), "use", is_copy.then(|| row[2]));
-            if is_copy || outwards().any(|place| variables.contains(&place)) {
+            // The field that stands for those which the function does not name has no name to show.
+            let is_rest = analysis.evaluation.facts().symbols.name(row[place]).ends_with(REST);
+            if is_copy || (!is_rest && outwards().any(|place| variables.contains(&place))) {
                 let text = format!("{before}{}{after}", analysis.display(Kind::Symbol, row[place]));
                 marks.extend(location.map(|location| (location, text)));
             }

@@ -73,6 +73,12 @@ fn annotate_marks_the_swift_source() {
 }
 
 #[test]
+fn a_function_can_be_picked_by_its_swift_name() {
+    let run = ownlog(&programs(), &["explain", "corners.sil::k6", "move_only_errors(_, a, _)"]);
+    expect(&run, 0, &["consumed_in_loop"]);
+}
+
+#[test]
 fn lines_are_given_without_the_swift_file() {
     let sil = fs::read_to_string(programs().join("../cases/loops_after_consume.sil")).unwrap();
     expect(&on_sil(&sil, &["check", "f.sil"]), 1, &["loops_after_consume.swift:13:"]);

@@ -1,9 +1,20 @@
 //! The known reasons why the Swift toolchain gives another answer.
 
-/// Why ownlog may reject a function that swiftc accepts, given the lines that ownlog's errors are on.
-pub fn rejection(lines: &[&str], kinds_are_consume_operator: bool) -> Option<&'static str> {
-    (kinds_are_consume_operator && lines.iter().all(|line| line.trim().starts_with("look(")))
-        .then_some("swiftc overlooks a use after `consume` as a borrowed generic argument")
+/// Why the verdicts on a function may differ. `said` is what swiftc says of it, and `errors` has the
+/// message and the source line of each of ownlog's errors.
+pub fn verdict(said: &str, errors: &[(&str, &str)]) -> Option<&'static str> {
+    let only_ours = |holds: fn(&str, &str) -> bool| {
+        said.is_empty() && errors.iter().all(|(message, line)| holds(message, line.trim()))
+    };
+    if only_ours(|message, line| message.contains("after `consume`") && line.starts_with("look(")) {
+        Some("swiftc overlooks a use after `consume` as a borrowed generic argument")
+    } else if only_ours(|message, _| message.contains("only a part of the variable")) {
+        Some("swiftc overlooks a partial reinitialisation")
+    } else if errors.is_empty() && said.lines().all(|line| line.contains("This is a compiler bug")) {
+        Some("swiftc reports a bug of its own")
+    } else {
+        None
+    }
 }
 
 /// How many of the copies that `sil-opt` has left in a function are there for each reason that is known.

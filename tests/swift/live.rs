@@ -83,6 +83,15 @@ fn verdicts_equal_swiftcs() {
         let (said, crashes) = judge(scratch.path(), &program);
         let run = ownlog(scratch.path(), &["check", "--format", "json", "judged.swift"]);
         assert!(matches!(run.status, Some(0 | 1)), "{}", run.stderr);
+        if !crashes.is_empty() {
+            fs::write(scratch.path().join("whole.swift"), program.lines.join("\n")).unwrap();
+            let whole = ownlog(scratch.path(), &["check", "--format", "json", "whole.swift"]);
+            assert!(whole.status == Some(1) && whole.stderr.contains("swiftc crashed"), "{}", whole.stderr);
+            assert!(
+                crashes.iter().all(|name| whole.stdout.contains(name)),
+                "a function that swiftc crashes on is missing"
+            );
+        }
         let bodies = bodies(&run);
         let (theirs, ours) = (Verdict::of_swiftc(&said), Verdict::of_ownlog(&bodies));
         for (name, lines) in &program.functions {
@@ -97,14 +106,10 @@ fn verdicts_equal_swiftcs() {
                     let source = listing(&program, lines);
                     let errors =
                         diagnostics(&bodies, "error").filter(|it| lines.contains(&line(&it["labels"][0])));
-                    let is_operator =
-                        { errors }.all(|it| it["message"].as_str().unwrap().contains("`consume`"));
-                    let at = ours
-                        .errors
-                        .range(lines.clone())
-                        .map(|line| program.lines[line - 1].as_str())
-                        .collect_vec();
-                    let cause = excuses::rejection(&at, is_operator).filter(|_| said.is_empty());
+                    let errors = errors.map(|it| {
+                        (it["message"].as_str().unwrap(), program.lines[line(&it["labels"][0]) - 1].as_str())
+                    });
+                    let cause = excuses::verdict(&said, &errors.collect_vec());
                     let ours = ours.consumes.range(lines.clone()).join(", ");
                     println!("{name}: {difference} ({cause:?})\n{source}\n{said}\nownlog blames: {ours}\n");
                     cause.map_or("UNEXPLAINED".to_owned(), |cause| format!("differs: {cause}"))

@@ -42,6 +42,17 @@ pub fn split_member(member: &str) -> (&str, &str) {
     (names.next().unwrap_or_default(), field.trim_matches('`'))
 }
 
+/// The last of the plain names that a mangled symbol starts with: `x` in `$s1m5OwnerC1xSivg`.
+fn last_name(symbol: &str) -> Option<&str> {
+    let (mut rest, mut last) = (symbol.strip_prefix("$s")?, None);
+    while rest.starts_with(|c| matches!(c, '1'..='9')) {
+        let (length, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+        let (name, after) = after.split_at_checked(length.parse().ok()?)?;
+        (last, rest) = (Some(name), after.strip_prefix(['C', 'V', 'O']).unwrap_or(after));
+    }
+    last
+}
+
 /// Whether `ty` is a generic parameter that may be noncopyable under these requirements.
 fn is_suppressed(ty: &str, generics: &str) -> bool {
     generics.match_indices(" : ~Copyable").any(|(at, _)| generics[..at].rsplit(' ').next() == Some(ty))
@@ -243,7 +254,7 @@ impl<'s> Declarations<'s> {
         self.overwritten.contains(&(function, argument))
     }
 
-    pub fn property(&self, symbol: &str) -> Option<&'s str> {
-        self.properties.get(symbol).copied()
+    pub fn property(&self, symbol: &'s str) -> Option<&'s str> {
+        self.properties.get(symbol).copied().or_else(|| last_name(symbol))
     }
 }

@@ -179,8 +179,9 @@ impl<'f, 's> Effects<'f, 's> {
                 Convention::Plain | Convention::Out | Convention::ErrorOut => continue,
                 _ if types::is_trivial(ty) && !values.fates[argument].is_marked => continue,
                 Convention::Owned | Convention::In => Storage::OwnedParameter,
-                Convention::Guaranteed | Convention::InGuaranteed => Storage::Kept(Keeper::Caller),
                 Convention::Inout => Storage::Inout,
+                _ if self.function.values[argument].is_capture => Storage::Kept(Keeper::Parent),
+                Convention::Guaranteed | Convention::InGuaranteed => Storage::Kept(Keeper::Caller),
             };
             self.root(argument, storage);
             self.own_if_ended(argument);
@@ -402,8 +403,8 @@ impl<'f, 's> Effects<'f, 's> {
         let is_only_lent =
             origin.is_noncopyable || fate.is_marked || fate.is_ended || is_store || is_argument;
         let is_volatile = self.places[self.places[place].root].is_volatile;
-        let is_part_of_another =
-            self.places.is_kept(place) && self.places[place].storage != Storage::Kept(Keeper::Caller);
+        let is_part_of_another = self.places.is_kept(place)
+            && !matches!(self.places[place].storage, Storage::Kept(Keeper::Caller | Keeper::Parent));
         let is_needed = (is_volatile && fate.is_used) || (is_part_of_another && fate.is_consumed);
         if !self.values.owns[id] && (is_only_lent || !is_needed) {
             self.place_of[result] = Some(place);

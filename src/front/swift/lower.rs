@@ -80,14 +80,15 @@ impl Lowering<'_, '_> {
         let places = &mut self.places;
         for place in 0..places.0.len() {
             let named = places[place].fields.iter().filter(|&&field| places[field].name != REST).count();
-            let all = match self.context.declarations.fields(places[place].struct_name) {
-                Some(fields) => Some(fields.len()),
-                None if places[place].parent.is_some() => None,
-                None => types::components(types::object(self.values.origins[places[place].value].ty))
-                    .map(Iterator::count),
-            };
+            let declared = self.context.declarations.fields(places[place].struct_name);
+            let ty = types::object(self.values.origins[places[place].value].ty);
+            let all = types::components(ty).filter(|_| places[place].parent.is_none()).map(Iterator::count);
             if named == 0 {
                 places[place].fields.clear();
+            } else if let Some(fields) = declared {
+                for &(name, ty) in fields {
+                    places.field(place, if types::is_trivial(ty) { REST } else { name }.into());
+                }
             } else if all != Some(named) {
                 places.field(place, REST.into());
             }
@@ -179,7 +180,7 @@ impl Lowering<'_, '_> {
             site,
         });
         match storage {
-            Storage::Local => self.push_extra("initialised", &[symbol]),
+            Storage::Local => self.push_extra("set_before_use", &[symbol]),
             Storage::OwnedParameter => self.facts.push(tables.owned, &[symbol]),
             Storage::Inout => self.facts.push(tables.inout, &[symbol]),
             Storage::Kept(keeper) => {

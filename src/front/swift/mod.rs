@@ -23,6 +23,7 @@ use std::sync::Arc;
 
 use declarations::Declarations;
 use operands::{Op, Role};
+pub use places::REST;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sites::Files;

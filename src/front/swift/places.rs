@@ -17,6 +17,8 @@ pub const REST: &str = "…";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keeper {
     Caller,
+    /// The function that a closure captures it from.
+    Parent,
     Object,
     Global,
     Closure,
@@ -31,6 +33,7 @@ impl Keeper {
     pub fn word(self) -> &'static str {
         match self {
             Self::Caller => "the caller",
+            Self::Parent => "the function around this closure",
             Self::Object => "an object",
             Self::Global => "a global variable",
             Self::Closure => "an escaping closure",

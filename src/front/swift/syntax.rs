@@ -90,6 +90,8 @@ pub struct Value<'s> {
     pub ty: &'s str,
     /// As written on a block argument.
     pub ownership: Ownership,
+    /// Whether it is an argument that a closure captures.
+    pub is_capture: bool,
     /// None for a block argument.
     pub definition: Option<InstructionId>,
     is_defined: bool,
@@ -251,7 +253,7 @@ impl<'s> Builder<'s> {
 
     pub fn argument(&mut self, id: u32, annotations: &[&str], ty: &'s str) {
         let value = &mut self.function.values[id as usize];
-        value.ty = ty;
+        (value.ty, value.is_capture) = (ty, annotations.contains(&"closureCapture"));
         if annotations.contains(&"owned") {
             value.ownership = Ownership::Owned;
         } else if annotations.contains(&"guaranteed") || annotations.contains(&"reborrow") {
