@@ -25,14 +25,19 @@ pub use datalog::Severity;
 pub use engine::Budget;
 pub use facts::{Column, Facts, Kind, Signature};
 pub use front::Body;
-pub use front::directory::write::{between_writes, write_file};
 pub use front::discover::{Input, InputKind};
 pub use lab::{Datalog, Disagreement, Profile, RowPattern, RulePair, reduce};
 pub use report::{
     Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, annotate, render_diagnostics,
     stale_expected,
 };
-pub use text::{Error, Location, Problem, Result, counted, printable};
+pub use text::{Error, Location, Problem, Result};
+// What the binary shares with the library. It is no part of the interface.
+#[doc(hidden)]
+pub use {
+    front::directory::write::{between_writes, write_file},
+    text::{counted, printable},
+};
 
 /// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.
 pub type ParseError = Error;
@@ -48,3 +53,8 @@ pub type ParseError = Error;
 pub fn parse_input(text: &str) -> Result<ir::Input, ParseError> {
     front::own::parse(&text::Source::new("<input>", text))
 }
+
+/// The Rust blocks of the manual are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

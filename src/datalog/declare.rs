@@ -6,10 +6,10 @@ use super::ast::{self, Direction, ItemKind, Name, OperatorKind};
 use super::include::Placed;
 use super::program::{Constant, ConstantId, File, Operator, Program, Relation, RelationId, Rule, RuleId};
 use super::types::{TypeId, Types};
-use super::{clause, wording};
+use super::{builtin, clause, wording};
 use crate::facts::{Column, Kind, Signature};
 use crate::limits;
-use crate::text::{Location, Result, counted};
+use crate::text::{Error, Location, Problem, Result, counted};
 
 /// A program while it is being put together.
 pub struct Builder<'s> {
@@ -19,6 +19,8 @@ pub struct Builder<'s> {
     constants: FxHashMap<Constant, ConstantId>,
     /// For each `.override`n relation, the deepest file whose rules still count.
     overridden: FxHashMap<RelationId, usize>,
+    /// The built-in helper relations whose names a user's file has taken for its own.
+    shadowed: FxHashMap<&'s str, RelationId>,
 }
 
 pub fn declare(items: &[Placed<'_>]) -> Result<Program> {
@@ -28,6 +30,7 @@ pub fn declare(items: &[Placed<'_>]) -> Result<Program> {
         column_types: Vec::new(),
         constants: FxHashMap::default(),
         overridden: FxHashMap::default(),
+        shadowed: FxHashMap::default(),
     };
     for placed in items {
         if let ItemKind::Decl(names, columns) = &placed.item.kind {
@@ -64,19 +67,32 @@ pub fn declare(items: &[Placed<'_>]) -> Result<Program> {
 
 impl<'s> Builder<'s> {
     fn decl(&mut self, placed: &Placed<'s>, name: Name<'s>, columns: &[(Name<'s>, Name<'s>)]) -> Result<()> {
-        if let Some(earlier) = self.program.find(name.text) {
-            let error = placed.error(name.span, format!("the relation `{}` is declared twice", name.text));
-            return Err(error.help(format!(
-                "it is also declared at {}; choose another name, or leave this `.decl` out to add rules to that one",
-                self.program[earlier].location
-            )));
-        }
         let typed =
             columns.iter().map(|&(column, type_name)| Ok((column.text, self.types.find(placed, type_name)?)));
         let id =
             self.add_relation(name.text, &typed.collect::<Result<Vec<_>>>()?, placed.source.at(name.span))?;
-        self.program.by_name.insert(name.text.to_owned(), id);
+        let Some(earlier) = self.program.by_name.insert(name.text.to_owned(), id) else { return Ok(()) };
+        // A user's file must go on working when the built-in rules get a helper of the same name.
+        let (own, helper) = if placed.is_builtin() { (earlier, id) } else { (id, earlier) };
+        let is_builtin = |id: RelationId| self.program[id].location.file().starts_with(builtin::PREFIX);
+        if is_builtin(own) || !is_builtin(helper) || self.shadowed.insert(name.text, helper).is_some() {
+            return Err(self.declared_twice(id, earlier));
+        }
+        self.program.by_name.insert(name.text.to_owned(), own);
+        let message = format!(
+            "the built-in rules have a `{}` too, and keep theirs; to add rules to it, leave this `.decl` out",
+            name.text
+        );
+        self.program.warnings.push(Problem::at(self.program[own].location.clone(), message));
         Ok(())
+    }
+
+    fn declared_twice(&self, relation: RelationId, other: RelationId) -> Error {
+        let error = Error::at(
+            self.program[relation].location.clone(),
+            format!("the relation `{}` is declared twice", self.program[relation].name()),
+        );
+        error.help(format!("it is also declared at {}; choose another name, or leave this `.decl` out to add rules to that one", self.program[other].location))
     }
 
     /// Adds a relation that no name leads to yet.
@@ -88,7 +104,7 @@ impl<'s> Builder<'s> {
     ) -> Result<RelationId> {
         if columns.len() > limits::ARITY {
             let message = format!("{} columns are over the limit of {}", columns.len(), limits::ARITY);
-            return Err(crate::text::Error::at(location, message));
+            return Err(Error::at(location, message));
         }
         self.column_types.push(columns.iter().map(|&(_, id)| id).collect());
         let columns = columns.iter().map(|&(name, id)| Column {
@@ -126,7 +142,8 @@ impl<'s> Builder<'s> {
                 .error(name.span, format!("unknown relation `{}`", name.text))
                 .suggest(name.text, self.program.names())
         };
-        self.program.find(name.text).ok_or_else(unknown)
+        let own = self.shadowed.get(name.text).copied().filter(|_| placed.is_builtin());
+        own.or_else(|| self.program.find(name.text)).ok_or_else(unknown)
     }
 
     /// The relation of an atom that has the right number of terms.
@@ -185,6 +202,10 @@ impl<'s> Builder<'s> {
             }
         }
         let id = self.relation(placed, name)?;
+        // An input or an output is known outside the rules by its name, so there can be only one.
+        if let Some(own) = self.program.find(name.text).filter(|&own| own != id) {
+            return Err(self.declared_twice(own, id));
+        }
         let relation = &mut self.program.relations[id.0];
         match direction {
             Direction::Input if !relation.inputs.contains(&file) => relation.inputs.push(file),

@@ -21,6 +21,10 @@ pub struct Placed<'s> {
 }
 
 impl Placed<'_> {
+    pub fn is_builtin(&self) -> bool {
+        self.source.name().starts_with(builtin::PREFIX)
+    }
+
     pub fn location(&self) -> Location {
         self.source.at(self.item.span)
     }
@@ -103,7 +107,7 @@ impl Loader<'_> {
 fn resolve(including: &Placed<'_>, name: &str) -> Result<Arc<Source>> {
     let own_name = including.source.name();
     let beside = Path::new(own_name).with_file_name(name);
-    if !own_name.starts_with(builtin::PREFIX) && beside.is_file() {
+    if !including.is_builtin() && beside.is_file() {
         return Source::read(&beside);
     }
     builtin(name).ok_or_else(|| {

@@ -22,6 +22,15 @@ enum State<R: Row> {
     Empty,
 }
 
+/// A relation that is being waited for.
+struct Demand {
+    relation: RelationId,
+    /// How many rules of its stratum, the seeds first, have all that they read or cannot fire.
+    ready_rules: usize,
+    /// Whether anything so far may give the stratum a row.
+    may_start: bool,
+}
+
 pub struct Store<R: Row> {
     pub layout: Layout,
     states: Vec<State<R>>,
@@ -89,49 +98,60 @@ impl<R: Row> Store<R> {
     /// Derives `id` and whatever it turns out to need.
     fn demand(&mut self, context: &mut Context<'_>, id: RelationId) -> Result<(), Halt> {
         let program = &context.engine.program;
-        let mut stack = vec![id];
-        while let Some(&id) = stack.last() {
+        let mut stack = vec![Demand { relation: id, ready_rules: 0, may_start: false }];
+        while let Some(demand) = stack.last_mut() {
+            let id = demand.relation;
             if !self.is_pending(id) {
                 stack.pop();
             } else if program[id].rules.is_empty() && program[id].operator.is_none() {
                 let has_rows =
                     context.engine.input(id).is_some_and(|table| !context.facts.table(table).is_empty());
                 self.states[id.0] = if has_rows { State::Given(Vec::new()) } else { State::Empty };
-            } else if let Some(missing) = self.first_missing(context.engine, program[id].stratum) {
-                stack.push(missing);
-            } else {
+            } else if let Some(relation) = self.first_missing(context.engine, demand) {
+                stack.push(Demand { relation, ready_rules: 0, may_start: false });
+            } else if demand.may_start {
                 stratum::derive(self, context, &program.strata[program[id].stratum])?;
+            } else {
+                program.strata[program[id].stratum]
+                    .relations
+                    .iter()
+                    .for_each(|id| self.states[id.0] = State::Empty);
             }
         }
         Ok(())
     }
 
-    /// The next relation that must be finished before the stratum can be derived.
-    fn first_missing(&self, engine: &Engine, index: usize) -> Option<RelationId> {
-        let (program, stratum) = (&engine.program, &engine.program.strata[index]);
-        let is_missing = |&id: &RelationId| self.is_pending(id) && program[id].stratum != index;
-        let of_rule = |rule: &Rule| rule.reads.iter().map(|read| read.relation).find(is_missing);
-        let mut may_start = false;
-        for &id in &stratum.relations {
-            may_start |= program[id].operator.is_some() || engine.input(id).is_some();
+    /// The next relation that must be finished before the stratum of the demanded one can be derived.
+    fn first_missing(&self, engine: &Engine, demand: &mut Demand) -> Option<RelationId> {
+        let (program, index) = (&engine.program, engine.program[demand.relation].stratum);
+        let stratum = &program.strata[index];
+        let is_missing = |&id: &RelationId| {
+            self.is_pending(id) && (stratum.recursive.is_empty() || program[id].stratum != index)
+        };
+        for &id in stratum.relations.iter().take(if demand.ready_rules == 0 { usize::MAX } else { 0 }) {
+            demand.may_start |= program[id].operator.is_some() || engine.input(id).is_some();
             if let Some(missing) =
                 program[id].operator.iter().flat_map(|operator| operator.operands()).find(is_missing)
             {
                 return Some(missing);
             }
         }
-        for rule in stratum.seeds.iter().map(|&rule| &program[rule]).filter(|rule| self.may_fire(rule)) {
-            may_start = true;
-            if let Some(missing) = of_rule(rule) {
-                return Some(missing);
-            }
-        }
-        stratum
-            .recursive
+        for rule in stratum
+            .seeds
             .iter()
+            .chain(&stratum.recursive)
+            .skip(demand.ready_rules)
             .map(|&rule| &program[rule])
-            .filter(|rule| may_start && self.may_fire(rule))
-            .find_map(of_rule)
+        {
+            if (demand.may_start || demand.ready_rules < stratum.seeds.len()) && self.may_fire(rule) {
+                if let Some(missing) = rule.reads.iter().map(|read| read.relation).find(is_missing) {
+                    return Some(missing);
+                }
+                demand.may_start = true;
+            }
+            demand.ready_rules += 1;
+        }
+        None
     }
 
     pub fn is_pending(&self, id: RelationId) -> bool {

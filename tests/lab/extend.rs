@@ -82,3 +82,22 @@ fn an_including_file_rewords_and_replaces() {
     let run = sandbox.run("check --rules lax.dl --format tsv p.own").exits(0);
     assert_eq!(run.rows(), ["copy_required Mid(B0[1]) x 0"]);
 }
+
+#[test]
+fn a_name_of_a_built_in_helper_can_be_taken() {
+    let program = "block B { def(x); taken(by_me); consume(x); }";
+    let declaration = ".decl taken(who: symbol, p: Point)\n.input taken\n.output taken";
+    for rules in
+        [format!(".include \"default\"\n{declaration}"), format!("{declaration}\n.include \"default\"")]
+    {
+        let sandbox = Sandbox::with(&[("mine.dl", &rules), ("p.own", program)]);
+        // If the built-in rules read the user's `taken`, they would destroy `x`.
+        let run = sandbox.run("check --rules mine.dl --format tsv p.own").exits(0).complains("keep theirs");
+        assert_eq!(run.stdout, "p.own\ttaken\tby_me\tMid(B[1])\n");
+    }
+    let sandbox = Sandbox::with(&[
+        ("mine.dl", ".include \"default\"\n.decl errors(n: number)"),
+        ("p.own", "block B { }"),
+    ]);
+    sandbox.run("check --rules mine.dl p.own").exits(2).complains("mine.dl:2").complains("declared twice");
+}

@@ -29,7 +29,10 @@ pub(super) fn data(live: &BTreeSet<usize>, on_path: &BTreeSet<usize>) -> String 
 
 /// Keeps the curve of each edge, by the number that is given as its properties, and draws nothing.
 #[derive(Default)]
-struct Curves(Vec<(usize, Vec<(Point, Point)>, bool)>);
+struct Curves(Vec<Curve>);
+
+/// An edge, its points with their control points, and whether it runs from its end to its start.
+type Curve = (usize, Vec<(Point, Point)>, bool);
 
 impl RenderBackend for Curves {
     fn draw_arrow(
