@@ -4,7 +4,6 @@
 //! cargo bench --bench sil
 //! ```
 
-#[allow(dead_code, reason = "each benchmark uses a part")]
 mod support;
 
 use std::ffi::OsStr;

@@ -463,7 +463,7 @@ impl<'f, 's> Effects<'f, 's> {
         let (origin, fate) = (self.values.origins[part], self.values.fates[part]);
         if !fate.is_substantial || origin.ownership == Ownership::None {
             let next = function.instructions.get(id + 1).filter(|next| next.op == Op::Extract);
-            if !next.is_some_and(|next| function.operands(next)[0] == part) {
+            if next.is_none_or(|next| function.operands(next)[0] != part) {
                 self.act(Action::Use, part);
                 self.place_of[part] = None;
             }

@@ -77,9 +77,11 @@ pub fn each_swift_body<T: Send>(
     Ok(results)
 }
 
-/// For each instruction of a SIL text: its function, its text, and whether it ends the lifetime of each
-/// operand, for those that are owned values. This is there to be compared with the compiler's own table.
-pub fn sil_operand_ownership(text: &str) -> Result<Vec<(String, String, Vec<Option<bool>>)>> {
+/// An instruction's function, its text, and whether it ends the lifetime of each operand that is owned.
+type OperandOwnership = (String, String, Vec<Option<bool>>);
+
+/// What the table says of each instruction in a SIL text, to be compared with the compiler's own.
+pub fn sil_operand_ownership(text: &str) -> Result<Vec<OperandOwnership>> {
     let source = Source::new("<input>", text);
     let module = Module::parse(&source, &[]);
     let mut rows = Vec::new();
