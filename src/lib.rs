@@ -37,7 +37,7 @@ pub use text::{Error, Location, Problem, Result};
 // What the binary shares with the library. It is no part of the interface.
 #[doc(hidden)]
 pub use {
-    front::directory::write::{between_writes, write_file},
+    text::write::{between_writes, write_file},
     text::{counted, printable},
 };
 

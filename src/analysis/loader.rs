@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use itertools::{Either, Itertools};
 use rayon::prelude::*;
 
 use super::RuleSet;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::ownership::Tables;
 use crate::front::{Body, directory, own, rust, swift};
-use crate::text::{Result, Source};
+use crate::text::{Error, Result, Source};
 
 /// For telling a result of the built-in rules from a misspelt input. Few runs get as far as needing it.
 static DEFAULT_RULES: LazyLock<Option<RuleSet>> = LazyLock::new(|| RuleSet::builtin("default").ok());
@@ -73,9 +74,12 @@ impl<'r> Loader<'r> {
             if self.assume_copyable {
                 body.facts.push(schema.builtin("assume_copyable"), &[]);
             }
-            Ok(work(body, count))
+            if input.only.as_ref().is_some_and(|name| !body.is_called(name)) {
+                return Ok(Either::Right(body.name));
+            }
+            Ok(Either::Left(work(body, count)))
         };
-        Ok(match input.kind {
+        let results: Vec<Result<Either<T, Option<String>>>> = match input.kind {
             InputKind::Facts => vec![work(Ok(self.read_directory(&input.path, &self.needed)?), 1)],
             InputKind::Rust | InputKind::Package => {
                 let compiled = if input.kind == InputKind::Rust {
@@ -87,7 +91,7 @@ impl<'r> Loader<'r> {
                 let all = vec![true; schema.len()];
                 let lower =
                     |dump: &rust::Dump| compiled.body(dump, self.read_directory(&dump.facts, &all)?.facts);
-                let mut results: Vec<Result<T>> =
+                let mut results: Vec<Result<_>> =
                     compiled.dumps.par_iter().map(|dump| work(lower(dump), compiled.dumps.len())).collect();
                 results.extend(compiled.failures.iter().cloned().map(Err));
                 results
@@ -101,7 +105,17 @@ impl<'r> Loader<'r> {
                 let lower = |body: crate::ir::Body| own::lower(&source, &body, schema);
                 bodies.into_par_iter().map(|body| work(lower(body), count)).collect()
             }
-        })
+        };
+        let (wanted, others): (Vec<Result<T>>, Vec<Option<String>>) =
+            results.into_iter().partition_map(|result| {
+                result.map_or_else(|error| Either::Left(Err(error)), |body| body.map_left(Ok))
+            });
+        match input.only.as_ref().filter(|_| wanted.is_empty()) {
+            Some(name) => Err(Error::new(format!("there is no body `{name}`"))
+                .in_file(&input.path)
+                .suggest(name, others.iter().flatten().map(String::as_str))),
+            None => Ok(wanted),
+        }
     }
 
     fn read_directory(&self, path: &Path, needed: &[bool]) -> Result<Body> {

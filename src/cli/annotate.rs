@@ -9,7 +9,8 @@ use crate::console::Console;
 pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
     let rules = arguments.rules.load(console)?;
     let loader = arguments.reading.apply(Loader::new(&rules));
-    let not_a_program = || Error::new("`annotate` takes one program").in_file(&arguments.file);
+    let not_a_program =
+        || Error::new("`annotate` takes one `.own`, `.swift` or `.sil` file").in_file(&arguments.file);
     if arguments.file.is_dir() {
         return Err(not_a_program());
     }

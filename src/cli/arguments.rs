@@ -228,7 +228,7 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct Batch {
-    /// Files, fact directories, trees that hold them, or - for a program on standard input
+    /// Files, FILE::NAME for one body, fact directories, trees that hold them, or - for a program on standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

@@ -106,7 +106,7 @@ impl<'r> Batch<'r> {
         errors.iter().for_each(|error| console.error(error));
         if arguments.paths.len() > 1 {
             let mut seen = HashSet::new();
-            inputs.retain(|input| seen.insert(input.path.clone()));
+            inputs.retain(|input| seen.insert((input.path.clone(), input.only.clone())));
         }
         Self { loader, inputs, failures: errors.len(), slowest: arguments.slowest, is_human: true }
     }
@@ -159,7 +159,8 @@ impl<'r> Batch<'r> {
                     }
                 }
                 totals.bodies += results.len();
-                errors.extend(report(console, input, results, errors.is_empty()).err());
+                errors
+                    .extend(report(console, input, results, errors.is_empty() && input.only.is_none()).err());
                 errors.iter().for_each(|error| console.error(error));
                 totals.failures += errors.len();
                 if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

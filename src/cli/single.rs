@@ -1,7 +1,5 @@
 //! For the commands that work on one body: finds the one that is meant.
 
-use std::path::Path;
-
 use itertools::Itertools;
 use ownlog::{Body, Error, Loader, Result, counted};
 
@@ -21,22 +19,15 @@ pub fn find_body(
     wanted: impl Fn(&Body) -> Result<bool> + Sync,
 ) -> Result<(String, Body)> {
     let loader = arguments.reading.apply(loader);
-    let qualified =
-        arguments.path.to_str().filter(|_| !arguments.path.exists()).and_then(|path| path.split_once("::"));
-    let (path, name) =
-        qualified.map_or((arguments.path.as_path(), None), |(path, name)| (Path::new(path), Some(name)));
+    let path = arguments.path.as_path();
     let inputs: Vec<_> = loader.discover(path).into_iter().collect::<Result<_>>()?;
     let (mut labels, mut found) = (Vec::new(), Vec::new());
     for input in &inputs {
         let judged = loader.each_body(input, |body, bodies| {
             let label = Job::new(input, &body, bodies).label;
-            let is_meant = match name {
-                Some(name) => body.is_called(name),
-                None => {
-                    (bodies == 1 && inputs.len() == 1)
-                        || wanted(&body).map_err(|error| error.in_body(&label))?
-                }
-            };
+            let is_meant = input.only.is_some()
+                || (bodies == 1 && inputs.len() == 1)
+                || wanted(&body).map_err(|error| error.in_body(&label))?;
             Ok((label, is_meant.then_some(body)))
         });
         for result in judged? {

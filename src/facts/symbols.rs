@@ -31,18 +31,26 @@ impl Symbols {
     }
 
     pub fn intern(&mut self, name: &str) -> Value {
-        self.find(name.as_bytes()).unwrap_or_else(|| {
-            let value = self.spans.len() as Value;
-            let start = self.text.len() as u32;
-            self.text.push_str(name);
-            self.spans.push((start, self.text.len() as u32));
-            let (text, spans) = (self.text.as_bytes(), &self.spans);
-            self.index.insert_unique(hash(name.as_bytes()), value, |&old| {
-                let (start, end) = spans[old as usize];
-                hash(&text[start as usize..end as usize])
-            });
-            value
-        })
+        self.find(name.as_bytes()).unwrap_or_else(|| self.add(name))
+    }
+
+    /// Adds a name that is not there yet.
+    pub fn add(&mut self, name: &str) -> Value {
+        let value = self.spans.len() as Value;
+        let start = self.text.len() as u32;
+        self.text.push_str(name);
+        self.spans.push((start, self.text.len() as u32));
+        let (text, spans) = (self.text.as_bytes(), &self.spans);
+        let rehash = |&old: &Value| {
+            let (start, end) = spans[old as usize];
+            hash(&text[start as usize..end as usize])
+        };
+        // Growing hashes every name again, so it is done seldom.
+        if self.index.len() == self.index.capacity() {
+            self.index.reserve((3 * self.index.len()).clamp(200, 1 << 16), rehash);
+        }
+        self.index.insert_unique(hash(name.as_bytes()), value, rehash);
+        value
     }
 
     /// A symbol with no name, distinct from every other.

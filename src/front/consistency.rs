@@ -44,6 +44,18 @@ pub fn check_edges(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
         return fault("there are no edges: a body needs at least one".to_owned());
     };
     let [mid, start] = [from, to].map(|point| facts.symbols.name(point));
+    let is_rustc_point = |name: &str| name.starts_with("Start(bb") || name.starts_with("Mid(bb");
+    let next_is_from_rustc = edges
+        .rows()
+        .nth(1)
+        .is_some_and(|edge| edge == [from + 2, from + 3] && facts.symbols.name(edge[0]) == "Start(bb0[0])");
+    if next_is_from_rustc
+        && !is_rustc_point(mid)
+        && !is_rustc_point(start)
+        && edges.rows().skip(1).flatten().all(|point| ![from, to].contains(point))
+    {
+        return fault("this looks like a header row, which a fact file must not have".to_owned());
+    }
     let is_backwards =
         mid.strip_prefix("Mid(").is_some_and(|rest| start.strip_prefix("Start(") == Some(rest));
     // A statement that loops to itself has both edges.

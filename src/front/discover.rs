@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::directory::table_of_file;
 use crate::facts::Schema;
 use crate::text::{Error, Result};
@@ -33,9 +35,15 @@ pub struct Input {
     pub kind: InputKind,
     /// Roughly how much work it is, in bytes of its main file.
     pub size: u64,
+    /// The name of the only body that is wanted, from a path of the form `PATH::name`.
+    pub only: Option<String>,
 }
 
 impl Input {
+    pub(crate) fn new(path: PathBuf, kind: InputKind, size: u64) -> Self {
+        Self { path, kind, size, only: None }
+    }
+
     /// The directory of its expected files. With several bodies, that has a subdirectory for each.
     pub fn expected(&self) -> PathBuf {
         if self.path.is_dir() { self.path.join("expected") } else { self.path.with_extension("expected") }
@@ -65,11 +73,11 @@ fn kind_of_file(path: &Path) -> Option<InputKind> {
 /// a `Cargo.toml` is that package.
 pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Vec<Result<Input>> {
     if path == Path::new("-") {
-        return vec![Ok(Input { path: path.to_owned(), kind: InputKind::Program, size: 0 })];
+        return vec![Ok(Input::new(path.to_owned(), InputKind::Program, 0))];
     }
     let metadata = match path.metadata() {
         Ok(metadata) => metadata,
-        Err(error) => return vec![Err(Error::io(path, &error))],
+        Err(error) => return vec![named_body(path, schema).unwrap_or_else(|| Err(Error::io(path, &error)))],
     };
     if !metadata.is_dir() {
         // A pipe, such as the shell's `<(…)`, has no extension to go by.
@@ -79,13 +87,11 @@ pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Vec<Result<Inpu
                 .in_file(path)
                 .help("give a `.own`, `.rs`, `.swift` or `.sil` file, a Cargo package, a directory of `.facts` files, or a tree of those")
         };
-        return vec![
-            kind.map(|kind| Input { path: path.to_owned(), kind, size: metadata.len() }).ok_or_else(unknown),
-        ];
+        return vec![kind.map(|kind| Input::new(path.to_owned(), kind, metadata.len())).ok_or_else(unknown)];
     }
     let is_package = path.join("Cargo.toml").is_file();
     if is_package && packages {
-        return vec![Ok(Input { path: path.to_owned(), kind: InputKind::Package, size: u64::MAX })];
+        return vec![Ok(Input::new(path.to_owned(), InputKind::Package, u64::MAX))];
     }
     let mut walk = Walk { schema, found: Vec::new(), open: Vec::new() };
     walk.directory(path.to_owned());
@@ -102,6 +108,16 @@ pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Vec<Result<Inpu
     walk.found
 }
 
+/// The input for `PATH::name`, if `path` has that form and `PATH` exists.
+fn named_body(path: &Path, schema: &Schema) -> Option<Result<Input>> {
+    let (file, name) = path.to_str()?.split_once("::").filter(|(file, _)| Path::new(file).exists())?;
+    Some(match discover(Path::new(file), schema, true).into_iter().exactly_one() {
+        Ok(input) => input.map(|input| Input { only: Some(name.to_owned()), ..input }),
+        Err(_) => Err(Error::new("`::` must follow one file or package, and this holds several")
+            .in_file(Path::new(file))),
+    })
+}
+
 struct Walk<'a> {
     schema: &'a Schema,
     found: Vec<Result<Input>>,
@@ -113,7 +129,7 @@ impl Walk<'_> {
     fn directory(&mut self, path: PathBuf) {
         // One call settles nearly every directory of a large batch.
         if let Ok(edges) = path.join("cfg_edge.facts").metadata() {
-            return self.found.push(Ok(Input { path, kind: InputKind::Facts, size: edges.len() }));
+            return self.found.push(Ok(Input::new(path, InputKind::Facts, edges.len())));
         }
         if let Err(error) = self.entries(&path) {
             self.found.push(Err(Error::io(&path, &error)));
@@ -129,7 +145,7 @@ impl Walk<'_> {
             .iter()
             .any(|(name, _)| name.to_str().and_then(|name| table_of_file(self.schema, name)).is_some())
         {
-            self.found.push(Ok(Input { path: directory.to_owned(), kind: InputKind::Facts, size: 0 }));
+            self.found.push(Ok(Input::new(directory.to_owned(), InputKind::Facts, 0)));
             return Ok(());
         }
         let real = directory.canonicalize()?;
@@ -154,7 +170,7 @@ impl Walk<'_> {
                 .filter(|kind| !kind.needs_compiler() || path.with_extension("expected").is_dir())
             {
                 self.found.push(match path.metadata() {
-                    Ok(file) if file.is_file() => Ok(Input { path, kind, size: file.len() }),
+                    Ok(file) if file.is_file() => Ok(Input::new(path, kind, file.len())),
                     // Opening a pipe that nobody writes to would hold the batch up for ever.
                     Ok(_) => Err(Error::new("this is not a regular file").in_file(&path)),
                     Err(error) => Err(Error::io(&path, &error)),

@@ -9,8 +9,8 @@ use crate::analysis::{Analysis, Loader, Rows, RuleSet};
 use crate::datalog::{File, Relation};
 use crate::facts::{Facts, Schema};
 use crate::front::directory::souffle::{self, Format};
-use crate::front::directory::write::write_file;
 use crate::front::discover::{Input, InputKind};
+use crate::text::write::write_file;
 use crate::text::{Error, Result, Source};
 
 /// An output is formatted in pieces of this many rows, this many at a time, on all cores.
@@ -42,7 +42,7 @@ impl Datalog {
     /// the built-in rules, `directory` is a fact directory like any other.
     pub fn read(&self, directory: &Path) -> Result<Facts> {
         if self.rules.has_builtin_schema() {
-            let input = Input { path: directory.to_owned(), kind: InputKind::Facts, size: 0 };
+            let input = Input::new(directory.to_owned(), InputKind::Facts, 0);
             return Ok(Loader::new(&self.rules).bodies(&input)?.remove(0).facts);
         }
         let (engine, mut facts) = (&self.rules.engine, self.rules.facts());

@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Analysis, Rows};
+use crate::analysis::Analysis;
 use crate::datalog::RelationId;
-use crate::facts::{Facts, Table, Value};
-use crate::front::Body;
-use crate::front::directory::source_file;
-use crate::front::directory::write::write_files;
-use crate::front::directory::{RUSTC_RELATIONS, RowReader, header_row_in};
+use crate::facts::{Table, Value};
+use crate::front::directory::{RowReader, header_row_in};
+use crate::text::write::write_files;
 use crate::text::{Error, Location, Result};
 
 /// How the rows of a body differ from its expected files.
@@ -53,7 +51,7 @@ fn entries(directory: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The `.facts` files of `directory`, each with the name of its relation.
-fn fact_files(directory: &Path) -> Result<Vec<(String, PathBuf)>> {
+pub(super) fn fact_files(directory: &Path) -> Result<Vec<(String, PathBuf)>> {
     let named =
         |path: PathBuf| Some((path.file_name()?.to_string_lossy().strip_suffix(".facts")?.to_owned(), path));
     Ok(entries(directory)?.into_iter().filter_map(named).collect())
@@ -161,37 +159,5 @@ impl Analysis<'_> {
             std::fs::remove_file(path).map_err(|error| Error::io(path, &error))?;
         }
         Ok(relations.len())
-    }
-}
-
-impl Facts {
-    /// Writes a fact directory that reads back as these facts. It has rustc's eighteen files, and one
-    /// for each other relation that has rows or had a file there.
-    pub fn export(&self, directory: &Path) -> Result<()> {
-        self.export_with(directory, None)
-    }
-
-    fn export_with(&self, directory: &Path, source: Option<Vec<u8>>) -> Result<()> {
-        let old = fact_files(directory)?;
-        let is_written = |id: usize, name: &str| {
-            id < RUSTC_RELATIONS || !self.tables[id].is_empty() || old.iter().any(|(other, _)| other == name)
-        };
-        let relations = self.schema.iter().filter(|(id, signature)| is_written(id.0, &signature.name));
-        let old_source = directory.join(source_file::NAME);
-        if source.is_none() && old_source.exists() {
-            std::fs::remove_file(&old_source).map_err(|error| Error::io(&old_source, &error))?;
-        }
-        let files = relations
-            .map(|(id, signature)| Rows::borrowed(signature, self.table(id), &self.symbols).to_file());
-        write_files(directory, files.chain(source.map(|source| (source_file::NAME.to_owned(), source))))
-    }
-}
-
-impl Body {
-    /// Exports the facts, and beside them the source map with the lines that it points into.
-    pub fn export_with_source(&self, directory: &Path) -> Result<()> {
-        let source =
-            (!self.map.files.is_empty()).then(|| source_file::to_bytes(&self.map, &self.facts.symbols));
-        self.facts.export_with(directory, source)
     }
 }

@@ -5,6 +5,7 @@ mod annotate_swift;
 mod diagnose;
 mod diagnostic;
 mod expected;
+mod export;
 mod graph;
 mod human;
 mod patterns;

@@ -4,6 +4,7 @@ mod error;
 mod snippet;
 mod source;
 pub(crate) mod syntax;
+pub mod write;
 
 pub use error::{Error, Problem, Result};
 pub(crate) use snippet::{Marker, Style, render};

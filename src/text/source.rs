@@ -166,11 +166,6 @@ impl Location {
         (line, 1 + source.chars_before(self.span.start) - source.chars_before(start))
     }
 
-    /// The whole line on which the span starts.
-    pub fn source_line(&self) -> &str {
-        &self.source.text[self.source.line(self.line()).unwrap_or_default().range()]
-    }
-
     /// The text of the span.
     pub fn text(&self) -> &str {
         &self.source.text[self.span.range()]

@@ -62,7 +62,7 @@ fn errors_go_to_standard_error() {
 
 #[test]
 fn what_cannot_be_written_in_is_refused() {
-    Sandbox::with_examples().run("annotate facts/retry").exits(2).complains("takes one program");
+    Sandbox::with_examples().run("annotate facts/retry").exits(2).complains("takes one `.own`");
     let run = on_program("annotate", "owned { x } block B { consume_at(x, 0); use(x); }");
     run.exits(2).complains("`consume_at` as a bare fact");
     let moves = "owned { y } block B {

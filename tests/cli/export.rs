@@ -76,3 +76,25 @@ fn a_link_to_an_input_is_that_input() {
     std::os::unix::fs::symlink("facts/retry", sandbox.path("link")).unwrap();
     sandbox.run("facts facts/retry -o link").exits(2).complains("which is an input");
 }
+
+const TWO: &str = "fn first { block A { def(x); consume(x); use(x); } } fn second { block A { def(y); } }";
+
+#[test]
+fn a_used_directory_hides_nothing_in_silence() {
+    let sandbox = Sandbox::with(&[("two.own", TWO), ("one.own", "block A { def(x); }")]);
+    sandbox.run("facts one.own -o single").exits(0);
+    sandbox.run("facts two.own -o single").exits(2).complains("would hide");
+    sandbox.run("facts two.own -o several").exits(0);
+    sandbox.run("facts two.own::first -o several").exits(0).complains("1 other body");
+}
+
+#[test]
+fn a_path_can_name_one_body() {
+    let sandbox = Sandbox::with(&[("two.own", TWO)]);
+    sandbox.run("check two.own::second").exits(0).prints("checked 1 body");
+    sandbox.run("check two.own::secnod").exits(2).complains("no body `secnod`").complains("`second`");
+    sandbox.run("test --bless two.own").exits(0);
+    let blessed = sandbox.files("two.expected");
+    sandbox.run("test --bless two.own::second").exits(0);
+    assert_eq!(sandbox.files("two.expected"), blessed);
+}

@@ -133,3 +133,30 @@ fn a_graph_that_is_all_loop_needs_its_entry_named() {
     sandbox.write("f/entry.facts", "a\n");
     assert_eq!(sandbox.run("check --format tsv f").rows(), ["destroy_after_def b x"]);
 }
+
+const FIRST_EDGE: &str = "\"Start(bb0[0])\"\t\"Mid(bb0[0])\"\n";
+
+#[test]
+fn a_few_of_rustcs_files_are_not_a_body() {
+    let issued = "\"'?4\"\t\"bw0\"\t\"Mid(bb0[0])\"\n";
+    let sandbox = Sandbox::with(&[("f/cfg_edge.facts", FIRST_EDGE), ("f/loan_issued_at.facts", issued)]);
+    sandbox.run("check f").exits(2).complains("lacks some of its eighteen files");
+}
+
+#[test]
+fn any_row_before_rustcs_first_edge_is_a_header() {
+    let sandbox = Sandbox::with(&[("f/cfg_edge.facts", &format!("P\tQ\n{FIRST_EDGE}"))]);
+    sandbox.run("check f").exits(2).complains("header row");
+}
+
+#[test]
+fn a_known_name_needs_no_quotes_when_it_is_alone() {
+    let sandbox = Sandbox::with(&[
+        ("f/cfg_edge.facts", "a\tb\nb\tc\n"),
+        ("f/def_at.facts", "my file\ta\n"),
+        ("f/consume_at.facts", "my file\tb\t0\n"),
+        ("f/use_at.facts", "my file\tc\n"),
+        ("f/move_only.facts", "my file\n"),
+    ]);
+    sandbox.run("check f").exits(1).prints("my file");
+}

@@ -114,3 +114,12 @@ fn of_several_bodies_the_one_with_an_error_or_the_named_one_is_drawn() {
     sandbox.run("graph p.own").exits(0).prints("p.own::bad");
     sandbox.run("graph p.own::good").exits(0).prints("G[0]");
 }
+
+#[test]
+fn a_dense_graph_is_drawn_in_part() {
+    let all = (0..30).map(|block| format!("B{block}")).collect::<Vec<_>>().join(", ");
+    let blocks: String = (0..30).map(|block| format!("block B{block} {{ use(x); goto {all}; }}\n")).collect();
+    let sandbox = Sandbox::with(&[("p.own", &format!("block A {{ def(x); goto {all}; }}\n{blocks}"))]);
+    sandbox.run("graph p.own -o p.svg").exits(0);
+    assert!(sandbox.read("p.svg").contains("70 of 930 edges are drawn"));
+}

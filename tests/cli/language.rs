@@ -95,3 +95,10 @@ fn polonius_effects_decide_whether_a_loan_is_live() {
     assert!(errors("", "; origin_live_on_entry('a);").is_empty());
     assert!(errors("use_of_var_derefs_origin { (v, 'a) }", "; var_dropped_at(v);").is_empty());
 }
+
+#[test]
+fn a_misspelt_keyword_is_named() {
+    for (program, keyword) in [("blok A { }", "`block`"), ("block A { got B; } block B { }", "`goto`")] {
+        crate::support::on_program("check", program).exits(2).complains(&format!("meant to be {keyword}"));
+    }
+}

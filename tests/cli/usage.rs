@@ -44,3 +44,11 @@ fn no_color_wins_over_forced_colour() {
         [false, true, false]
     );
 }
+
+#[test]
+fn run_keeps_a_row_of_empty_symbols() {
+    let program = ".decl pair(a: symbol, b: symbol)\n.input pair\n.output pair\n";
+    let sandbox = Sandbox::with(&[("p.dl", program), ("pair.facts", "\t\n\n")]);
+    sandbox.run("run p.dl").exits(0);
+    assert_eq!(sandbox.read("pair.csv"), "\t\n");
+}

@@ -5,7 +5,6 @@ mod lines;
 mod rows;
 pub mod souffle;
 pub mod source_file;
-pub mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -148,10 +147,16 @@ impl Reader<'_> {
         let has_ownership = files.iter().any(|(table, _)| {
             [self.tables.def_at, self.tables.use_at, self.tables.consume_at].contains(table)
         });
-        let is_from_rustc = has("Start(bb0[0])")
+        let has_rustc_origin = || {
+            (0..facts.symbols.len() as Value)
+                .map(|value| facts.symbols.bytes(value))
+                .any(|name| name.starts_with(b"'?") || name.starts_with(b"'_#"))
+        };
+        let is_from_rustc = present < RUSTC_RELATIONS
+            && has("Start(bb0[0])")
             && !has_ownership
-            && (2 * present >= RUSTC_RELATIONS || has("'?0") || has("'_#0r"));
-        if present == RUSTC_RELATIONS || !is_from_rustc {
+            && (2 * present >= RUSTC_RELATIONS || has_rustc_origin());
+        if !is_from_rustc {
             return Ok(());
         }
         let missing = self

@@ -77,7 +77,10 @@ impl RowReader {
                 if text.is_empty() {
                     continue;
                 }
-                let cells = cells(text, signature)?;
+                let is_known_name =
+                    table.arity() == 1 && text.contains(' ') && symbols.find(text.as_bytes()).is_some();
+                let cells =
+                    if is_known_name { Cells::from_iter([text.into()]) } else { cells(text, signature)? };
                 // A lone word is too often a real name, such as that of a parameter which is never used.
                 let may_be_titles = table.len() == first_row
                     && (cells.len() > 1
@@ -181,7 +184,7 @@ fn read_plain(
         let rest = text[at..].strip_prefix(b"\"")?;
         let (name, after) = rest.split_at(memchr::memchr3(b'"', b'\\', b'\n', rest)?);
         after.strip_prefix(if left == 0 { b"\"\n" } else { b"\"\t" })?;
-        let mut symbol = || symbols.find(name).or_else(|| Some(symbols.intern(str::from_utf8(name).ok()?)));
+        let mut symbol = || symbols.find(name).or_else(|| Some(symbols.add(str::from_utf8(name).ok()?)));
         *value = match *expected {
             Expected::PointBelow(points) => symbol().filter(|&point| point < points)?,
             Expected::Origin if !name.starts_with(b"'") => return None,

@@ -22,7 +22,12 @@ pub fn read(
     let (arity, mut row) = (signature.columns.len(), Vec::<Value>::new());
     each_line(path, |bytes, line| {
         let text = str::from_utf8(bytes).map_err(|_| Error::not_utf8())?;
-        if text.trim_ascii().is_empty() || (format.headers && line == 1) {
+        let is_row_of_empty_symbols = || {
+            arity > 1
+                && signature.columns.iter().all(|column| column.kind == Kind::Symbol)
+                && text.split(format.delimiter).count() == arity
+        };
+        if (text.trim_ascii().is_empty() && !is_row_of_empty_symbols()) || (format.headers && line == 1) {
             return Ok(());
         }
         row.clear();

@@ -12,6 +12,7 @@ lalrpop_util::lalrpop_mod!(
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use lalrpop_util::ParseError;
 use lexer::{KEYWORDS, Token};
 pub use lower::{lower, statement_index};
@@ -47,8 +48,29 @@ fn word(source: &Arc<Source>, mut error: ParseError<usize, Token<'_>, Fault>) ->
                 matches!(error, ParseError::UnrecognizedToken { token: (_, Token::Name(_), _), .. });
         }
     }
+    // A misspelt keyword is read as a name, so the fault shows at that word or the one after it.
+    let misspelt = match error {
+        ParseError::UnrecognizedToken { token: (start, _, end), .. } => {
+            let words = source.text()[..start]
+                .split_whitespace()
+                .next_back()
+                .into_iter()
+                .chain([&source.text()[start..end]]);
+            let is_close = |&(word, keyword): &(&str, &str)| {
+                word.len() > 2 && strsim::damerau_levenshtein(word, keyword) == 1
+            };
+            words.cartesian_product(KEYWORDS).find(is_close)
+        }
+        _ => None,
+    };
     let error = word_error(source, error, lexer::describe);
-    if is_late_header { error.help("headers come before the first block") } else { error }
+    if let Some((word, keyword)) = misspelt {
+        error.help(format!("is `{word}` meant to be `{keyword}`?"))
+    } else if is_late_header {
+        error.help("headers come before the first block")
+    } else {
+        error
+    }
 }
 
 /// The bodies of a file, each with a block and a name of its own.

@@ -21,6 +21,8 @@ const CHAR_WIDTH: f64 = 7.3;
 const LINE_HEIGHT: f64 = 17.0;
 const PADDING: f64 = 6.0;
 const MARGIN: f64 = 12.0;
+/// The edges that are drawn beside one into each node. The time of the layout grows steeply with them.
+const EXTRA_EDGES: usize = 40;
 
 /// The attributes by which a page finds what to light up.
 pub(super) fn data(live: &BTreeSet<usize>, on_path: &BTreeSet<usize>) -> String {
@@ -83,7 +85,22 @@ impl Graph {
         self.draw(&heading)
     }
 
+    /// One edge into each node, then those that say something, then others while there is room.
+    fn drawn_edges(&self) -> BTreeSet<usize> {
+        let all = 0..self.edges.len();
+        let mut drawn: BTreeSet<usize> = all.clone().unique_by(|&edge| self.edges[edge].to).collect();
+        let others = all.filter(|edge| !drawn.contains(edge));
+        let others = others
+            .sorted_by_key(|&edge| (self.edges[edge].on_path.is_empty(), self.edges[edge].labels.is_empty()));
+        drawn.extend(others.take(EXTRA_EDGES));
+        drawn
+    }
+
     pub(super) fn draw(&self, heading: &[&String]) -> String {
+        let drawn = self.drawn_edges();
+        let remark = format!("{} of {} edges are drawn; DOT has them all", drawn.len(), self.edges.len());
+        let heading =
+            heading.iter().copied().chain((drawn.len() < self.edges.len()).then_some(&remark)).collect_vec();
         let (mut layout, mut curves) = (VisualGraph::new(Orientation::TopToBottom), Curves::default());
         let mut add = |size: Point| {
             layout.add_node(Element::create(
@@ -101,8 +118,9 @@ impl Graph {
                 lines.len() as f64 * LINE_HEIGHT,
             ))
         };
-        let labels = self.edges.iter().map(|edge| size(&edge.labels).map(&mut add)).collect_vec();
-        for (index, (edge, label)) in self.edges.iter().zip(&labels).enumerate() {
+        let labels = drawn.iter().map(|&edge| size(&self.edges[edge].labels).map(&mut add)).collect_vec();
+        for (&index, label) in drawn.iter().zip(&labels) {
+            let edge = &self.edges[index];
             for (from, to) in
                 [nodes[edge.from]].into_iter().chain(*label).chain([nodes[edge.to]]).tuple_windows()
             {
@@ -138,7 +156,7 @@ impl Graph {
             self.draw_node(&mut body, node, corner);
             corners.extend([corner, opposite]);
         }
-        for (edge, label) in self.edges.iter().zip(labels) {
+        for (edge, label) in drawn.iter().map(|&edge| &self.edges[edge]).zip(labels) {
             let Some((corner, opposite)) = label.map(|label| layout.pos(label).bbox(false)) else { continue };
             body.extend((0..).zip(&edge.labels).map(|(line, label)| {
                 text(
