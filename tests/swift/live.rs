@@ -86,7 +86,12 @@ fn verdicts_equal_swiftcs() {
         if !crashes.is_empty() {
             fs::write(scratch.path().join("whole.swift"), program.lines.join("\n")).unwrap();
             let whole = ownlog(scratch.path(), &["check", "--format", "json", "whole.swift"]);
-            assert!(whole.status == Some(1) && whole.stderr.contains("swiftc crashed"), "{}", whole.stderr);
+            // Past its crash, swiftc may find overlapping accesses, which makes the status 2.
+            assert!(
+                whole.stderr.contains("swiftc crashed") && !whole.stderr.contains("not analysed"),
+                "{}",
+                whole.stderr
+            );
             assert!(
                 crashes.iter().all(|name| whole.stdout.contains(name)),
                 "a function that swiftc crashes on is missing"

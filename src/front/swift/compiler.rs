@@ -40,24 +40,35 @@ struct Compiler<'a> {
     path: &'a Path,
     scratch: &'a Path,
     is_library: bool,
+    verifies: bool,
 }
 
 pub fn compile(path: &Path, source: &Source) -> Result<Compiled> {
     let failed = |error| Error::new(format!("cannot write to a scratch directory: {error}")).in_file(path);
     let scratch = tempfile::tempdir().map_err(failed)?;
     std::fs::write(scratch.path().join(FILE_NAME), source.text()).map_err(failed)?;
-    let mut compiler = Compiler { path, scratch: scratch.path(), is_library: true };
+    let mut compiler = Compiler { path, scratch: scratch.path(), is_library: true, verifies: true };
 
     let mut silgen = compiler.run("-emit-silgen", &[])?;
     if !silgen.status.success() && text(&silgen.stderr).contains("at the top level") {
         compiler.is_library = false;
         silgen = compiler.run("-emit-silgen", &[])?;
     }
+    let mut warnings = Vec::new();
+    let mut warn = |how: &str| {
+        let warning = Error::new(format!("swiftc crashed on this file, so its SIL was taken with {how}"));
+        warnings.extend_from_slice(warning.in_file(path).problems());
+    };
+    if has_crashed(&silgen) {
+        compiler.verifies = false;
+        silgen = compiler.run("-emit-silgen", &[])?;
+        warn("swiftc's verifier off");
+    }
     if !silgen.status.success() {
         return Err(compiler.failure(&silgen, &text(&silgen.stderr)));
     }
 
-    let (mut dump, mut warnings) = (compiler.run("-emit-sil", &[BEFORE_CHECKER])?, Vec::new());
+    let mut dump = compiler.run("-emit-sil", &[BEFORE_CHECKER])?;
     if has_crashed(&dump) {
         let crash = compiler.failure(&dump, &text(&dump.stderr));
         dump = compiler.run("-emit-sil", &WITHOUT_CHECKERS)?;
@@ -66,9 +77,7 @@ pub fn compile(path: &Path, source: &Source) -> Result<Compiled> {
         if !sil.contains("*** SIL module before") {
             return Err(crash);
         }
-        let warning =
-            Error::new("swiftc crashed on this file, so its SIL was taken with swiftc's checkers off");
-        warnings.extend_from_slice(warning.in_file(path).problems());
+        warn("swiftc's checkers off");
     }
     let mut sil = text(&dump.stderr);
     let start = sil.find(DUMP_HEADING);
@@ -103,6 +112,9 @@ impl Compiler<'_> {
         // This style prints each diagnostic at once, so their place in the dump tells which pass found them.
         command.args([mode, "-module-name", "m", "-suppress-warnings", "-diagnostic-style", "llvm"]);
         command.args(self.is_library.then_some("-parse-as-library"));
+        if !self.verifies {
+            command.args(["-Xfrontend", "-sil-verify-none"]);
+        }
         if !llvm_options.is_empty() {
             command.args(
                 llvm_options.iter().chain(&["-sil-print-debuginfo"]).flat_map(|option| ["-Xllvm", option]),
