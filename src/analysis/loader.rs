@@ -111,9 +111,17 @@ impl<'r> Loader<'r> {
                 result.map_or_else(|error| Either::Left(Err(error)), |body| body.map_left(Ok))
             });
         match input.only.as_ref().filter(|_| wanted.is_empty()) {
-            Some(name) => Err(Error::new(format!("there is no body `{name}`"))
-                .in_file(&input.path)
-                .suggest(name, others.iter().flatten().map(String::as_str))),
+            Some(name) => {
+                let names =
+                    others.iter().flatten().sorted_by_cached_key(|other| strsim::levenshtein(name, other));
+                let nearest = names.take(3).format_with(", ", |other, f| f(&format_args!("`{other}`")));
+                let error = Error::new(format!("there is no body `{name}`")).in_file(&input.path);
+                Err(if others.iter().any(Option::is_some) {
+                    error.help(format!("the nearest names are {nearest}"))
+                } else {
+                    error
+                })
+            }
             None => Ok(wanted),
         }
     }

@@ -142,7 +142,7 @@ fn a_body_is_chosen_by_its_name() {
     let sandbox = Sandbox::with(&[("p.own", program)]);
     sandbox.run("explain p.own copy_required").exits(0).prints("in p.own::two:");
     sandbox.run("explain p.own::one copy_required").exits(0).prints("is not derived");
-    sandbox.run("explain p.own::three copy_required").exits(2).complains("p.own::one, p.own::two");
+    sandbox.run("explain p.own::three copy_required").exits(2).complains("`one`, `two`");
 }
 
 /// A search that went through all of `holds` at each step would take minutes.
