@@ -77,6 +77,30 @@ pub fn whole_crates(bench: &mut Bench<'_>) -> Result<Table> {
     Ok(table)
 }
 
+/// On one thread: the same rules on both engines, and then both rule sets on ownlog's. The naive rules
+/// are slow, so this takes the two smallest crates.
+pub fn engine_and_rules(bench: &mut Bench<'_>) -> Result<Table> {
+    let mut table =
+        Table::new(&["Crate", "Polonius' Naive s", "`polonius-naive` s", "`polonius` s", "Engine", "Rules"]);
+    let mut corpora =
+        bench.crates.iter().map(|&name| Ok((name, corpus::open(name)?))).collect::<Result<Vec<_>>>()?;
+    corpora.sort_by_key(|(_, corpus)| corpus.bytes);
+    for (name, corpus) in corpora.iter().take(2) {
+        let time = |rules: &str| {
+            ownlog::time(&format!("check --format tsv -j 1 --rules {rules} {{}}"), &[&corpus.root])
+        };
+        let (sparse, naive, peer) =
+            (time("polonius")?, time("polonius-naive")?, polonius::measure("Naive", &corpus.root)?);
+        ensure_same_rows(&peer.stdout, &naive.stdout)?;
+        let times = [peer.seconds, naive.seconds, sparse.seconds];
+        let gains = [times[0] / times[1], times[1] / times[2]];
+        table.push(
+            [(*name).to_owned()].into_iter().chain(times.map(seconds)).chain(gains.map(ratio)).collect(),
+        );
+    }
+    Ok(table)
+}
+
 /// Against DatafrogOpt: the bodies in which Polonius finds a loan or a subset error, and then all those
 /// that have loans, with an error planted in each.
 pub fn bodies_with_errors(bench: &mut Bench<'_>) -> Result<Table> {

@@ -36,8 +36,9 @@ const CRATES: [&str; 7] = [
 
 type Section = fn(&mut Bench<'_>) -> Result<Table>;
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("crates", crates::whole_crates),
+    ("gains", crates::engine_and_rules),
     ("errors", crates::bodies_with_errors),
     ("sparse", scaling::sparse),
     ("datalog", datalog::against_ascent),

@@ -54,7 +54,10 @@ impl RuleSet {
 
     /// One of [`Self::BUILTIN`].
     pub fn builtin(name: &str) -> Result<Self> {
-        Self::compile(Self::builtin_source(name)?, BUILTIN_SCHEMA.clone())
+        // Each of them starts with the schema, which therefore need not be parsed twice.
+        let rules = Self::compile(Self::builtin_source(name)?, Schema::default())?;
+        debug_assert!(rules.has_builtin_schema());
+        Ok(rules)
     }
 
     /// The text of a built-in rule set, as one file that runs as it is.
@@ -67,7 +70,8 @@ impl RuleSet {
         let is_name = name_or_path.extension().is_none() && name_or_path.components().count() == 1;
         match Self::builtin_source(&name_or_path.to_string_lossy()) {
             Err(error) if is_name && !name_or_path.is_file() => Err(error),
-            source => Self::compile(source.or_else(|_| Source::read(name_or_path))?, BUILTIN_SCHEMA.clone()),
+            Err(_) => Self::compile(Source::read(name_or_path)?, BUILTIN_SCHEMA.clone()),
+            Ok(_) => Self::builtin(&name_or_path.to_string_lossy()),
         }
     }
 

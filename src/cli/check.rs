@@ -31,7 +31,8 @@ struct Checker<'a> {
 }
 
 pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
-    let rules = arguments.rules.load(console)?;
+    // Freeing the rules would be a tenth of a short run.
+    let rules = std::mem::ManuallyDrop::new(arguments.rules.load(console)?);
     let relations: Vec<&str> = if arguments.show.is_empty() {
         rules.outputs().collect()
     } else {
