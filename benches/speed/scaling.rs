@@ -27,7 +27,17 @@ fn targets(prefix: &str, size: usize) -> String {
     (0..size).map(|index| format!("{prefix}{index},")).collect()
 }
 
-pub const SHAPES: [Shape; 6] = [
+/// Loops within loops, each with a statement at its head and one at its end.
+fn nest(size: usize, head: &str, end: &str) -> String {
+    let level =
+        |i| format!("block H{i} {{ {head} goto H{0}, E{i}; }}\nblock E{0} {{ {end} goto H{i}; }}", i + 1);
+    format!(
+        "block B {{ def(x); goto H0; }}\n{}block H{size} {{ goto E{size}; }}\nblock E0 {{ }}\n",
+        each(size, level)
+    )
+}
+
+pub const SHAPES: [Shape; 7] = [
     Shape {
         name: "values all live at once",
         program: |size| {
@@ -70,20 +80,10 @@ pub const SHAPES: [Shape; 6] = [
         },
         copies: |size| size,
     },
+    Shape { name: "nested loops", program: |size| nest(size, "consume(x);", "use(x);"), copies: |size| size },
     Shape {
-        name: "nested loops",
-        program: |size| {
-            let level = |i| {
-                format!(
-                    "block H{i} {{ consume(x); goto H{0}, E{i}; }}\nblock E{0} {{ use(x); goto H{i}; }}",
-                    i + 1
-                )
-            };
-            format!(
-                "block B {{ def(x); goto H0; }}\n{}block H{size} {{ goto E{size}; }}\nblock E0 {{ }}\n",
-                each(size, level)
-            )
-        },
+        name: "nested loops that consume at their ends",
+        program: |size| nest(size, "", "consume(x);"),
         copies: |size| size,
     },
     Shape {

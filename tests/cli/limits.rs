@@ -96,3 +96,17 @@ fn depth_of_includes() {
     assert_eq!(sandbox.run("check --format tsv --rules 64.dl p.own").exits(0).rows(), ["r"]);
     sandbox.run("check --rules 65.dl p.own").exits(2).complains("over the limit of 64");
 }
+
+#[test]
+fn consumes_in_a_deep_nest_of_loops_need_little_memory() {
+    let level =
+        |i| format!("block H{i} {{ goto H{0}, E{i}; }} block E{0} {{ consume(x); goto H{i}; }}\n", i + 1);
+    let levels: String = (0..3000).map(level).collect();
+    let program = format!(
+        "move_only {{ x }} block B {{ def(x); goto H0; }} {levels} block H3000 {{ goto E3000; }} block E0 {{ }}"
+    );
+    let rows = crate::support::on_program("check --format tsv --memory-limit 16", &program).exits(1).rows();
+    for kind in ["consumed_in_loop", "consumed_twice"] {
+        assert_eq!(rows.iter().filter(|row| row.ends_with(kind)).count(), 3000);
+    }
+}
