@@ -36,7 +36,12 @@ fn main() -> Result<()> {
 
         let count = repeats * functions.matches("\nsil ").count();
         for format in ["human", "tsv"] {
-            let arguments = ["check".as_ref(), "--format".as_ref(), OsStr::new(format), path.as_os_str()];
+            let arguments = [
+                "check".as_ref(),
+                "--format".as_ref(),
+                OsStr::new(format),
+                path.as_os_str(),
+            ];
             // Status 1 means that every function was analysed, and that some have errors.
             let run = measure(env!("CARGO_BIN_EXE_ownlog"), &arguments, &[1])?;
             ensure!(
@@ -56,7 +61,11 @@ fn main() -> Result<()> {
     }
     println!(
         "{table}\nThe target is {TARGET_SECONDS} s: {}.",
-        if slowest < TARGET_SECONDS { "met" } else { "missed" }
+        if slowest < TARGET_SECONDS {
+            "met"
+        } else {
+            "missed"
+        }
     );
     Ok(())
 }

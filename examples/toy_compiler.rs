@@ -17,7 +17,9 @@
 use std::fmt::Write;
 
 use anyhow::{Context, Result, bail};
-use ownlog::compiler::{Analyser, Block, Body, Effect, Fault, Moment, Ownership, Place, Property, Statement};
+use ownlog::compiler::{
+    Analyser, Block, Body, Effect, Fault, Moment, Ownership, Place, Property, Statement,
+};
 
 const SAMPLE: &str = "\
 unique file
@@ -88,7 +90,10 @@ impl<'s> Function<'s> {
                     open.push(Open::While(test));
                     current = function.block_after(&[test]);
                 }
-                ["end"] => match open.pop().with_context(|| format!("line {line}: nothing to end"))? {
+                ["end"] => match open
+                    .pop()
+                    .with_context(|| format!("line {line}: nothing to end"))?
+                {
                     Open::Then(other) | Open::Else(other) => {
                         current = function.block_after(&[other, current])
                     }
@@ -110,17 +115,23 @@ impl<'s> Function<'s> {
     }
 
     fn variable(&mut self, name: &'s str) -> Place {
-        let index = self.variables.iter().position(|&other| other == name).unwrap_or_else(|| {
-            self.variables.push(name);
-            self.variables.len() - 1
-        });
+        let index = self
+            .variables
+            .iter()
+            .position(|&other| other == name)
+            .unwrap_or_else(|| {
+                self.variables.push(name);
+                self.variables.len() - 1
+            });
         Place(index as u32)
     }
 
     fn block_after(&mut self, predecessors: &[Block]) -> Block {
         let new = Block(self.blocks.len() as u32);
         self.blocks.push(BasicBlock::default());
-        predecessors.iter().for_each(|block| self.blocks[block.0 as usize].successors.push(new));
+        predecessors
+            .iter()
+            .for_each(|block| self.blocks[block.0 as usize].successors.push(new));
         new
     }
 
@@ -138,7 +149,12 @@ impl<'s> Function<'s> {
         };
         let arguments = words.iter().map(argument).collect();
         let result = result.map(|name| self.variable(name));
-        self.blocks[block.0 as usize].calls.push(Call { line, result, function, arguments });
+        self.blocks[block.0 as usize].calls.push(Call {
+            line,
+            result,
+            function,
+            arguments,
+        });
     }
 
     fn name(&self, place: Place) -> &'s str {
@@ -148,12 +164,18 @@ impl<'s> Function<'s> {
     /// All that ownlog needs to know.
     fn body(&self) -> Body {
         let mut body = Body::new();
-        self.unique.iter().for_each(|&place| body.declare(place, Property::MoveOnly));
+        self.unique
+            .iter()
+            .for_each(|&place| body.declare(place, Property::MoveOnly));
         for (id, block) in (0..).zip(&self.blocks) {
             let mut builder = body.block(Block(id));
             for call in &block.calls {
-                let effects: Vec<_> =
-                    call.arguments.iter().copied().chain(call.result.map(Effect::Def)).collect();
+                let effects: Vec<_> = call
+                    .arguments
+                    .iter()
+                    .copied()
+                    .chain(call.result.map(Effect::Def))
+                    .collect();
                 builder.statement(&effects);
             }
             builder.goto(&block.successors);
@@ -180,38 +202,72 @@ impl<'s> Function<'s> {
 
     fn emit(&self, ownership: &Ownership) -> Result<String> {
         let drops = |moment: Moment| -> String {
-            let destroys = ownership.destroys.iter().filter(|destroy| destroy.moment == moment);
-            destroys.map(|destroy| format!("drop {}; ", self.name(destroy.place))).collect()
+            let destroys = ownership
+                .destroys
+                .iter()
+                .filter(|destroy| destroy.moment == moment);
+            destroys
+                .map(|destroy| format!("drop {}; ", self.name(destroy.place)))
+                .collect()
         };
         let mut out = String::new();
         for (from, block) in (0..).map(Block).zip(&self.blocks) {
             writeln!(out, "L{}:", from.0)?;
             for (index, call) in block.calls.iter().enumerate() {
                 let at = Statement { block: from, index };
-                let is_copied =
-                    |operand| ownership.copies.iter().any(|copy| (copy.at, copy.operand) == (at, operand));
-                let arguments = call.arguments.iter().enumerate().map(|(operand, &effect)| match effect {
-                    Effect::Consume(place) if is_copied(operand) => format!("clone {}", self.name(place)),
-                    Effect::Consume(place) => self.name(place).to_owned(),
-                    Effect::Use(place) => format!("&{}", self.name(place)),
-                    _ => unreachable!("an argument is a use or a consume"),
-                });
-                let mut code = format!("{}({}); ", call.function, arguments.collect::<Vec<_>>().join(", "));
+                let is_copied = |operand| {
+                    ownership
+                        .copies
+                        .iter()
+                        .any(|copy| (copy.at, copy.operand) == (at, operand))
+                };
+                let arguments =
+                    call.arguments
+                        .iter()
+                        .enumerate()
+                        .map(|(operand, &effect)| match effect {
+                            Effect::Consume(place) if is_copied(operand) => {
+                                format!("clone {}", self.name(place))
+                            }
+                            Effect::Consume(place) => self.name(place).to_owned(),
+                            Effect::Use(place) => format!("&{}", self.name(place)),
+                            _ => unreachable!("an argument is a use or a consume"),
+                        });
+                let mut code = format!(
+                    "{}({}); ",
+                    call.function,
+                    arguments.collect::<Vec<_>>().join(", ")
+                );
                 // In `x = f &x` the old value dies between the call and the store.
-                match (call.result.map(|place| self.name(place)), drops(Moment::AfterUse(at))) {
+                match (
+                    call.result.map(|place| self.name(place)),
+                    drops(Moment::AfterUse(at)),
+                ) {
                     (None, dropped) => code += &dropped,
-                    (Some(result), dropped) if dropped.is_empty() => code = format!("{result} = {code}"),
-                    (Some(result), dropped) => code = format!("%t = {code}{dropped}{result} = %t; "),
+                    (Some(result), dropped) if dropped.is_empty() => {
+                        code = format!("{result} = {code}")
+                    }
+                    (Some(result), dropped) => {
+                        code = format!("%t = {code}{dropped}{result} = %t; ")
+                    }
                 }
-                writeln!(out, "    {}", (code + &drops(Moment::AfterDef(at))).trim_end())?;
+                writeln!(
+                    out,
+                    "    {}",
+                    (code + &drops(Moment::AfterDef(at))).trim_end()
+                )?;
             }
-            let jump = |&to: &Block| format!("{}goto L{};", drops(Moment::OnEdge { from, to }), to.0);
+            let jump =
+                |&to: &Block| format!("{}goto L{};", drops(Moment::OnEdge { from, to }), to.0);
             match &block.successors[..] {
                 [] => writeln!(out, "    return;")?,
                 [only] => writeln!(out, "    {}", jump(only))?,
-                [first, second, ..] => {
-                    writeln!(out, "    if ? {{ {} }} else {{ {} }}", jump(first), jump(second))?
-                }
+                [first, second, ..] => writeln!(
+                    out,
+                    "    if ? {{ {} }} else {{ {} }}",
+                    jump(first),
+                    jump(second)
+                )?,
             }
         }
         Ok(out)
@@ -223,13 +279,22 @@ fn compile(analyser: &mut Analyser, source: &str) -> Result<String> {
     let function = Function::parse(source)?;
     let ownership = analyser.analyse(&function.body())?;
     if !ownership.errors.is_empty() {
-        bail!(ownership.errors.iter().map(|&fault| function.describe(fault)).collect::<Vec<_>>().join("\n"));
+        bail!(
+            ownership
+                .errors
+                .iter()
+                .map(|&fault| function.describe(fault))
+                .collect::<Vec<_>>()
+                .join("\n")
+        );
     }
     function.emit(&ownership)
 }
 
 fn main() -> Result<()> {
-    let source = std::env::args_os().nth(1).map_or(Ok(SAMPLE.to_owned()), std::fs::read_to_string)?;
+    let source = std::env::args_os()
+        .nth(1)
+        .map_or(Ok(SAMPLE.to_owned()), std::fs::read_to_string)?;
     print!("{}", compile(&mut Analyser::new(), &source)?);
     Ok(())
 }
@@ -264,14 +329,17 @@ L5:
     #[test]
     fn an_old_value_is_dropped_before_it_is_replaced() {
         let code = compile(&mut Analyser::new(), "x = new\nx = grow &x").unwrap();
-        assert!(code.contains("%t = grow(&x); drop x; x = %t; drop x;\n"), "{code}");
+        assert!(
+            code.contains("%t = grow(&x); drop x; x = %t; drop x;\n"),
+            "{code}"
+        );
     }
 
     #[test]
     fn errors_name_their_lines() {
-        let error = compile(&mut Analyser::new(), "unique f\nf = open\nclose f\nread &f").unwrap_err();
-        let expected =
-            "line 3: `f` is unique, but would need a copy (UsedAfterConsume)\nline 4: `f` may have no value";
+        let error =
+            compile(&mut Analyser::new(), "unique f\nf = open\nclose f\nread &f").unwrap_err();
+        let expected = "line 3: `f` is unique, but would need a copy (UsedAfterConsume)\nline 4: `f` may have no value";
         assert_eq!(error.to_string(), expected);
     }
 }

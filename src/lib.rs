@@ -13,6 +13,7 @@ mod analysis;
 mod datalog;
 mod engine;
 mod facts;
+mod files;
 mod front;
 pub mod ir;
 mod lab;
@@ -37,7 +38,7 @@ pub use text::{Error, Location, Problem, Result};
 // What the binary shares with the library. It is no part of the interface.
 #[doc(hidden)]
 pub use {
-    text::write::{between_writes, write_file},
+    files::write::{between_writes, write_file},
     text::{counted, printable},
 };
 

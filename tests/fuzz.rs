@@ -53,7 +53,11 @@ fn mutate(rng: &mut Rng, samples: &[Vec<u8>]) -> Vec<u8> {
 /// Some mutations must be accepted and some refused, or one half of the target goes untested.
 fn run(target: fn(&[u8]) -> bool, samples: &[Vec<u8>], count: u64) {
     for sample in samples {
-        assert!(target(sample), "a sample is refused:\n{}", String::from_utf8_lossy(sample));
+        assert!(
+            target(sample),
+            "a sample is refused:\n{}",
+            String::from_utf8_lossy(sample)
+        );
     }
     let mut verdicts = [0; 2];
     for seed in random::seeds(count) {
@@ -62,10 +66,14 @@ fn run(target: fn(&[u8]) -> bool, samples: &[Vec<u8>], count: u64) {
             verdicts[usize::from(target(&input))] += 1;
             Ok(())
         });
-        verdict.unwrap_or_else(|failure| panic!("seed {seed}: {failure}\n{}", input.escape_ascii()));
+        verdict
+            .unwrap_or_else(|failure| panic!("seed {seed}: {failure}\n{}", input.escape_ascii()));
     }
     let total: u64 = verdicts.iter().sum();
-    assert!(verdicts.iter().all(|&count| count >= total / 50), "refused and accepted: {verdicts:?}");
+    assert!(
+        verdicts.iter().all(|&count| count >= total / 50),
+        "refused and accepted: {verdicts:?}"
+    );
 }
 
 fn entries(directory: &Path) -> Vec<PathBuf> {
@@ -76,7 +84,9 @@ fn entries(directory: &Path) -> Vec<PathBuf> {
 }
 
 fn example_programs() -> Vec<Vec<u8>> {
-    let topics = entries(Path::new("facts")).into_iter().filter(|path| path.is_dir());
+    let topics = entries(Path::new("facts"))
+        .into_iter()
+        .filter(|path| path.is_dir());
     let files = topics.flat_map(|topic| entries(&topic));
     files
         .filter(|path| path.extension() == Some("own".as_ref()))
@@ -103,7 +113,11 @@ fn mutated_programs() {
 
 #[test]
 fn mutated_rules() {
-    run(fuzz_targets::rules, &[include_bytes!("fuzz_targets/seed.dl").to_vec()], 3000);
+    run(
+        fuzz_targets::rules,
+        &[include_bytes!("fuzz_targets/seed.dl").to_vec()],
+        3000,
+    );
 }
 
 #[test]
@@ -112,7 +126,9 @@ fn mutated_fact_directories() {
     let mut samples = vec![packed(Path::new("facts/retry"))];
     for program in example_programs() {
         let scratch = tempfile::tempdir().unwrap();
-        let bodies = rules.program("example.own", str::from_utf8(&program).unwrap()).unwrap();
+        let bodies = rules
+            .program("example.own", str::from_utf8(&program).unwrap())
+            .unwrap();
         bodies[0].facts.export(scratch.path()).unwrap();
         samples.push(packed(scratch.path()));
     }

@@ -5,7 +5,9 @@ mod support;
 use std::collections::BTreeSet;
 
 use ownlog::compiler::Effect::{Borrow, Consume, Def, Destroy, Use};
-use ownlog::compiler::{Analyser, Block, Body, Effect, Fault, Moment, Ownership, Place, Property, Statement};
+use ownlog::compiler::{
+    Analyser, Block, Body, Effect, Fault, Moment, Ownership, Place, Property, Statement,
+};
 use ownlog::{Budget, RuleSet, ir};
 use support::{builtin, labelled_rows};
 
@@ -25,10 +27,14 @@ struct Names(Vec<String>);
 
 impl Names {
     fn id(&mut self, name: &str) -> u32 {
-        let index = self.0.iter().position(|other| other == name).unwrap_or_else(|| {
-            self.0.push(name.to_owned());
-            self.0.len() - 1
-        });
+        let index = self
+            .0
+            .iter()
+            .position(|other| other == name)
+            .unwrap_or_else(|| {
+                self.0.push(name.to_owned());
+                self.0.len() - 1
+            });
         u32::MAX - 1000 * index as u32
     }
 
@@ -47,20 +53,30 @@ impl Names {
 
     fn effects(&mut self, statement: &ir::Statement, body: &mut Body) -> Vec<Effect<Place>> {
         let mut effects = Vec::new();
-        for ir::Effect { name, arguments, .. } in &statement.at_mid {
-            let places: Vec<Place> =
-                arguments.iter().map(|argument| self.place(&argument.value.text, body)).collect();
+        for ir::Effect {
+            name, arguments, ..
+        } in &statement.at_mid
+        {
+            let places: Vec<Place> = arguments
+                .iter()
+                .map(|argument| self.place(&argument.value.text, body))
+                .collect();
             if name.text == "borrow" {
-                effects.push(Borrow { reference: places[0], place: places[1] });
+                effects.push(Borrow {
+                    reference: places[0],
+                    place: places[1],
+                });
                 continue;
             }
-            effects.extend(arguments.iter().zip(places).map(|(argument, place)| match name.text.as_str() {
-                _ if argument.is_copy => Effect::Copy(place),
-                "def" => Def(place),
-                "use" => Use(place),
-                "consume" => Consume(place),
-                "destroy" => Destroy(place),
-                other => panic!("no such effect: {other}"),
+            effects.extend(arguments.iter().zip(places).map(|(argument, place)| {
+                match name.text.as_str() {
+                    _ if argument.is_copy => Effect::Copy(place),
+                    "def" => Def(place),
+                    "use" => Use(place),
+                    "consume" => Consume(place),
+                    "destroy" => Destroy(place),
+                    other => panic!("no such effect: {other}"),
+                }
             }));
         }
         effects
@@ -82,8 +98,11 @@ impl Names {
             }
         }
         for block in &program.blocks {
-            let statements: Vec<_> =
-                block.statements.iter().map(|statement| self.effects(statement, &mut body)).collect();
+            let statements: Vec<_> = block
+                .statements
+                .iter()
+                .map(|statement| self.effects(statement, &mut body))
+                .collect();
             let mut builder = body.block(Block(self.id(&block.name.text)));
             for effects in statements {
                 builder.statement(&effects);
@@ -91,8 +110,12 @@ impl Names {
             match &block.terminator {
                 ir::Terminator::Return => {}
                 ir::Terminator::Unreachable => builder.unreachable(),
-                ir::Terminator::Goto(targets) => builder
-                    .goto(&targets.iter().map(|target| Block(self.id(&target.text))).collect::<Vec<_>>()),
+                ir::Terminator::Goto(targets) => builder.goto(
+                    &targets
+                        .iter()
+                        .map(|target| Block(self.id(&target.text)))
+                        .collect::<Vec<_>>(),
+                ),
             }
         }
         body
@@ -100,17 +123,32 @@ impl Names {
 
     /// The results as the rows of the text interface, with spaces between the columns.
     fn rows(&self, program: &ir::Body, ownership: &Ownership) -> BTreeSet<String> {
-        let at = |statement: Statement| format!("{}[{}]", self.name(statement.block.0), statement.index);
+        let at =
+            |statement: Statement| format!("{}[{}]", self.name(statement.block.0), statement.index);
         let last = |block: Block| {
-            let found = program.blocks.iter().find(|other| other.name.text == self.name(block.0)).unwrap();
-            at(Statement { block, index: found.statements.len().saturating_sub(1) })
+            let found = program
+                .blocks
+                .iter()
+                .find(|other| other.name.text == self.name(block.0))
+                .unwrap();
+            at(Statement {
+                block,
+                index: found.statements.len().saturating_sub(1),
+            })
         };
         let copies = ownership.copies.iter().map(|copy| {
-            format!("copy_required Mid({}) {} {}", at(copy.at), self.name(copy.place.0), copy.operand)
+            format!(
+                "copy_required Mid({}) {} {}",
+                at(copy.at),
+                self.name(copy.place.0),
+                copy.operand
+            )
         });
         let destroys = ownership.destroys.iter().map(|destroy| {
             let moment = match destroy.moment {
-                Moment::OnEntry => format!("on_edge Entry Start({}[0])", program.blocks[0].name.text),
+                Moment::OnEntry => {
+                    format!("on_edge Entry Start({}[0])", program.blocks[0].name.text)
+                }
                 Moment::AfterUse(statement) => format!("after_use Mid({})", at(statement)),
                 Moment::AfterDef(statement) => format!("after_def Mid({})", at(statement)),
                 Moment::OnEdge { from, to } => {
@@ -120,19 +158,45 @@ impl Names {
             format!("destroy_{moment} {}", self.name(destroy.place.0))
         });
         let errors = ownership.errors.iter().map(|fault| match *fault {
-            Fault::MoveOnly { at: statement, place, kind } => {
+            Fault::MoveOnly {
+                at: statement,
+                place,
+                kind,
+            } => {
                 let words = format!("{kind:?}");
                 let snake: String = words
                     .chars()
-                    .flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain(c.to_lowercase()))
+                    .flat_map(|c| {
+                        c.is_uppercase()
+                            .then_some('_')
+                            .into_iter()
+                            .chain(c.to_lowercase())
+                    })
                     .collect();
-                format!("move_only_errors Mid({}) {} {}", at(statement), self.name(place.0), &snake[1..])
+                format!(
+                    "move_only_errors Mid({}) {} {}",
+                    at(statement),
+                    self.name(place.0),
+                    &snake[1..]
+                )
             }
-            Fault::NoValue { at: statement, leaf } => {
+            Fault::NoValue {
+                at: statement,
+                leaf,
+            } => {
                 format!("move_errors Mid({}) {}", at(statement), self.name(leaf.0))
             }
-            Fault::AssignedWhileBorrowed { at: statement, borrow, reference } => {
-                format!("errors Mid({}) {}@{}", at(statement), self.name(reference.0), at(borrow))
+            Fault::AssignedWhileBorrowed {
+                at: statement,
+                borrow,
+                reference,
+            } => {
+                format!(
+                    "errors Mid({}) {}@{}",
+                    at(statement),
+                    self.name(reference.0),
+                    at(borrow)
+                )
             }
         });
         copies.chain(destroys).chain(errors).collect()
@@ -141,11 +205,19 @@ impl Names {
 
 /// The example programs that have only ownership effects.
 fn examples() -> Vec<String> {
-    let files =
-        ["diamond", "errors", "programs"].map(|topic| std::fs::read_dir(format!("facts/{topic}")).unwrap());
-    let mut paths: Vec<_> = files.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    let files = ["diamond", "errors", "programs"]
+        .map(|topic| std::fs::read_dir(format!("facts/{topic}")).unwrap());
+    let mut paths: Vec<_> = files
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
-    paths.iter().filter(|path| path.is_file()).map(|path| std::fs::read_to_string(path).unwrap()).collect()
+    paths
+        .iter()
+        .filter(|path| path.is_file())
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect()
 }
 
 fn straight(statements: &[&[Effect<Place>]]) -> Body {
@@ -159,10 +231,14 @@ fn straight(statements: &[&[Effect<Place>]]) -> Body {
 
 #[test]
 fn typed_results_are_the_rows_of_the_text_interface() {
-    let (rules, mut analyser, mut relations) = (builtin("default"), Analyser::new(), BTreeSet::new());
+    let (rules, mut analyser, mut relations) =
+        (builtin("default"), Analyser::new(), BTreeSet::new());
     for text in examples() {
         let programs = ownlog::parse_input(&text).unwrap().bodies;
-        for (program, lowered) in programs.iter().zip(rules.program("example.own", &text).unwrap()) {
+        for (program, lowered) in programs
+            .iter()
+            .zip(rules.program("example.own", &text).unwrap())
+        {
             let rows = labelled_rows(rules, lowered, &RESULTS);
             relations.extend(rows.iter().map(|row| row[0].clone()));
             let mut names = Names::default();
@@ -179,9 +255,16 @@ fn typed_results_are_the_rows_of_the_text_interface() {
 
 #[test]
 fn an_analyser_keeps_nothing_from_earlier_bodies() {
-    let programs = examples().into_iter().flat_map(|text| ownlog::parse_input(&text).unwrap().bodies);
-    let bodies: Vec<Body> = programs.map(|program| Names::default().build(&program)).collect();
-    let fresh: Vec<Ownership> = bodies.iter().map(|body| Analyser::new().analyse(body).unwrap()).collect();
+    let programs = examples()
+        .into_iter()
+        .flat_map(|text| ownlog::parse_input(&text).unwrap().bodies);
+    let bodies: Vec<Body> = programs
+        .map(|program| Names::default().build(&program))
+        .collect();
+    let fresh: Vec<Ownership> = bodies
+        .iter()
+        .map(|body| Analyser::new().analyse(body).unwrap())
+        .collect();
     let malformed = straight(&[&[Def(Place(u32::MAX)), Def(Place(u32::MAX))]]);
     let (mut analyser, mut rng) = (Analyser::new(), fastrand::Rng::with_seed(0));
     for _ in 0..500 {
@@ -199,20 +282,59 @@ fn malformed_bodies_are_errors() {
         change(&mut body);
         body
     };
-    let nested =
-        |order: &[u32]| changed(&|body| order.iter().for_each(|&n| body.field(Place(n), Place(n + 1))));
+    let nested = |order: &[u32]| {
+        changed(&|body| {
+            order
+                .iter()
+                .for_each(|&n| body.field(Place(n), Place(n + 1)))
+        })
+    };
     let cases = [
         (Body::new(), "at least one block"),
-        (changed(&|body| body.block(Block(0)).unreachable()), "Block(0) is defined twice"),
-        (changed(&|body| body.block(Block(1)).goto(&[Block(2)])), "Block(2) is not defined"),
+        (
+            changed(&|body| body.block(Block(0)).unreachable()),
+            "Block(0) is defined twice",
+        ),
+        (
+            changed(&|body| body.block(Block(1)).goto(&[Block(2)])),
+            "Block(2) is not defined",
+        ),
         (changed(&|body| body.field(x, x)), "or of itself"),
-        (changed(&|body| [(x, y), (y, x)].into_iter().for_each(|(a, b)| body.field(a, b))), "or of itself"),
-        (changed(&|body| [x, y].into_iter().for_each(|outer| body.field(outer, z))), "a field of two places"),
-        (changed(&|body| body.declare(x, Property::Borrowed)), "Place(1) cannot be defined"),
+        (
+            changed(&|body| {
+                [(x, y), (y, x)]
+                    .into_iter()
+                    .for_each(|(a, b)| body.field(a, b))
+            }),
+            "or of itself",
+        ),
+        (
+            changed(&|body| [x, y].into_iter().for_each(|outer| body.field(outer, z))),
+            "a field of two places",
+        ),
+        (
+            changed(&|body| body.declare(x, Property::Borrowed)),
+            "Place(1) cannot be defined",
+        ),
         (nested(&(0..65).collect::<Vec<_>>()), "over the limit of 64"),
-        (nested(&(0..65).rev().collect::<Vec<_>>()), "over the limit of 64"),
-        (straight(&[&[Def(x), Def(x)]]), "defined twice in one statement"),
-        (straight(&[&[Borrow { reference: y, place: x }], &[Consume(y)]]), "Place(2) is a reference"),
+        (
+            nested(&(0..65).rev().collect::<Vec<_>>()),
+            "over the limit of 64",
+        ),
+        (
+            straight(&[&[Def(x), Def(x)]]),
+            "defined twice in one statement",
+        ),
+        (
+            straight(&[
+                &[Borrow {
+                    reference: y,
+                    place: x,
+                }],
+                &[Consume(y)],
+            ]),
+            "Place(2) is a reference",
+        ),
     ];
     let mut analyser = Analyser::new();
     for (body, message) in cases {
@@ -223,20 +345,36 @@ fn malformed_bodies_are_errors() {
 
 #[test]
 fn rules_must_have_the_ownership_outputs() {
-    let error = Analyser::with_rules(RuleSet::builtin("polonius").unwrap()).err().unwrap();
+    let error = Analyser::with_rules(RuleSet::builtin("polonius").unwrap())
+        .err()
+        .unwrap();
     assert!(error.to_string().contains("copy_required"), "{error}");
 }
 
 #[test]
 fn a_body_over_the_budget_is_an_error() {
     let mut rules = RuleSet::builtin("ownership-naive").unwrap();
-    rules.budget = Budget { memory: 1 << 20, ..Budget::default() };
+    rules.budget = Budget {
+        memory: 1 << 20,
+        ..Budget::default()
+    };
     let mut analyser = Analyser::with_rules(rules).unwrap();
     let all_live = |count: u32| {
-        let effects: Vec<_> =
-            [Def, Consume].iter().flat_map(|effect| (0..count).map(|n| effect(Place(n)))).collect();
+        let effects: Vec<_> = [Def, Consume]
+            .iter()
+            .flat_map(|effect| (0..count).map(|n| effect(Place(n))))
+            .collect();
         straight(&effects.chunks(1).collect::<Vec<_>>())
     };
-    assert!(analyser.analyse(&all_live(1000)).unwrap_err().to_string().contains("memory budget"));
-    assert_eq!(analyser.analyse(&all_live(3)).unwrap(), Ownership::default());
+    assert!(
+        analyser
+            .analyse(&all_live(1000))
+            .unwrap_err()
+            .to_string()
+            .contains("memory budget")
+    );
+    assert_eq!(
+        analyser.analyse(&all_live(3)).unwrap(),
+        Ownership::default()
+    );
 }

@@ -54,11 +54,20 @@ fn main() -> Result<()> {
     }
 
     let (default, polonius) = (RuleSet::builtin("default")?, RuleSet::builtin("polonius")?);
-    let counts = ["Bodies", "Errors", "Bare bodies", "Bare errors", "Bare undecided", "Polonius errors"];
+    let counts = [
+        "Bodies",
+        "Errors",
+        "Bare bodies",
+        "Bare errors",
+        "Bare undecided",
+        "Polonius errors",
+    ];
     let mut table = Table::new(&[&["Crate"], &counts[..], &["ownlog (s)", "cargo (s)"]].concat());
     let mut add = |name: &str, counts: [usize; 6], times: [f64; 2]| {
-        let figures =
-            counts.map(|count| count.to_string()).into_iter().chain(times.map(|time| format!("{time:.2}")));
+        let figures = counts
+            .map(|count| count.to_string())
+            .into_iter()
+            .chain(times.map(|time| format!("{time:.2}")));
         table.push([name.to_owned()].into_iter().chain(figures).collect());
     };
     let (mut all_counts, mut all_times) = ([0; 6], [0.0; 2]);
@@ -69,22 +78,39 @@ fn main() -> Result<()> {
         let after = cpu_seconds();
         let facts = corpus::open(name)?.root;
         let (bare, plain) = (verdicts(&default, &facts)?, verdicts(&polonius, &facts)?);
-        let counts = [source.all, source.wrong, bare.all, bare.wrong, bare.undecided, plain.wrong];
+        let counts = [
+            source.all,
+            source.wrong,
+            bare.all,
+            bare.wrong,
+            bare.undecided,
+            plain.wrong,
+        ];
         let times = [after[0] - before[0], after[1] - before[1]];
         add(name, counts, times);
-        all_counts.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
-        all_times.iter_mut().zip(times).for_each(|(total, time)| *total += time);
+        all_counts
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(total, count)| *total += count);
+        all_times
+            .iter_mut()
+            .zip(times)
+            .for_each(|(total, time)| *total += time);
     }
     add("all", all_counts, all_times);
     print!("{table}");
-    ensure!(all_counts[1] * 2000 <= all_counts[0], "more than 1 body in 2,000 gets an error from source");
+    ensure!(
+        all_counts[1] * 2000 <= all_counts[0],
+        "more than 1 body in 2,000 gets an error from source"
+    );
     Ok(())
 }
 
 /// The manifest of `NAME@VERSION`, where cargo unpacks it.
 fn fetch(package: &str) -> Result<PathBuf> {
-    let (name, version) =
-        package.split_once('@').with_context(|| format!("{package} is not NAME@VERSION"))?;
+    let (name, version) = package
+        .split_once('@')
+        .with_context(|| format!("{package} is not NAME@VERSION"))?;
     let scratch = tempfile::tempdir()?;
     let manifest = format!(
         "[package]\nname = \"ownlog-corpus\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n\
@@ -92,18 +118,31 @@ fn fetch(package: &str) -> Result<PathBuf> {
     );
     fs::write(scratch.path().join("Cargo.toml"), manifest)?;
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    let output = cargo.args(["metadata", "--format-version=1"]).current_dir(scratch.path()).output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = cargo
+        .args(["metadata", "--format-version=1"])
+        .current_dir(scratch.path())
+        .output()?;
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
     let mut packages = metadata["packages"].as_array().into_iter().flatten();
     let found = packages.find(|other| other["name"] == name && other["version"] == version);
-    Ok(found.and_then(|found| found["manifest_path"].as_str()).context("cargo did not list it")?.into())
+    Ok(found
+        .and_then(|found| found["manifest_path"].as_str())
+        .context("cargo did not list it")?
+        .into())
 }
 
 fn verdicts(rules: &RuleSet, path: &Path) -> Result<Verdicts> {
     let judge = |body: Body, _| -> ownlog::Result<_> {
         let mut analysis = rules.analyse(body)?;
-        Ok((analysis.count_marked(Severity::Error)? > 0, analysis.count_marked(Severity::Warning)? > 0))
+        Ok((
+            analysis.count_marked(Severity::Error)? > 0,
+            analysis.count_marked(Severity::Warning)? > 0,
+        ))
     };
     let (loader, mut verdicts) = (Loader::new(rules), Verdicts::default());
     for input in loader.discover(path) {

@@ -72,7 +72,11 @@ pub fn main(workload: &str, mode: &str, inputs: &Path, outputs: &Path) -> Result
         "liveness" => [liveness::serial, liveness::parallel],
         _ => bail!("no workload is called {workload}"),
     };
-    if mode == "serial" { serial(inputs, outputs) } else { parallel(inputs, outputs) }
+    if mode == "serial" {
+        serial(inputs, outputs)
+    } else {
+        parallel(inputs, outputs)
+    }
 }
 
 fn read(directory: &Path, relation: &str) -> Result<Pairs> {
@@ -80,12 +84,17 @@ fn read(directory: &Path, relation: &str) -> Result<Pairs> {
         let (first, second) = line.split_once('\t').context("a row has two columns")?;
         Ok((first.parse()?, second.parse()?))
     };
-    fs::read_to_string(directory.join(format!("{relation}.facts")))?.lines().map(pair).collect()
+    fs::read_to_string(directory.join(format!("{relation}.facts")))?
+        .lines()
+        .map(pair)
+        .collect()
 }
 
 fn write<'a>(directory: &Path, rows: impl Iterator<Item = &'a (u32, u32)>) -> Result<()> {
-    let (mut out, mut digits) =
-        (BufWriter::with_capacity(1 << 16, File::create(directory.join("result.csv"))?), itoa::Buffer::new());
+    let (mut out, mut digits) = (
+        BufWriter::with_capacity(1 << 16, File::create(directory.join("result.csv"))?),
+        itoa::Buffer::new(),
+    );
     for &(first, second) in rows {
         for (value, end) in [(first, b"\t"), (second, b"\n")] {
             out.write_all(digits.format(value).as_bytes())?;

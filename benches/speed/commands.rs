@@ -24,7 +24,8 @@ fn long_program() -> String {
             i + 1
         )
     };
-    (0..STATEMENTS / 10).map(group).collect::<String>() + &format!("block A{} {{ }}\n", STATEMENTS / 10)
+    (0..STATEMENTS / 10).map(group).collect::<String>()
+        + &format!("block A{} {{ }}\n", STATEMENTS / 10)
 }
 
 /// The files under `root`, with their contents.
@@ -32,7 +33,11 @@ fn files(root: &Path) -> Result<Vec<(std::path::PathBuf, Vec<u8>)>> {
     let mut found = Vec::new();
     for entry in fs::read_dir(root)? {
         let path = entry?.path();
-        if path.is_dir() { found.extend(files(&path)?) } else { found.push((path.clone(), fs::read(path)?)) }
+        if path.is_dir() {
+            found.extend(files(&path)?)
+        } else {
+            found.push((path.clone(), fs::read(path)?))
+        }
     }
     Ok(found)
 }
@@ -63,7 +68,9 @@ fn writing(arguments: &[&str], input: &Path, output: &Path) -> Result<(f64, f64)
     let bare = fresh(&|| {
         for directory in written.chunk_by(|a, b| a.0.parent() == b.0.parent()) {
             fs::create_dir_all(directory[0].0.parent().unwrap_or(output))?;
-            directory.iter().try_for_each(|(path, contents)| fs::write(path, contents))?;
+            directory
+                .iter()
+                .try_for_each(|(path, contents)| fs::write(path, contents))?;
         }
         Ok(())
     })?;
@@ -85,9 +92,20 @@ pub fn against_check(bench: &mut Bench<'_>) -> Result<Table> {
             .success()
     );
 
-    let (mut table, mut worst) =
-        (Table::new(&["Input", "Command", "s", "Its files s", "Over `check --format tsv`"]), 0f64);
-    for (name, input) in [(bench.crates[0], &package), ("100,000 statements", &program)] {
+    let (mut table, mut worst) = (
+        Table::new(&[
+            "Input",
+            "Command",
+            "s",
+            "Its files s",
+            "Over `check --format tsv`",
+        ]),
+        0f64,
+    );
+    for (name, input) in [
+        (bench.crates[0], &package),
+        ("100,000 statements", &program),
+    ] {
         let base = ownlog::time("check --format tsv {}", &[input])?.seconds;
         let mut add = |command: &str, (time, of_files): (f64, f64)| {
             let over = (time - of_files).max(0.0) / base;
@@ -101,23 +119,53 @@ pub fn against_check(bench: &mut Bench<'_>) -> Result<Table> {
             worst = worst.max(over);
         };
         add("check --format tsv", (base, 0.0));
-        for command in ["check", "check --format json", "annotate", "diff --rules default --rules default"] {
+        for command in [
+            "check",
+            "check --format json",
+            "annotate",
+            "diff --rules default --rules default",
+        ] {
             if command != "annotate" || input.is_file() {
-                add(command, (ownlog::time(&format!("{command} {{}}"), &[input])?.seconds, 0.0));
+                add(
+                    command,
+                    (
+                        ownlog::time(&format!("{command} {{}}"), &[input])?.seconds,
+                        0.0,
+                    ),
+                );
             }
         }
-        add("facts", writing(&["facts"], input, &bench.scratch.join("export"))?);
-        ensure!(Command::new(ownlog::BINARY).args(["test", "--bless"]).arg(input).output()?.status.success());
-        let expected =
-            files(&if input.is_file() { input.with_extension("expected") } else { input.clone() })?;
+        add(
+            "facts",
+            writing(&["facts"], input, &bench.scratch.join("export"))?,
+        );
+        ensure!(
+            Command::new(ownlog::BINARY)
+                .args(["test", "--bless"])
+                .arg(input)
+                .output()?
+                .status
+                .success()
+        );
+        let expected = files(&if input.is_file() {
+            input.with_extension("expected")
+        } else {
+            input.clone()
+        })?;
         let expected: Vec<_> = expected
             .into_iter()
             .map(|(path, _)| path)
             .filter(|path| path.to_string_lossy().contains("expected/"))
             .collect();
         let tested = ownlog::time("test {}", &[input])?;
-        ensure!(tested.stdout.contains(" 0 mismatched"), "blessed files do not match");
-        add("test", (tested.seconds, median_seconds(|| read_all(&expected))?));
+        ensure!(
+            tested.stdout.contains(" 0 mismatched"),
+            "blessed files do not match"
+        );
+        add(
+            "test",
+            (tested.seconds, median_seconds(|| read_all(&expected))?),
+        );
     }
     bench.conclude(
         "Other commands and formats",

@@ -34,8 +34,12 @@ pub fn whole_crates(bench: &mut Bench<'_>) -> Result<Table> {
         // Reading comes first, so that it fills the page cache for both engines.
         let reading = median_seconds(|| read_all(&corpus.files))?;
         let peer = polonius::measure("Hybrid", &corpus.root)?;
-        let [default, one_thread, exact] = ["", "-j 1", "--rules polonius"]
-            .map(|options| ownlog::time(&format!("check --format tsv {options} {{}}"), &[&corpus.root]));
+        let [default, one_thread, exact] = ["", "-j 1", "--rules polonius"].map(|options| {
+            ownlog::time(
+                &format!("check --format tsv {options} {{}}"),
+                &[&corpus.root],
+            )
+        });
         let (default, one_thread, exact) = (default?, one_thread?, exact?);
         ensure_same_rows(&peer.stdout, &exact.stdout)?;
         ensure_same_rows(&default.stdout, &one_thread.stdout)?;
@@ -46,14 +50,19 @@ pub fn whole_crates(bench: &mut Bench<'_>) -> Result<Table> {
             peer.seconds / exact.seconds,
             default.seconds / reading,
         ];
-        let costs =
-            [&peer, &default].into_iter().flat_map(|run| [seconds(run.seconds), megabytes(run.peak_bytes)]);
+        let costs = [&peer, &default]
+            .into_iter()
+            .flat_map(|run| [seconds(run.seconds), megabytes(run.peak_bytes)]);
         table.push(
-            [name.to_owned(), corpus.bodies.to_string(), megabytes(corpus.bytes)]
-                .into_iter()
-                .chain(costs)
-                .chain(row.map(ratio))
-                .collect(),
+            [
+                name.to_owned(),
+                corpus.bodies.to_string(),
+                megabytes(corpus.bytes),
+            ]
+            .into_iter()
+            .chain(costs)
+            .chain(row.map(ratio))
+            .collect(),
         );
         memory = memory.max(default.peak_bytes as f64 / peer.peak_bytes as f64);
         ratios.push(row);
@@ -73,29 +82,53 @@ pub fn whole_crates(bench: &mut Bench<'_>) -> Result<Table> {
         format!("{}, least {}", ratio(means[0]), ratio(least)),
         means[0] >= 35.0 && least >= 20.0,
     );
-    bench.conclude("Their peak memory", "at most half", format!("at most {memory:.2}"), memory <= 0.5);
+    bench.conclude(
+        "Their peak memory",
+        "at most half",
+        format!("at most {memory:.2}"),
+        memory <= 0.5,
+    );
     Ok(table)
 }
 
 /// On one thread: the same rules on both engines, and then both rule sets on ownlog's. The naive rules
 /// are slow, so this takes the two smallest crates.
 pub fn engine_and_rules(bench: &mut Bench<'_>) -> Result<Table> {
-    let mut table =
-        Table::new(&["Crate", "Polonius' Naive s", "`polonius-naive` s", "`polonius` s", "Engine", "Rules"]);
-    let mut corpora =
-        bench.crates.iter().map(|&name| Ok((name, corpus::open(name)?))).collect::<Result<Vec<_>>>()?;
+    let mut table = Table::new(&[
+        "Crate",
+        "Polonius' Naive s",
+        "`polonius-naive` s",
+        "`polonius` s",
+        "Engine",
+        "Rules",
+    ]);
+    let mut corpora = bench
+        .crates
+        .iter()
+        .map(|&name| Ok((name, corpus::open(name)?)))
+        .collect::<Result<Vec<_>>>()?;
     corpora.sort_by_key(|(_, corpus)| corpus.bytes);
     for (name, corpus) in corpora.iter().take(2) {
         let time = |rules: &str| {
-            ownlog::time(&format!("check --format tsv -j 1 --rules {rules} {{}}"), &[&corpus.root])
+            ownlog::time(
+                &format!("check --format tsv -j 1 --rules {rules} {{}}"),
+                &[&corpus.root],
+            )
         };
-        let (sparse, naive, peer) =
-            (time("polonius")?, time("polonius-naive")?, polonius::measure("Naive", &corpus.root)?);
+        let (sparse, naive, peer) = (
+            time("polonius")?,
+            time("polonius-naive")?,
+            polonius::measure("Naive", &corpus.root)?,
+        );
         ensure_same_rows(&peer.stdout, &naive.stdout)?;
         let times = [peer.seconds, naive.seconds, sparse.seconds];
         let gains = [times[0] / times[1], times[1] / times[2]];
         table.push(
-            [(*name).to_owned()].into_iter().chain(times.map(seconds)).chain(gains.map(ratio)).collect(),
+            [(*name).to_owned()]
+                .into_iter()
+                .chain(times.map(seconds))
+                .chain(gains.map(ratio))
+                .collect(),
         );
     }
     Ok(table)
@@ -123,30 +156,49 @@ pub fn bodies_with_errors(bench: &mut Bench<'_>) -> Result<Table> {
                 fs::read_to_string(body.join("loan_issued_at.facts"))?,
                 fs::read_to_string(body.join("cfg_edge.facts"))?,
             );
-            let Some(issue) = random.choice(issues.lines().collect::<Vec<_>>()).filter(|_| number % 4 == 0)
+            let Some(issue) = random
+                .choice(issues.lines().collect::<Vec<_>>())
+                .filter(|_| number % 4 == 0)
             else {
                 continue;
             };
-            let [_, loan, point] = issue.split('\t').collect::<Vec<_>>()[..] else { continue };
-            let Some(next) = edges.lines().find_map(|edge| edge.strip_prefix(point)?.strip_prefix('\t'))
+            let [_, loan, point] = issue.split('\t').collect::<Vec<_>>()[..] else {
+                continue;
+            };
+            let Some(next) = edges
+                .lines()
+                .find_map(|edge| edge.strip_prefix(point)?.strip_prefix('\t'))
             else {
                 continue;
             };
             let target = planted.join(format!("{index}-{number}"));
             copy(body, &target)?;
             let invalidations = fs::read_to_string(body.join("loan_invalidated_at.facts"))?;
-            fs::write(target.join("loan_invalidated_at.facts"), format!("{invalidations}{next}\t{loan}\n"))?;
+            fs::write(
+                target.join("loan_invalidated_at.facts"),
+                format!("{invalidations}{next}\t{loan}\n"),
+            )?;
         }
     }
-    let mut table = Table::new(&["Errors", "Bodies", "Rows", "DatafrogOpt s", "ownlog s", "Ratio"]);
+    let mut table = Table::new(&[
+        "Errors",
+        "Bodies",
+        "Rows",
+        "DatafrogOpt s",
+        "ownlog s",
+        "Ratio",
+    ]);
     for (name, root) in [("found in the crates", found), ("planted", planted)] {
         let (peer, exact) = (
             polonius::measure("DatafrogOpt", &root)?,
             ownlog::time("check --format tsv --rules polonius {}", &[&root])?,
         );
         ensure_same_rows(&peer.stdout, &exact.stdout)?;
-        let (bodies, rows, gain) =
-            (corpus::bodies(&root)?.len(), peer.stdout.lines().count(), peer.seconds / exact.seconds);
+        let (bodies, rows, gain) = (
+            corpus::bodies(&root)?.len(),
+            peer.stdout.lines().count(),
+            peer.seconds / exact.seconds,
+        );
         table.push(vec![
             name.to_owned(),
             bodies.to_string(),
@@ -155,7 +207,12 @@ pub fn bodies_with_errors(bench: &mut Bench<'_>) -> Result<Table> {
             seconds(exact.seconds),
             ratio(gain),
         ]);
-        bench.conclude(&format!("Bodies with errors, {name}"), "20× DatafrogOpt", ratio(gain), gain >= 20.0);
+        bench.conclude(
+            &format!("Bodies with errors, {name}"),
+            "20× DatafrogOpt",
+            ratio(gain),
+            gain >= 20.0,
+        );
     }
     Ok(table)
 }
@@ -183,7 +240,10 @@ pub fn read_all(files: &[PathBuf]) -> Result<f64> {
 fn ensure_same_rows(expected: &str, actual: &str) -> Result<()> {
     let [expected, actual] = [expected, actual].map(|rows| rows.lines().collect::<BTreeSet<_>>());
     let differing: Vec<_> = expected.symmetric_difference(&actual).take(10).collect();
-    ensure!(differing.is_empty(), "the rows differ, for one in {differing:#?}");
+    ensure!(
+        differing.is_empty(),
+        "the rows differ, for one in {differing:#?}"
+    );
     Ok(())
 }
 

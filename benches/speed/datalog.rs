@@ -22,7 +22,9 @@ fn prepare(directory: PathBuf, inputs: &[&str], rows: &[Pairs], rules: &str) -> 
         writeln!(program, ".decl {name}(a: number, b: number)\n.input {name}")?;
         fs::write(
             directory.join(format!("{name}.facts")),
-            rows.iter().map(|(a, b)| format!("{a}\t{b}\n")).collect::<String>(),
+            rows.iter()
+                .map(|(a, b)| format!("{a}\t{b}\n"))
+                .collect::<String>(),
         )?;
     }
     fs::write(
@@ -34,7 +36,10 @@ fn prepare(directory: PathBuf, inputs: &[&str], rows: &[Pairs], rules: &str) -> 
 
 fn run(directory: &Path) -> Result<(Measurement, Pairs)> {
     Ok((
-        ownlog::time("run {} -F {} -D {}", &[&directory.join("rules.dl"), directory, directory])?,
+        ownlog::time(
+            "run {} -F {} -D {}",
+            &[&directory.join("rules.dl"), directory, directory],
+        )?,
         take_result(directory)?,
     ))
 }
@@ -65,18 +70,32 @@ pub fn against_ascent(bench: &mut Bench<'_>) -> Result<Table> {
     let (mut ratios, mut memory) = (Vec::new(), 0f64);
     for workload in WORKLOADS {
         let inputs = (workload.generate)(&mut Rng::with_seed(bench.seed));
-        let directory = prepare(bench.scratch.join(workload.name), workload.inputs, &inputs, workload.rules)?;
+        let directory = prepare(
+            bench.scratch.join(workload.name),
+            workload.inputs,
+            &inputs,
+            workload.rules,
+        )?;
         let (ours, rows) = run(&directory)?;
         let peer = |mode: &str| {
             let words = [ascent::FLAG, workload.name, mode].map(OsStr::new);
-            let measured =
-                measure(env::current_exe()?, &[&words[..], &[directory.as_os_str(); 2]].concat(), &[0])?;
-            ensure!(take_result(&directory)? == rows, "ownlog and Ascent disagree on {}", workload.name);
+            let measured = measure(
+                env::current_exe()?,
+                &[&words[..], &[directory.as_os_str(); 2]].concat(),
+                &[0],
+            )?;
+            ensure!(
+                take_result(&directory)? == rows,
+                "ownlog and Ascent disagree on {}",
+                workload.name
+            );
             Ok(measured)
         };
         let (serial, parallel) = (peer("serial")?, peer("parallel")?);
-        let (gain, least_bytes) =
-            (serial.seconds.min(parallel.seconds) / ours.seconds, serial.peak_bytes.min(parallel.peak_bytes));
+        let (gain, least_bytes) = (
+            serial.seconds.min(parallel.seconds) / ours.seconds,
+            serial.peak_bytes.min(parallel.peak_bytes),
+        );
         let times = [
             seconds(serial.seconds),
             seconds(parallel.seconds),
@@ -86,38 +105,68 @@ pub fn against_ascent(bench: &mut Bench<'_>) -> Result<Table> {
             ratio(gain),
         ];
         table.push(
-            [workload.name.to_owned(), format!("{:.1}", rows.len() as f64 / 1e6)]
-                .into_iter()
-                .chain(times)
-                .collect(),
+            [
+                workload.name.to_owned(),
+                format!("{:.1}", rows.len() as f64 / 1e6),
+            ]
+            .into_iter()
+            .chain(times)
+            .collect(),
         );
         ratios.push(gain);
         memory = memory.max(ours.peak_bytes as f64 / least_bytes as f64);
     }
-    let (mean, least) =
-        (geometric_mean(ratios.iter().copied()), ratios.iter().copied().fold(f64::MAX, f64::min));
+    let (mean, least) = (
+        geometric_mean(ratios.iter().copied()),
+        ratios.iter().copied().fold(f64::MAX, f64::min),
+    );
     bench.conclude(
         "General Datalog against Ascent",
         "2×, none under 1×",
         format!("{}, least {}", ratio(mean), ratio(least)),
         mean >= 2.0 && least >= 1.0,
     );
-    bench.conclude("Its peak memory", "no more", format!("at most {memory:.2}"), memory <= 1.0);
+    bench.conclude(
+        "Its peak memory",
+        "no more",
+        format!("at most {memory:.2}"),
+        memory <= 1.0,
+    );
     Ok(table)
 }
 
 /// Queries on which joining two atoms at a time, in the written order, takes quadratic time or worse.
 pub fn hard_joins(bench: &mut Bench<'_>) -> Result<Table> {
-    type Case = (&'static str, &'static str, fn(&mut Rng, u32) -> (Pairs, Pairs, Pairs));
+    type Case = (
+        &'static str,
+        &'static str,
+        fn(&mut Rng, u32) -> (Pairs, Pairs, Pairs),
+    );
     let cases: [Case; 3] = [
-        ("triangles around a hub", "result(x, y) :- edge(x, y), edge(y, z), edge(z, x).", |_, size| {
-            // Only the hub's first neighbour has an edge to another.
-            let spokes = (1..size).flat_map(|node| [(0, node), (node, 0)]);
-            (spokes.chain([(1, 2)]).collect(), Pairs::new(), vec![(0, 1), (1, 2), (2, 0)])
-        }),
-        ("a product written first", "result(x, w) :- edge(x, y), edge(z, w), few(y, z).", |_, size| {
-            ((0..size).map(|node| (node, node + 1)).collect(), vec![(5, 9)], vec![(4, 10)])
-        }),
+        (
+            "triangles around a hub",
+            "result(x, y) :- edge(x, y), edge(y, z), edge(z, x).",
+            |_, size| {
+                // Only the hub's first neighbour has an edge to another.
+                let spokes = (1..size).flat_map(|node| [(0, node), (node, 0)]);
+                (
+                    spokes.chain([(1, 2)]).collect(),
+                    Pairs::new(),
+                    vec![(0, 1), (1, 2), (2, 0)],
+                )
+            },
+        ),
+        (
+            "a product written first",
+            "result(x, w) :- edge(x, y), edge(z, w), few(y, z).",
+            |_, size| {
+                (
+                    (0..size).map(|node| (node, node + 1)).collect(),
+                    vec![(5, 9)],
+                    vec![(4, 10)],
+                )
+            },
+        ),
         (
             "the selective atom written last",
             "result(x, w) :- edge(x, y), edge(y, z), edge(z, w), few(w, _).",
@@ -128,14 +177,18 @@ pub fn hard_joins(bench: &mut Bench<'_>) -> Result<Table> {
                     .chain([(0, 1), (1, 2), (2, 3)])
                     .collect();
                 edges.extend(
-                    pairs(random, size as usize, size - 10).into_iter().map(|(a, b)| (a + 10, b + 10)),
+                    pairs(random, size as usize, size - 10)
+                        .into_iter()
+                        .map(|(a, b)| (a + 10, b + 10)),
                 );
                 (edges, vec![(3, 3)], vec![(0, 3)])
             },
         ),
     ];
-    let (mut table, mut worst) =
-        (Table::new(&["Query", "20,000 nodes s", "200,000 nodes s", "Growth"]), 0f64);
+    let (mut table, mut worst) = (
+        Table::new(&["Query", "20,000 nodes s", "200,000 nodes s", "Growth"]),
+        0f64,
+    );
     for (index, (name, rule, generate)) in cases.into_iter().enumerate() {
         let time = |size: u32| {
             let (edges, few, expected) = generate(&mut Rng::with_seed(bench.seed), size);
@@ -145,11 +198,19 @@ pub fn hard_joins(bench: &mut Bench<'_>) -> Result<Table> {
                 &[edges, few],
                 rule,
             )?)?;
-            ensure!(HashSet::<_>::from_iter(&rows) == HashSet::from_iter(&expected), "wrong rows for {name}");
+            ensure!(
+                HashSet::<_>::from_iter(&rows) == HashSet::from_iter(&expected),
+                "wrong rows for {name}"
+            );
             Ok(measured.seconds)
         };
         let (small, large) = (time(20_000)?, time(200_000)?);
-        table.push(vec![name.to_owned(), seconds(small), seconds(large), ratio(large / small)]);
+        table.push(vec![
+            name.to_owned(),
+            seconds(small),
+            seconds(large),
+            ratio(large / small),
+        ]);
         worst = worst.max(large / small);
     }
     bench.conclude(

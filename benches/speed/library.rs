@@ -23,15 +23,28 @@ fn body(with_fields_and_references: bool) -> Body {
         body.field(c, field);
         body.field(c, other);
         body.declare(e, Property::MoveOnly);
-        (Borrow { reference, place: d }, Use(reference), field)
+        (
+            Borrow {
+                reference,
+                place: d,
+            },
+            Use(reference),
+            field,
+        )
     } else {
         (Use(d), Use(d), c)
     };
     let blocks: [(&[Effect<Place>], &[Block]); 5] = [
-        (&[Def(a), Def(b), Def(c), Def(d), borrow, Use(a)], &[Block(1), Block(2)]),
+        (
+            &[Def(a), Def(b), Def(c), Def(d), borrow, Use(a)],
+            &[Block(1), Block(2)],
+        ),
         (&[Consume(a), Use(a), Consume(part), read], &[Block(3)]),
         (&[Use(c), read, Use(a)], &[Block(3)]),
-        (&[Def(e), Consume(b), Use(e), Consume(e)], &[Block(3), Block(4)]),
+        (
+            &[Def(e), Consume(b), Use(e), Consume(e)],
+            &[Block(3), Block(4)],
+        ),
         (&[Def(a), Use(a), Consume(a)], &[]),
     ];
     for (id, (effects, successors)) in (0..).zip(blocks) {
@@ -51,11 +64,22 @@ pub fn small_bodies(bench: &mut Bench<'_>) -> Result<Table> {
     let run = ownlog::time("check {}", &[&path])?;
     ensure!(run.stdout.contains("1 copy"), "the program needs one copy");
     let milliseconds = format!("{:.1} ms", run.seconds * 1e3);
-    table.push(vec!["`check` on ten lines, start to exit".to_owned(), milliseconds.clone()]);
-    bench.conclude("`check` on a ten-line program", "under 5 ms", milliseconds, run.seconds < 0.005);
+    table.push(vec![
+        "`check` on ten lines, start to exit".to_owned(),
+        milliseconds.clone(),
+    ]);
+    bench.conclude(
+        "`check` on a ten-line program",
+        "under 5 ms",
+        milliseconds,
+        run.seconds < 0.005,
+    );
 
     let (mut analyser, mut worst) = (Analyser::new(), 0f64);
-    for (name, body) in [("whole variables", body(false)), ("with fields and a reference", body(true))] {
+    for (name, body) in [
+        ("whole variables", body(false)),
+        ("with fields and a reference", body(true)),
+    ] {
         let time = median_seconds(|| {
             let start = Instant::now();
             for _ in 0..ROUNDS {
@@ -67,7 +91,10 @@ pub fn small_bodies(bench: &mut Bench<'_>) -> Result<Table> {
             }
             Ok(start.elapsed().as_secs_f64() / f64::from(ROUNDS))
         })?;
-        table.push(vec![format!("Library, 20 statements, {name}"), format!("{:.0} µs", time * 1e6)]);
+        table.push(vec![
+            format!("Library, 20 statements, {name}"),
+            format!("{:.0} µs", time * 1e6),
+        ]);
         worst = worst.max(time);
     }
     bench.conclude(

@@ -73,7 +73,9 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let words: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match words[..] {
-        [polonius::FLAG, algorithm, directory] => return polonius::main(algorithm, Path::new(directory)),
+        [polonius::FLAG, algorithm, directory] => {
+            return polonius::main(algorithm, Path::new(directory));
+        }
         [ascent::FLAG, workload, mode, inputs, outputs] => {
             return ascent::main(workload, mode, Path::new(inputs), Path::new(outputs));
         }
@@ -85,8 +87,13 @@ fn main() -> Result<()> {
         .iter()
         .filter(|&&word| word != "--bench")
         .partition(|&&word| SECTIONS.iter().any(|&(name, _)| name == word));
-    let (seeds, crates): (Vec<&str>, Vec<&str>) = rest.iter().partition(|word| word.parse::<u64>().is_ok());
-    let crates = if crates.is_empty() { CRATES.to_vec() } else { crates };
+    let (seeds, crates): (Vec<&str>, Vec<&str>) =
+        rest.iter().partition(|word| word.parse::<u64>().is_ok());
+    let crates = if crates.is_empty() {
+        CRATES.to_vec()
+    } else {
+        crates
+    };
     let seed = seeds.first().map_or(Ok(1), |seed| seed.parse())?;
     let mut bench = Bench {
         crates,
@@ -94,8 +101,9 @@ fn main() -> Result<()> {
         scratch: PathBuf::new(),
         summary: Table::new(&["Work", "Target", "Measured", "Met"]),
     };
-    for (name, section) in
-        SECTIONS.into_iter().filter(|(name, _)| sections.is_empty() || sections.contains(name))
+    for (name, section) in SECTIONS
+        .into_iter()
+        .filter(|(name, _)| sections.is_empty() || sections.contains(name))
     {
         let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
         bench.scratch = scratch.path().to_owned();

@@ -29,8 +29,12 @@ fn targets(prefix: &str, size: usize) -> String {
 
 /// Loops within loops, each with a statement at its head and one at its end.
 fn nest(size: usize, head: &str, end: &str) -> String {
-    let level =
-        |i| format!("block H{i} {{ {head} goto H{0}, E{i}; }}\nblock E{0} {{ {end} goto H{i}; }}", i + 1);
+    let level = |i| {
+        format!(
+            "block H{i} {{ {head} goto H{0}, E{i}; }}\nblock E{0} {{ {end} goto H{i}; }}",
+            i + 1
+        )
+    };
     format!(
         "block B {{ def(x); goto H0; }}\n{}block H{size} {{ goto E{size}; }}\nblock E0 {{ }}\n",
         each(size, level)
@@ -51,7 +55,12 @@ pub const SHAPES: [Shape; 7] = [
     },
     Shape {
         name: "one value consumed again and again",
-        program: |size| format!("block B {{ def(x);\n{}}}\n", each(size, |_| "consume(x);".to_owned())),
+        program: |size| {
+            format!(
+                "block B {{ def(x);\n{}}}\n",
+                each(size, |_| "consume(x);".to_owned())
+            )
+        },
         copies: |size| size - 1,
     },
     Shape {
@@ -63,15 +72,19 @@ pub const SHAPES: [Shape; 7] = [
                     i + 1
                 )
             };
-            format!("block B {{ def(x); goto D0; }}\n{}block D{size} {{ }}\n", each(size, diamond))
+            format!(
+                "block B {{ def(x); goto D0; }}\n{}block D{size} {{ }}\n",
+                each(size, diamond)
+            )
         },
         copies: |size| size - 1,
     },
     Shape {
         name: "a switch of consumes into a switch of uses",
         program: |size| {
-            let arms =
-                each(size, |i| format!("block C{i} {{ consume(x); goto J; }}\nblock U{i} {{ use(x); }}"));
+            let arms = each(size, |i| {
+                format!("block C{i} {{ consume(x); goto J; }}\nblock U{i} {{ use(x); }}")
+            });
             format!(
                 "block B {{ def(x); goto {}; }}\nblock J {{ goto {}; }}\n{arms}",
                 targets("C", size),
@@ -80,7 +93,11 @@ pub const SHAPES: [Shape; 7] = [
         },
         copies: |size| size,
     },
-    Shape { name: "nested loops", program: |size| nest(size, "consume(x);", "use(x);"), copies: |size| size },
+    Shape {
+        name: "nested loops",
+        program: |size| nest(size, "consume(x);", "use(x);"),
+        copies: |size| size,
+    },
     Shape {
         name: "nested loops that consume at their ends",
         program: |size| nest(size, "", "consume(x);"),
@@ -91,7 +108,9 @@ pub const SHAPES: [Shape; 7] = [
         program: |size| {
             format!(
                 "block B {{\n{}{}}}\n",
-                each(size, |i| format!("def(v{i}); borrow(r{i}, v{i}); consume(v{i});")),
+                each(size, |i| format!(
+                    "def(v{i}); borrow(r{i}, v{i}); consume(v{i});"
+                )),
                 each(size, |i| format!("use(r{i});"))
             )
         },
@@ -101,8 +120,16 @@ pub const SHAPES: [Shape; 7] = [
 
 /// How time and peak memory grow from 5,000 to 50,000: the worst over the three formats.
 pub fn ten_times(bench: &mut Bench<'_>) -> Result<Table> {
-    let (mut table, mut worst) =
-        (Table::new(&["Shape", "Values", "tsv at 50,000 s", "Time grows", "Memory grows"]), [0f64; 2]);
+    let (mut table, mut worst) = (
+        Table::new(&[
+            "Shape",
+            "Values",
+            "tsv at 50,000 s",
+            "Time grows",
+            "Memory grows",
+        ]),
+        [0f64; 2],
+    );
     for (shape, is_move_only) in SHAPES
         .iter()
         .flat_map(|shape| [(shape, false), (shape, true)])
@@ -114,7 +141,13 @@ pub fn ten_times(bench: &mut Bench<'_>) -> Result<Table> {
                 let path = bench.scratch.join("shape.own");
                 fs::write(
                     &path,
-                    if is_move_only { "move_only { x }\n" } else { "" }.to_owned() + &(shape.program)(size),
+                    if is_move_only {
+                        "move_only { x }\n"
+                    } else {
+                        ""
+                    }
+                    .to_owned()
+                        + &(shape.program)(size),
                 )?;
                 let measured = ownlog::time(&format!("check --format {format} {{}}"), &[&path])?;
                 let mut consumes: Vec<_> = measured
@@ -148,7 +181,12 @@ pub fn ten_times(bench: &mut Bench<'_>) -> Result<Table> {
         }
         table.push(vec![
             shape.name.to_owned(),
-            if is_move_only { "move-only" } else { "copyable" }.to_owned(),
+            if is_move_only {
+                "move-only"
+            } else {
+                "copyable"
+            }
+            .to_owned(),
             seconds(time),
             ratio(growth[0]),
             ratio(growth[1]),
@@ -166,16 +204,29 @@ pub fn ten_times(bench: &mut Bench<'_>) -> Result<Table> {
 
 /// Polonius is left out: it takes many minutes on such a table.
 pub fn sparse(bench: &mut Bench<'_>) -> Result<Table> {
-    let mut table = Table::new(&["`static` of 2,000 string pairs", "Points", "Rules", "ownlog s", "Peak MB"]);
+    let mut table = Table::new(&[
+        "`static` of 2,000 string pairs",
+        "Points",
+        "Rules",
+        "ownlog s",
+        "Peak MB",
+    ]);
     let mut worst = (0f64, 0);
     for (name, key_type, prefix) in [("strings", "&str", ""), ("bytes", "&[u8]", "b")] {
         let facts = static_table(name, key_type, prefix)?;
         let edges = corpus::bodies(&facts)?
             .iter()
-            .map(|body| Ok(fs::read_to_string(body.join("cfg_edge.facts"))?.lines().count()))
+            .map(|body| {
+                Ok(fs::read_to_string(body.join("cfg_edge.facts"))?
+                    .lines()
+                    .count())
+            })
             .sum::<Result<usize>>()?;
         for rules in ["polonius", "default"] {
-            let run = ownlog::time(&format!("check --format tsv --rules {rules} {{}}"), &[&facts])?;
+            let run = ownlog::time(
+                &format!("check --format tsv --rules {rules} {{}}"),
+                &[&facts],
+            )?;
             ensure!(run.stdout.is_empty(), "the table has no error");
             table.push(vec![
                 format!("with {name} as keys"),
@@ -198,13 +249,20 @@ pub fn sparse(bench: &mut Bench<'_>) -> Result<Table> {
 
 fn static_table(name: &str, key_type: &str, prefix: &str) -> Result<PathBuf> {
     corpus::cached_facts(&format!("table-{name}"), |scratch| {
-        let pairs = each(PAIRS, |index| format!("    ({prefix}\"key{index}\", \"value{index}\"),"));
+        let pairs = each(PAIRS, |index| {
+            format!("    ({prefix}\"key{index}\", \"value{index}\"),")
+        });
         fs::write(
             scratch.join("table.rs"),
             format!("pub static TABLE: [({key_type}, &str); {PAIRS}] = [\n{pairs}];\n"),
         )?;
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.args(["--edition=2021", "--crate-type=lib", "--emit=metadata", "table.rs"]);
+        rustc.args([
+            "--edition=2021",
+            "--crate-type=lib",
+            "--emit=metadata",
+            "table.rs",
+        ]);
         Ok(rustc)
     })
 }

@@ -21,12 +21,23 @@ pub const WORKLOADS: [Workload; 5] = [
         rules: CLOSURE,
         generate: |random| vec![pairs(random, 10_000, 2_000)],
     },
-    Workload { name: "sparse-closure", inputs: &["edge"], rules: CLOSURE, generate: short_hops },
+    Workload {
+        name: "sparse-closure",
+        inputs: &["edge"],
+        rules: CLOSURE,
+        generate: short_hops,
+    },
     Workload {
         name: "same-generation",
         inputs: &["edge"],
         rules: "result(x, y) :- edge(p, x), edge(p, y), x != y.\nresult(x, y) :- edge(a, x), result(a, b), edge(b, y).",
-        generate: |random| vec![(1..8_000).map(|child| (random.u32(0..child), child)).collect()],
+        generate: |random| {
+            vec![
+                (1..8_000)
+                    .map(|child| (random.u32(0..child), child))
+                    .collect(),
+            ]
+        },
     },
     Workload {
         name: "points-to",
@@ -44,7 +55,9 @@ pub const WORKLOADS: [Workload; 5] = [
 ];
 
 pub fn pairs(random: &mut Rng, count: usize, values: u32) -> Pairs {
-    (0..count).map(|_| (random.u32(0..values), random.u32(0..values))).collect()
+    (0..count)
+        .map(|_| (random.u32(0..values), random.u32(0..values)))
+        .collect()
 }
 
 /// Many nodes, each of which reaches a few dozen. Their numbers are shuffled, so that the order of the
@@ -55,7 +68,10 @@ fn short_hops(random: &mut Rng) -> Vec<Pairs> {
     random.shuffle(&mut names);
     let mut hop = || {
         let from = random.u32(0..NODES);
-        (names[from as usize], names[(from + random.u32(1..1_000)) as usize])
+        (
+            names[from as usize],
+            names[(from + random.u32(1..1_000)) as usize],
+        )
     };
     vec![(0..NODES * 95 / 100).map(|_| hop()).collect()]
 }
@@ -65,11 +81,18 @@ fn modules(random: &mut Rng) -> Vec<Pairs> {
     let mut statements = |count: usize| {
         (0..220)
             .flat_map(|module| {
-                pairs(random, count, 400).into_iter().map(move |(a, b)| (400 * module + a, 400 * module + b))
+                pairs(random, count, 400)
+                    .into_iter()
+                    .map(move |(a, b)| (400 * module + a, 400 * module + b))
             })
             .collect()
     };
-    vec![statements(120), statements(400), statements(60), statements(60)]
+    vec![
+        statements(120),
+        statements(400),
+        statements(60),
+        statements(60),
+    ]
 }
 
 /// A line of 20,000 points with short jumps both ways, and variables that live over thousands of them.

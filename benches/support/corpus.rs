@@ -27,13 +27,21 @@ pub fn open(input: &str) -> Result<Corpus> {
     for body in &bodies {
         for entry in fs::read_dir(body)? {
             let path = entry?.path();
-            if path.extension().is_some_and(|extension| extension == "facts") {
+            if path
+                .extension()
+                .is_some_and(|extension| extension == "facts")
+            {
                 bytes += path.metadata()?.len();
                 files.push(path);
             }
         }
     }
-    Ok(Corpus { root, bodies: bodies.len(), files, bytes })
+    Ok(Corpus {
+        root,
+        bodies: bodies.len(),
+        files,
+        bytes,
+    })
 }
 
 /// The fact directories at or under `root`, in order of name.

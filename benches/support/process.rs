@@ -40,7 +40,11 @@ pub fn serve_as_launcher() -> Result<()> {
 }
 
 /// Runs a command several times. An exit status that is not in `accepted` is an error.
-pub fn measure(program: impl AsRef<OsStr>, arguments: &[&OsStr], accepted: &[i32]) -> Result<Measurement> {
+pub fn measure(
+    program: impl AsRef<OsStr>,
+    arguments: &[&OsStr],
+    accepted: &[i32],
+) -> Result<Measurement> {
     let program = program.as_ref();
     let stdout = tempfile::NamedTempFile::new()?;
     let mut peak_bytes = 0;
@@ -65,7 +69,11 @@ pub fn measure(program: impl AsRef<OsStr>, arguments: &[&OsStr], accepted: &[i32
         peak_bytes = peak_bytes.max(bytes.parse()?);
         Ok(seconds.parse()?)
     })?;
-    Ok(Measurement { seconds, peak_bytes, stdout: fs::read_to_string(stdout.path())? })
+    Ok(Measurement {
+        seconds,
+        peak_bytes,
+        stdout: fs::read_to_string(stdout.path())?,
+    })
 }
 
 /// The median of what `run` returns. A slow `run` is repeated less often, or not at all.

@@ -10,7 +10,9 @@ pub struct Table {
 impl Table {
     pub fn new(headings: &[&str]) -> Table {
         let headings = headings.iter().map(ToString::to_string).collect();
-        Table { rows: vec![headings] }
+        Table {
+            rows: vec![headings],
+        }
     }
 
     pub fn push(&mut self, cells: Vec<String>) {

@@ -23,7 +23,9 @@ pub fn run_batch<I: Sync, T: Send>(
         return;
     }
     let mut schedule: Vec<usize> = (0..items.len()).collect();
-    schedule.chunks_mut(WINDOW).for_each(|window| window.sort_by_key(|&index| Reverse(size(&items[index]))));
+    schedule
+        .chunks_mut(WINDOW)
+        .for_each(|window| window.sort_by_key(|&index| Reverse(size(&items[index]))));
     let started = AtomicUsize::new(0);
     let queue = Mutex::new((Some(0), BTreeMap::new(), report));
     // Unlike a parallel iterator's jobs, these cannot be stolen by a thread that waits within a body.
@@ -33,7 +35,9 @@ pub fn run_batch<I: Sync, T: Send>(
             let (due, waiting, report) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
             waiting.insert(index, result);
             while let Some((index, result)) = due.and_then(|due| waiting.remove_entry(&due)) {
-                *due = report(&items[index], result).is_continue().then_some(index + 1);
+                *due = report(&items[index], result)
+                    .is_continue()
+                    .then_some(index + 1);
             }
             if due.is_none() {
                 started.store(items.len(), Ordering::Relaxed);

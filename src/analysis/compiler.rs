@@ -70,7 +70,9 @@ impl Default for Analyser {
 impl Analyser {
     /// An analyser with the default rules.
     pub fn new() -> Self {
-        RuleSet::builtin("default").and_then(Self::with_rules).expect("the default rules are valid")
+        RuleSet::builtin("default")
+            .and_then(Self::with_rules)
+            .expect("the default rules are valid")
     }
 
     /// An analyser with rules that derive the ownership outputs of the default ones.
@@ -85,7 +87,13 @@ impl Analyser {
                 ));
             }
         }
-        Ok(Self { tables: Tables::of(&rules.schema), rules, results, spare: None, ids: Ids::default() })
+        Ok(Self {
+            tables: Tables::of(&rules.schema),
+            rules,
+            results,
+            spare: None,
+            ids: Ids::default(),
+        })
     }
 
     /// The copies, destroys and errors of `body`. It fails if the body is malformed, or over the budget.
@@ -103,11 +111,18 @@ impl Analyser {
         facts.clear();
         ids.clear();
         for block in &body.blocks {
-            if ids.first_points.insert(block.id, facts.symbols.len() as Value).is_some() {
+            if ids
+                .first_points
+                .insert(block.id, facts.symbols.len() as Value)
+                .is_some()
+            {
                 return Err(Error::new(format!("{:?} is defined twice", block.id)));
             }
             for index in 0..block.statements.len().max(1) {
-                ids.statements.push(Statement { block: block.id, index });
+                ids.statements.push(Statement {
+                    block: block.id,
+                    index,
+                });
                 facts.symbols.anonymous();
                 facts.symbols.anonymous();
             }
@@ -116,27 +131,44 @@ impl Analyser {
             return Err(Error::new("a body needs at least one block"));
         }
         let mut value = |place: Place| {
-            let value = *ids.values.entry(place).or_insert_with(|| facts.symbols.anonymous());
+            let value = *ids
+                .values
+                .entry(place)
+                .or_insert_with(|| facts.symbols.anonymous());
             ids.places.insert(value, place);
             value
         };
-        let effects: Vec<Effect<Value>> = body.effects.iter().map(|effect| effect.map(&mut value)).collect();
-        let fields: Vec<[Value; 2]> = body.fields.iter().map(|pair| pair.map(&mut value)).collect();
-        let properties: Vec<(Value, Property)> =
-            body.properties.iter().map(|&(place, property)| (value(place), property)).collect();
+        let effects: Vec<Effect<Value>> = body
+            .effects
+            .iter()
+            .map(|effect| effect.map(&mut value))
+            .collect();
+        let fields: Vec<[Value; 2]> = body
+            .fields
+            .iter()
+            .map(|pair| pair.map(&mut value))
+            .collect();
+        let properties: Vec<(Value, Property)> = body
+            .properties
+            .iter()
+            .map(|&(place, property)| (value(place), property))
+            .collect();
 
         let mut out = Lowering::new(facts, tables, 0);
-        let misused = |place: Value, misuse: &str| Error::new(format!("{:?} {misuse}", ids.places[&place]));
+        let misused =
+            |place: Value, misuse: &str| Error::new(format!("{:?} {misuse}", ids.places[&place]));
         for effect in &effects {
             if let Effect::Borrow { reference, .. } = *effect {
                 out.reference(reference);
             }
         }
         fields.into_iter().try_for_each(|[parent, field]| {
-            out.field(parent, field).map_err(|misuse| misused(field, &misuse))
+            out.field(parent, field)
+                .map_err(|misuse| misused(field, &misuse))
         })?;
         properties.into_iter().try_for_each(|(place, property)| {
-            out.property(place, property).map_err(|misuse| misused(place, &misuse))
+            out.property(place, property)
+                .map_err(|misuse| misused(place, &misuse))
         })?;
         let mut start = 0;
         for block in &body.blocks {
@@ -144,7 +176,10 @@ impl Analyser {
                 if index > 0 {
                     out.facts.push(tables.cfg_edge, &[start - 1, start]);
                 }
-                let effects = block.statements.get(index).map_or(&[][..], |range| &effects[range.clone()]);
+                let effects = block
+                    .statements
+                    .get(index)
+                    .map_or(&[][..], |range| &effects[range.clone()]);
                 let new_loan = |facts: &mut Facts, reference: Value| {
                     let loan = facts.symbols.anonymous();
                     ids.loans.insert(loan, (start + 1, reference));
@@ -189,38 +224,47 @@ impl Ids {
         for (relation, name) in relations.into_iter().zip(RESULTS) {
             for row in evaluation.table(relation)?.rows() {
                 let mut add = || {
-                    let destroy = |moment: Moment| Some(Destroy { moment, place: place(*row.last()?)? });
+                    let destroy = |moment: Moment| {
+                        Some(Destroy {
+                            moment,
+                            place: place(*row.last()?)?,
+                        })
+                    };
                     match name {
                         "copy_required" => ownership.copies.push(RequiredCopy {
                             at: statement(row[0])?,
                             place: place(row[1])?,
                             operand: row[2] as usize,
                         }),
-                        "destroy_after_use" => {
-                            ownership.destroys.push(destroy(Moment::AfterUse(statement(row[0])?))?)
-                        }
-                        "destroy_after_def" => {
-                            ownership.destroys.push(destroy(Moment::AfterDef(statement(row[0])?))?)
-                        }
+                        "destroy_after_use" => ownership
+                            .destroys
+                            .push(destroy(Moment::AfterUse(statement(row[0])?))?),
+                        "destroy_after_def" => ownership
+                            .destroys
+                            .push(destroy(Moment::AfterDef(statement(row[0])?))?),
                         "destroy_on_edge" => {
                             let to = statement(row[1])?.block;
-                            ownership
-                                .destroys
-                                .push(destroy(statement(row[0]).map_or(Moment::OnEntry, |from| {
-                                    Moment::OnEdge { from: from.block, to }
-                                }))?);
+                            ownership.destroys.push(destroy(statement(row[0]).map_or(
+                                Moment::OnEntry,
+                                |from| Moment::OnEdge {
+                                    from: from.block,
+                                    to,
+                                },
+                            ))?);
                         }
                         "move_only_errors" => {
-                            let kind = MoveOnlyKind::named(evaluation.facts().symbols.name(row[2]))?;
+                            let kind =
+                                MoveOnlyKind::named(evaluation.facts().symbols.name(row[2]))?;
                             ownership.errors.push(Fault::MoveOnly {
                                 at: statement(row[0])?,
                                 place: place(row[1])?,
                                 kind,
                             });
                         }
-                        "move_errors" => ownership
-                            .errors
-                            .push(Fault::NoValue { at: statement(row[0])?, leaf: place(row[1])? }),
+                        "move_errors" => ownership.errors.push(Fault::NoValue {
+                            at: statement(row[0])?,
+                            leaf: place(row[1])?,
+                        }),
                         _ => {
                             let &(issued, reference) = self.loans.get(&row[1])?;
                             ownership.errors.push(Fault::AssignedWhileBorrowed {
@@ -233,7 +277,9 @@ impl Ids {
                     Some(())
                 };
                 add().ok_or_else(|| {
-                    Error::new(format!("the rules gave a row of `{name}` that has no typed form"))
+                    Error::new(format!(
+                        "the rules gave a row of `{name}` that has no typed form"
+                    ))
                 })?;
             }
         }

@@ -13,7 +13,8 @@ use crate::front::{Body, directory, own, rust, swift};
 use crate::text::{Error, Result, Source};
 
 /// For telling a result of the built-in rules from a misspelt input. Few runs get as far as needing it.
-static DEFAULT_RULES: LazyLock<Option<RuleSet>> = LazyLock::new(|| RuleSet::builtin("default").ok());
+static DEFAULT_RULES: LazyLock<Option<RuleSet>> =
+    LazyLock::new(|| RuleSet::builtin("default").ok());
 
 /// Finds and reads inputs for a rule set.
 pub struct Loader<'r> {
@@ -44,12 +45,22 @@ impl<'r> Loader<'r> {
     /// A loader that skips the files on which neither these relations nor any diagnostic depends.
     pub fn for_relations(rules: &'r RuleSet, relations: &[&str]) -> Result<Self> {
         let program = &rules.engine.program;
-        let mut roots = relations.iter().map(|name| program.require(name)).collect::<Result<Vec<_>>>()?;
-        roots.extend(program.templates.iter().flat_map(|template| template.reads()));
+        let mut roots = relations
+            .iter()
+            .map(|name| program.require(name))
+            .collect::<Result<Vec<_>>>()?;
+        roots.extend(
+            program
+                .templates
+                .iter()
+                .flat_map(|template| template.reads()),
+        );
         let (is_needed, mut loader) = (program.needed_for(roots), Self::new(rules));
         loader.needed.fill(false);
-        for table in
-            program.relations().filter(|(id, _)| is_needed[id.0]).filter_map(|(id, _)| rules.engine.input(id))
+        for table in program
+            .relations()
+            .filter(|(id, _)| is_needed[id.0])
+            .filter_map(|(id, _)| rules.engine.input(id))
         {
             loader.needed[table.0] = true;
         }
@@ -74,7 +85,11 @@ impl<'r> Loader<'r> {
             if self.assume_copyable {
                 body.facts.push(schema.builtin("assume_copyable"), &[]);
             }
-            if input.only.as_ref().is_some_and(|name| !body.is_called(name)) {
+            if input
+                .only
+                .as_ref()
+                .is_some_and(|name| !body.is_called(name))
+            {
                 return Ok(Either::Right(body.name));
             }
             Ok(Either::Left(work(body, count)))
@@ -89,10 +104,14 @@ impl<'r> Loader<'r> {
                 }?;
                 // Matching the MIR with the facts needs them all.
                 let all = vec![true; schema.len()];
-                let lower =
-                    |dump: &rust::Dump| compiled.body(dump, self.read_directory(&dump.facts, &all)?.facts);
-                let mut results: Vec<Result<_>> =
-                    compiled.dumps.par_iter().map(|dump| work(lower(dump), compiled.dumps.len())).collect();
+                let lower = |dump: &rust::Dump| {
+                    compiled.body(dump, self.read_directory(&dump.facts, &all)?.facts)
+                };
+                let mut results: Vec<Result<_>> = compiled
+                    .dumps
+                    .par_iter()
+                    .map(|dump| work(lower(dump), compiled.dumps.len()))
+                    .collect();
                 results.extend(compiled.failures.iter().cloned().map(Err));
                 results
             }
@@ -103,7 +122,10 @@ impl<'r> Loader<'r> {
                 let bodies = own::bodies(&source)?;
                 let count = bodies.len();
                 let lower = |body: crate::ir::Body| own::lower(&source, &body, schema);
-                bodies.into_par_iter().map(|body| work(lower(body), count)).collect()
+                bodies
+                    .into_par_iter()
+                    .map(|body| work(lower(body), count))
+                    .collect()
             }
         };
         let (wanted, others): (Vec<Result<T>>, Vec<Option<String>>) =
@@ -112,9 +134,13 @@ impl<'r> Loader<'r> {
             });
         match input.only.as_ref().filter(|_| wanted.is_empty()) {
             Some(name) => {
-                let names =
-                    others.iter().flatten().sorted_by_cached_key(|other| strsim::levenshtein(name, other));
-                let nearest = names.take(3).format_with(", ", |other, f| f(&format_args!("`{other}`")));
+                let names = others
+                    .iter()
+                    .flatten()
+                    .sorted_by_cached_key(|other| strsim::levenshtein(name, other));
+                let nearest = names
+                    .take(3)
+                    .format_with(", ", |other, f| f(&format_args!("`{other}`")));
                 let error = Error::new(format!("there is no body `{name}`")).in_file(&input.path);
                 Err(if others.iter().any(Option::is_some) {
                     error.help(format!("the nearest names are {nearest}"))
@@ -129,10 +155,18 @@ impl<'r> Loader<'r> {
     fn read_directory(&self, path: &Path, needed: &[bool]) -> Result<Body> {
         let declares = |rules: &RuleSet, name: &str| rules.engine.program.find(name).is_some();
         let is_result = |name: &str| {
-            declares(self.rules, name) || DEFAULT_RULES.as_ref().is_some_and(|rules| declares(rules, name))
+            declares(self.rules, name)
+                || DEFAULT_RULES
+                    .as_ref()
+                    .is_some_and(|rules| declares(rules, name))
         };
-        directory::Reader { schema: &self.rules.schema, tables: &self.tables, needed, is_result: &is_result }
-            .read(path)
+        directory::Reader {
+            schema: &self.rules.schema,
+            tables: &self.tables,
+            needed,
+            is_result: &is_result,
+        }
+        .read(path)
     }
 
     /// All the bodies of `input`.

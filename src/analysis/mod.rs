@@ -43,7 +43,11 @@ impl<'r> Analysis<'r> {
 
     pub(crate) fn rows_of(&mut self, relation: RelationId) -> Result<Rows<'_>> {
         let table = self.evaluation.table(relation)?;
-        Ok(Rows::new(&self.program()[relation].signature, table, &self.evaluation.facts().symbols))
+        Ok(Rows::new(
+            &self.program()[relation].signature,
+            table,
+            &self.evaluation.facts().symbols,
+        ))
     }
 
     /// The number of rows in a relation.
@@ -53,11 +57,17 @@ impl<'r> Analysis<'r> {
 
     /// The number of rows in the relations that the rules mark with this severity.
     pub fn count_marked(&mut self, severity: Severity) -> Result<usize> {
-        self.rules.marked(severity).map(|relation| self.evaluation.count(relation)).sum()
+        self.rules
+            .marked(severity)
+            .map(|relation| self.evaluation.count(relation))
+            .sum()
     }
 
     pub(crate) fn into_body(self) -> Body {
-        Body { map: self.map, ..self.evaluation.into_facts().into() }
+        Body {
+            map: self.map,
+            ..self.evaluation.into_facts().into()
+        }
     }
 
     /// Gives the input facts back, so that other rules can run on them.

@@ -15,11 +15,23 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub(crate) fn new(signature: &'a Signature, table: Table, symbols: &'a Symbols) -> Self {
-        Self { signature, table: Cow::Owned(table), symbols }
+        Self {
+            signature,
+            table: Cow::Owned(table),
+            symbols,
+        }
     }
 
-    pub(crate) fn borrowed(signature: &'a Signature, table: &'a Table, symbols: &'a Symbols) -> Self {
-        Self { signature, table: Cow::Borrowed(table), symbols }
+    pub(crate) fn borrowed(
+        signature: &'a Signature,
+        table: &'a Table,
+        symbols: &'a Symbols,
+    ) -> Self {
+        Self {
+            signature,
+            table: Cow::Borrowed(table),
+            symbols,
+        }
     }
 
     /// The name and columns of the relation.
@@ -38,7 +50,11 @@ impl<'a> Rows<'a> {
     }
 
     pub(crate) fn cells(&self, row: &[Value]) -> impl Iterator<Item = Cow<'a, str>> {
-        self.signature.columns.iter().zip(row).map(|(column, &value)| self.symbols.show(column.kind, value))
+        self.signature
+            .columns
+            .iter()
+            .zip(row)
+            .map(|(column, &value)| self.symbols.show(column.kind, value))
     }
 
     /// Each row as text.
@@ -48,7 +64,10 @@ impl<'a> Rows<'a> {
 
     /// All rows as text.
     pub fn to_vec(&self) -> Vec<Vec<String>> {
-        self.table.rows().map(|row| self.cells(row).map(Cow::into_owned).collect()).collect()
+        self.table
+            .rows()
+            .map(|row| self.cells(row).map(Cow::into_owned).collect())
+            .collect()
     }
 
     /// Appends a line for each row: `before`, the cells with `between` them, and `after`.
@@ -61,15 +80,20 @@ impl<'a> Rows<'a> {
         let mut digits = itoa::Buffer::new();
         // With many rows, one look at all the names saves a look at each cell.
         let escape = escape.filter(|escape| {
-            self.table.len() < self.symbols.len() / 4 || self.symbols.any_byte(|byte| escape(byte).is_some())
+            self.table.len() < self.symbols.len() / 4
+                || self.symbols.any_byte(|byte| escape(byte).is_some())
         });
         for row in self.table.rows() {
             push_frame(out, if row.is_empty() { before } else { "" });
             for (index, (column, &value)) in self.signature.columns.iter().zip(row).enumerate() {
                 push_frame(out, if index > 0 { between } else { before });
                 match (column.kind, escape) {
-                    (Kind::Number, _) => out.extend_from_slice(digits.format(value as i32).as_bytes()),
-                    (Kind::Symbol, Some(escape)) => push_escaped(out, self.symbols.name(value), escape),
+                    (Kind::Number, _) => {
+                        out.extend_from_slice(digits.format(value as i32).as_bytes())
+                    }
+                    (Kind::Symbol, Some(escape)) => {
+                        push_escaped(out, self.symbols.name(value), escape)
+                    }
                     (Kind::Symbol, None) => out.extend_from_slice(self.symbols.bytes(value)),
                 }
             }
@@ -88,10 +112,22 @@ impl<'a> Rows<'a> {
             push_escaped(&mut before, cell, escape_separator);
             before.push(b'\t');
         }
-        let separator = if self.signature.columns.is_empty() { "" } else { "\t" };
+        let separator = if self.signature.columns.is_empty() {
+            ""
+        } else {
+            "\t"
+        };
         self.write(
             out,
-            [&format!("{}{}{separator}", String::from_utf8_lossy(&before), self.signature.name), "\t", "\n"],
+            [
+                &format!(
+                    "{}{}{separator}",
+                    String::from_utf8_lossy(&before),
+                    self.signature.name
+                ),
+                "\t",
+                "\n",
+            ],
             Some(escape_separator),
         );
     }
@@ -99,8 +135,11 @@ impl<'a> Rows<'a> {
     /// The name and the contents of a fact file, in rustc's quoted form.
     pub fn to_file(&self) -> (String, Vec<u8>) {
         let mut contents = Vec::new();
-        let frame =
-            if self.signature.columns.is_empty() { ["(", "", ")\n"] } else { ["\"", "\"\t\"", "\"\n"] };
+        let frame = if self.signature.columns.is_empty() {
+            ["(", "", ")\n"]
+        } else {
+            ["\"", "\"\t\"", "\"\n"]
+        };
         self.write(
             &mut contents,
             frame,
@@ -117,7 +156,9 @@ impl<'a> Rows<'a> {
 impl Facts {
     /// The rows of each input relation as they were added, duplicates included.
     pub fn relations(&self) -> impl Iterator<Item = Rows<'_>> {
-        self.schema.iter().map(|(id, signature)| Rows::borrowed(signature, self.table(id), &self.symbols))
+        self.schema
+            .iter()
+            .map(|(id, signature)| Rows::borrowed(signature, self.table(id), &self.symbols))
     }
 }
 

@@ -45,11 +45,13 @@ impl RuleSet {
 
     fn builtin_source(name: &str) -> Result<Arc<Source>> {
         let names = RULE_SETS.map(|(name, _)| name);
-        datalog::builtin(name).filter(|_| names.contains(&name)).ok_or_else(|| {
-            let error = Error::new(format!("no rule set is called `{name}`"))
-                .help(format!("give a `.dl` file, or one of {}", names.join(", ")));
-            error.suggest(name, names)
-        })
+        datalog::builtin(name)
+            .filter(|_| names.contains(&name))
+            .ok_or_else(|| {
+                let error = Error::new(format!("no rule set is called `{name}`"))
+                    .help(format!("give a `.dl` file, or one of {}", names.join(", ")));
+                error.suggest(name, names)
+            })
     }
 
     /// One of [`Self::BUILTIN`].
@@ -84,7 +86,9 @@ impl RuleSet {
     pub(crate) fn compile(source: Arc<Source>, mut schema: Schema) -> Result<Self> {
         let engine = Engine::new(datalog::compile(source)?, &mut schema);
         for (id, relation) in engine.program.relations() {
-            let Some(given) = engine.input(id).map(|table| &schema[table]) else { continue };
+            let Some(given) = engine.input(id).map(|table| &schema[table]) else {
+                continue;
+            };
             if !given.has_columns_of(&relation.signature) {
                 return Err(Error::at(
                     relation.location.clone(),
@@ -92,7 +96,11 @@ impl RuleSet {
                 ));
             }
         }
-        Ok(Self { engine, schema: Arc::new(schema), budget: Budget::default() })
+        Ok(Self {
+            engine,
+            schema: Arc::new(schema),
+            budget: Budget::default(),
+        })
     }
 
     /// Lets both rule sets run on the same facts, by giving each the inputs of the other.
@@ -107,10 +115,14 @@ impl RuleSet {
                 )));
             }
         }
-        let engines =
-            [self, other].map(|rules| (Engine::new(rules.engine.program, &mut schema), rules.budget));
+        let engines = [self, other]
+            .map(|rules| (Engine::new(rules.engine.program, &mut schema), rules.budget));
         let schema = Arc::new(schema);
-        Ok(engines.map(|(engine, budget)| Self { engine, schema: Arc::clone(&schema), budget }))
+        Ok(engines.map(|(engine, budget)| Self {
+            engine,
+            schema: Arc::clone(&schema),
+            budget,
+        }))
     }
 
     /// Whether the schema starts with all the built-in relations, as the front ends need.
@@ -179,6 +191,10 @@ impl RuleSet {
     pub fn analyse(&self, body: impl Into<Body>) -> Result<Analysis<'_>> {
         let Body { mut facts, map, .. } = body.into();
         facts.conform(&self.schema)?;
-        Ok(Analysis { rules: self, evaluation: Evaluation::new(&self.engine, facts, self.budget), map })
+        Ok(Analysis {
+            rules: self,
+            evaluation: Evaluation::new(&self.engine, facts, self.budget),
+            map,
+        })
     }
 }

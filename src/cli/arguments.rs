@@ -275,13 +275,19 @@ pub struct Limits {
 
 impl Limits {
     pub fn budget(&self) -> Budget {
-        Budget { time: self.time_limit, memory: (self.memory_limit as usize).saturating_mul(1 << 20) }
+        Budget {
+            time: self.time_limit,
+            memory: (self.memory_limit as usize).saturating_mul(1 << 20),
+        }
     }
 
     pub fn load(&self, rules: &Path, console: &mut Console) -> Result<RuleSet> {
         let mut rules = RuleSet::load(rules)?;
         rules.budget = self.budget();
-        rules.warnings().iter().for_each(|warning| console.warn(warning));
+        rules
+            .warnings()
+            .iter()
+            .for_each(|warning| console.warn(warning));
         Ok(rules)
     }
 }

@@ -41,12 +41,19 @@ impl<'a> Job<'a> {
                 label: format!("{}::{name}", input.path.display()),
                 subdirectory: crate::targets::directory_name(name).into(),
             },
-            None => Self { input, label: input.path.display().to_string(), subdirectory: PathBuf::new() },
+            None => Self {
+                input,
+                label: input.path.display().to_string(),
+                subdirectory: PathBuf::new(),
+            },
         }
     }
 
     pub fn within(&self, directory: &Path) -> PathBuf {
-        directory.components().chain(self.subdirectory.components()).collect()
+        directory
+            .components()
+            .chain(self.subdirectory.components())
+            .collect()
     }
 }
 
@@ -101,14 +108,23 @@ impl<'r> Batch<'r> {
     /// Finds the inputs, and reports the paths that have none.
     pub fn new(arguments: &arguments::Batch, loader: Loader<'r>, console: &mut Console) -> Self {
         let loader = arguments.reading.apply(loader);
-        let (mut inputs, errors): (Vec<Input>, Vec<_>) =
-            arguments.paths.iter().flat_map(|path| loader.discover(path)).partition_result();
+        let (mut inputs, errors): (Vec<Input>, Vec<_>) = arguments
+            .paths
+            .iter()
+            .flat_map(|path| loader.discover(path))
+            .partition_result();
         errors.iter().for_each(|error| console.error(error));
         if arguments.paths.len() > 1 {
             let mut seen = HashSet::new();
             inputs.retain(|input| seen.insert((input.path.clone(), input.only.clone())));
         }
-        Self { loader, inputs, failures: errors.len(), slowest: arguments.slowest, is_human: true }
+        Self {
+            loader,
+            inputs,
+            failures: errors.len(),
+            slowest: arguments.slowest,
+            is_human: true,
+        }
     }
 
     /// Calls `work` for each body on all cores, and `report` with the results of each input, in order.
@@ -130,12 +146,23 @@ impl<'r> Batch<'r> {
                     body.warnings.clone(),
                 );
                 let result = work(&job, body).map_err(|error| error.in_body(&job.label));
-                Done { label: job.label, time: start.elapsed(), warnings, result }
+                Done {
+                    label: job.label,
+                    time: start.elapsed(),
+                    warnings,
+                    result,
+                }
             });
             progress.iter().for_each(|bar| bar.inc(1));
             results.unwrap_or_else(|error| vec![Err(error)])
         };
-        let (mut totals, mut slowest) = (Totals { bodies: 0, failures: self.failures }, Vec::new());
+        let (mut totals, mut slowest) = (
+            Totals {
+                bodies: 0,
+                failures: self.failures,
+            },
+            Vec::new(),
+        );
         let kept = self.slowest.unwrap_or(SLOWEST);
         ownlog::run_batch(
             &self.inputs,
@@ -144,26 +171,44 @@ impl<'r> Batch<'r> {
             |input, bodies| {
                 let (mut results, mut errors) = (Vec::new(), Vec::new());
                 for done in bodies {
-                    let result = done.and_then(|Done { label, time, warnings, result }| {
-                        warnings.iter().for_each(|warning| console.warn(warning));
-                        slowest.insert(
-                            slowest.partition_point(|&(other, _)| other < Reverse(time)),
-                            (Reverse(time), label),
-                        );
-                        slowest.truncate(kept);
-                        result
-                    });
+                    let result = done.and_then(
+                        |Done {
+                             label,
+                             time,
+                             warnings,
+                             result,
+                         }| {
+                            warnings.iter().for_each(|warning| console.warn(warning));
+                            slowest.insert(
+                                slowest.partition_point(|&(other, _)| other < Reverse(time)),
+                                (Reverse(time), label),
+                            );
+                            slowest.truncate(kept);
+                            result
+                        },
+                    );
                     match result {
                         Ok(result) => results.push(result),
                         Err(error) => errors.push(error),
                     }
                 }
                 totals.bodies += results.len();
-                errors
-                    .extend(report(console, input, results, errors.is_empty() && input.only.is_none()).err());
+                errors.extend(
+                    report(
+                        console,
+                        input,
+                        results,
+                        errors.is_empty() && input.only.is_none(),
+                    )
+                    .err(),
+                );
                 errors.iter().for_each(|error| console.error(error));
                 totals.failures += errors.len();
-                if console.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if console.is_closed() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             },
         );
         console.end_progress();

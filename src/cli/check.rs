@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use ownlog::{
-    Analysis, Body, Diagnostic, Error, InputKind, Loader, Profile, Result, RuleSet, Severity, counted,
-    printable, render_diagnostics,
+    Analysis, Body, Diagnostic, Error, InputKind, Loader, Profile, Result, RuleSet, Severity,
+    counted, printable, render_diagnostics,
 };
 
 use crate::Status;
@@ -16,7 +16,10 @@ use crate::targets::Targets;
 /// What the summary counts, and the outputs whose rows those are.
 const PLACEMENTS: [(&str, &[&str]); 2] = [
     ("copy", &["copy_required"]),
-    ("destroy", &["destroy_after_use", "destroy_after_def", "destroy_on_edge"]),
+    (
+        "destroy",
+        &["destroy_after_use", "destroy_after_def", "destroy_on_edge"],
+    ),
 ];
 
 /// Errors, warnings, and then each of `PLACEMENTS`.
@@ -52,8 +55,13 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
         .as_ref()
         .map(|root| Targets::new(root, &arguments.batch.paths, &batch.inputs))
         .transpose()?;
-    let checker =
-        Checker { arguments, rules: &rules, relations: &relations, targets, colour: console.colour };
+    let checker = Checker {
+        arguments,
+        rules: &rules,
+        relations: &relations,
+        targets,
+        colour: console.colour,
+    };
 
     let (mut counts, mut profile) = (Counts::default(), Profile::default());
     let totals = batch.run(
@@ -65,7 +73,10 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
                 table.extend(copies);
                 profile.add(costs);
                 console.print(text);
-                counts.iter_mut().zip(found).for_each(|(total, count)| *total += count);
+                counts
+                    .iter_mut()
+                    .zip(found)
+                    .for_each(|(total, count)| *total += count);
             }
             console.print(copies::table(input, &table));
             Ok(())
@@ -93,14 +104,23 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
 }
 
 impl Checker<'_> {
-    fn check(&self, job: &Job<'_>, body: Body) -> Result<(Vec<u8>, Counts, Profile, Option<Copies>)> {
-        let warnings: Vec<Diagnostic> = body.warnings.iter().map(Diagnostic::from_warning).collect();
+    fn check(
+        &self,
+        job: &Job<'_>,
+        body: Body,
+    ) -> Result<(Vec<u8>, Counts, Profile, Option<Copies>)> {
+        let warnings: Vec<Diagnostic> =
+            body.warnings.iter().map(Diagnostic::from_warning).collect();
         let mut analysis = self.rules.analyse(body)?;
         if self.arguments.profile {
             analysis.start_profile();
         }
-        let mut counts =
-            [analysis.count_marked(Severity::Error)?, analysis.count_marked(Severity::Warning)?, 0, 0];
+        let mut counts = [
+            analysis.count_marked(Severity::Error)?,
+            analysis.count_marked(Severity::Warning)?,
+            0,
+            0,
+        ];
         for (count, (_, relations)) in counts[2..].iter_mut().zip(PLACEMENTS) {
             *count = relations
                 .iter()
@@ -111,17 +131,26 @@ impl Checker<'_> {
         let (mut out, mut copies) = (Vec::new(), None);
         match self.arguments.format {
             Format::Tsv => self.relations.iter().try_for_each(|relation| {
-                analysis.rows(relation).map(|rows| rows.write_tsv(&mut out, &[&job.label]))
+                analysis
+                    .rows(relation)
+                    .map(|rows| rows.write_tsv(&mut out, &[&job.label]))
             })?,
             Format::Json => self.json(job, &mut analysis, warnings, &mut out)?,
             Format::Human if self.arguments.show.is_empty() => {
                 // Most of the destroys in SIL are of temporaries. `annotate` shows those of variables.
                 let is_swift = matches!(job.input.kind, InputKind::Sil | InputKind::Swift);
-                let diagnostics =
-                    analysis.diagnostics(if is_swift { Severity::Note } else { Severity::Listing })?;
+                let diagnostics = analysis.diagnostics(if is_swift {
+                    Severity::Note
+                } else {
+                    Severity::Listing
+                })?;
                 copies = is_swift.then(|| Copies::of(&mut analysis)).flatten();
-                for (count, severity) in counts.iter_mut().zip([Severity::Error, Severity::Warning]) {
-                    *count = diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+                for (count, severity) in counts.iter_mut().zip([Severity::Error, Severity::Warning])
+                {
+                    *count = diagnostics
+                        .iter()
+                        .filter(|diagnostic| diagnostic.severity == severity)
+                        .count();
                 }
                 out = render_diagnostics(&diagnostics, &job.label, self.colour).into_bytes();
             }
@@ -167,9 +196,15 @@ impl Checker<'_> {
     }
 }
 
-fn member(out: &mut Vec<u8>, before: &str, name: &str, value: &impl serde::Serialize) -> Result<()> {
+fn member(
+    out: &mut Vec<u8>,
+    before: &str,
+    name: &str,
+    value: &impl serde::Serialize,
+) -> Result<()> {
     out.extend(before.as_bytes());
     let name = serde_json::to_writer(&mut *out, name);
     out.push(b':');
-    name.and_then(|()| serde_json::to_writer(out, value)).map_err(|error| Error::new(error.to_string()))
+    name.and_then(|()| serde_json::to_writer(out, value))
+        .map_err(|error| Error::new(error.to_string()))
 }

@@ -79,7 +79,8 @@ impl Console {
     }
 
     pub fn start_progress(&mut self, total: usize) {
-        let style = || ProgressStyle::with_template("{wide_bar} {pos}/{len} inputs, {elapsed}").ok();
+        let style =
+            || ProgressStyle::with_template("{wide_bar} {pos}/{len} inputs, {elapsed}").ok();
         self.progress = (self.is_watched && total > 1)
             .then(style)
             .flatten()
@@ -91,7 +92,10 @@ impl Console {
     }
 
     pub fn end_progress(&mut self) {
-        self.progress.take().iter().for_each(ProgressBar::finish_and_clear);
+        self.progress
+            .take()
+            .iter()
+            .for_each(ProgressBar::finish_and_clear);
     }
 
     pub fn finish(mut self, status: Status) -> ExitCode {
@@ -100,7 +104,10 @@ impl Console {
             None => ExitCode::from(status as u8),
             Some(failure) if failure.kind() == ErrorKind::BrokenPipe => ExitCode::from(CLOSED_PIPE),
             Some(failure) => {
-                let _ = writeln!(io::stderr(), "error: cannot write to standard output: {failure}");
+                let _ = writeln!(
+                    io::stderr(),
+                    "error: cannot write to standard output: {failure}"
+                );
                 ExitCode::from(Status::BadInput as u8)
             }
         }

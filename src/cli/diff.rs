@@ -19,9 +19,15 @@ pub fn load_pair(
     console: &mut Console,
 ) -> Result<RulePair> {
     let [first, second] = names else {
-        return Err(Error::new("give `--rules` twice: once for each of the two rule sets"));
+        return Err(Error::new(
+            "give `--rules` twice: once for each of the two rule sets",
+        ));
     };
-    RulePair::new(limits.load(first, console)?, limits.load(second, console)?, relations)
+    RulePair::new(
+        limits.load(first, console)?,
+        limits.load(second, console)?,
+        relations,
+    )
 }
 
 pub fn run(arguments: &Diff, console: &mut Console) -> Result<Status> {
@@ -48,9 +54,9 @@ pub fn run(arguments: &Diff, console: &mut Console) -> Result<Status> {
             _ if found.is_empty() => {}
             Format::Human => {
                 out.extend(format!("differs: {}\n", printable(&job.label)).bytes());
-                found
-                    .differences()
-                    .for_each(|difference| out.extend(describe(&difference, [&words[0], &words[1]]).bytes()));
+                found.differences().for_each(|difference| {
+                    out.extend(describe(&difference, [&words[0], &words[1]]).bytes())
+                });
             }
             Format::Tsv => found.rows().for_each(|sides| {
                 sides
@@ -60,7 +66,10 @@ pub fn run(arguments: &Diff, console: &mut Console) -> Result<Status> {
             }),
             Format::Json => {
                 let relations = found.rows().map(|[first, second]| {
-                    (first.signature().name.clone(), json!({ "only_first": first, "only_second": second }))
+                    (
+                        first.signature().name.clone(),
+                        json!({ "only_first": first, "only_second": second }),
+                    )
                 });
                 out.extend(format!("{}\n", json!({ "body": job.label, "relations": relations.collect::<serde_json::Map<_, _>>() })).bytes());
             }

@@ -14,7 +14,10 @@ pub fn run(arguments: &Explain, console: &mut Console) -> Result<Status> {
     let (label, body) = find_body(&arguments.single, Loader::new(&rules), console, |body| {
         rules.analyse(body.clone())?.has_row(&pattern)
     })?;
-    let explanation = rules.analyse(body)?.explain(&pattern).map_err(|error| error.in_body(&label))?;
+    let explanation = rules
+        .analyse(body)?
+        .explain(&pattern)
+        .map_err(|error| error.in_body(&label))?;
     console.print(format!("in {}:\n{explanation}", ownlog::printable(&label)));
     Ok(Status::Clean)
 }

@@ -18,8 +18,11 @@ pub fn run(arguments: &Export, console: &mut Console) -> Result<Status> {
     let export = |job: &Job<'_>, body: Body| {
         let target = targets.of(job)?;
         if holds_a_body && target != arguments.output {
-            let error = Error::new("this holds the facts of one body, which would hide any below it");
-            return Err(error.in_file(&arguments.output).help("empty it, or choose another directory"));
+            let error =
+                Error::new("this holds the facts of one body, which would hide any below it");
+            return Err(error
+                .in_file(&arguments.output)
+                .help("empty it, or choose another directory"));
         }
         // A program needs no compiler to be read again, so its export is the facts alone.
         match job.input.kind {
@@ -27,16 +30,26 @@ pub fn run(arguments: &Export, console: &mut Console) -> Result<Status> {
             _ => body.export_with_source(&target),
         }
     };
-    let is_used = arguments.output.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    let is_used = arguments
+        .output
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_some());
     let totals = batch.run(console, export, |_, _, _, _| Ok(()));
     if is_used && totals.failures == 0 {
-        let present = Loader::new(&rules).discover(&arguments.output).into_iter().flatten();
-        let older =
-            present.filter(|input| input.kind == InputKind::Facts).count().saturating_sub(totals.bodies);
+        let present = Loader::new(&rules)
+            .discover(&arguments.output)
+            .into_iter()
+            .flatten();
+        let older = present
+            .filter(|input| input.kind == InputKind::Facts)
+            .count()
+            .saturating_sub(totals.bodies);
         if older > 0 {
             let place = printable(&arguments.output.to_string_lossy()).into_owned();
-            console
-                .remark(&format!("warning: {place} also holds {} from before", counted(older, "other body")));
+            console.remark(&format!(
+                "warning: {place} also holds {} from before",
+                counted(older, "other body")
+            ));
         }
     }
     console.print(totals.summary("exported", "") + "\n");

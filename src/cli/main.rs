@@ -52,7 +52,8 @@ fn dispatch(arguments: Arguments, console: &mut Console) -> Result<Status> {
         .num_threads(arguments.jobs.map_or(0, usize::from))
         .stack_size(STACK_BYTES)
         .use_current_thread();
-    pool.build_global().map_err(|error| Error::new(format!("cannot start threads: {error}")))?;
+    pool.build_global()
+        .map_err(|error| Error::new(format!("cannot start threads: {error}")))?;
     match arguments.command {
         Command::Check(arguments) => check::run(&arguments, console),
         Command::Annotate(arguments) => annotate::run(&arguments, console),
@@ -70,8 +71,11 @@ fn dispatch(arguments: Arguments, console: &mut Console) -> Result<Status> {
             Ok(Status::Clean)
         }
         Command::Rules { name } => {
-            let listing =
-                || Ok(RuleSet::BUILTIN.map(|(name, summary)| format!("{name:22}{summary}\n")).concat());
+            let listing = || {
+                Ok(RuleSet::BUILTIN
+                    .map(|(name, summary)| format!("{name:22}{summary}\n"))
+                    .concat())
+            };
             console.print(name.map_or_else(listing, |name| RuleSet::builtin_text(&name))?);
             Ok(Status::Clean)
         }

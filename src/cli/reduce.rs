@@ -24,7 +24,9 @@ pub fn run(arguments: &Reduce, console: &mut Console) -> Result<Status> {
         rules.require(pattern.relation())?;
         let matching = |facts: Facts| {
             let has_row = rules.analyse(facts)?.has_row(pattern)?;
-            Ok(Vec::from_iter(has_row.then(|| pattern.relation().to_owned())))
+            Ok(Vec::from_iter(
+                has_row.then(|| pattern.relation().to_owned()),
+            ))
         };
         return shrink(arguments, &rules, matching, "such row", console);
     }
@@ -32,7 +34,10 @@ pub fn run(arguments: &Reduce, console: &mut Console) -> Result<Status> {
     let pair = load_pair(&arguments.rules, &arguments.limits, &relations, console)?;
     let differing = |facts: Facts| {
         let found = pair.compare(facts, pattern.as_ref())?;
-        Ok(found.rows().map(|[rows, _]| rows.signature().name.clone()).collect())
+        Ok(found
+            .rows()
+            .map(|[rows, _]| rows.signature().name.clone())
+            .collect())
     };
     shrink(arguments, &pair.rules[0], differing, "difference", console)
 }
@@ -46,11 +51,11 @@ fn shrink(
     what: &str,
     console: &mut Console,
 ) -> Result<Status> {
-    if let Some(output) = arguments
-        .output
-        .as_ref()
-        .filter(|output| output.read_dir().is_ok_and(|mut entries| entries.next().is_some()))
-    {
+    if let Some(output) = arguments.output.as_ref().filter(|output| {
+        output
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_some())
+    }) {
         let real = |path: &std::path::Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if real(output).starts_with(real(&arguments.single.path)) {
             return Err(Error::new("`-o` would write over the input")
@@ -73,15 +78,19 @@ fn shrink(
     }
     let before = body.facts.len();
     // Facts on which the rules fail are not the ones that are sought.
-    let reduced = ownlog::reduce(body.facts, |facts| shown_by(facts).is_ok_and(|found| found.contains(kept)));
+    let reduced = ownlog::reduce(body.facts, |facts| {
+        shown_by(facts).is_ok_and(|found| found.contains(kept))
+    });
     if let Some(output) = &arguments.output {
         finish_writes_on_signals()?;
         reduced.export(output)?;
     }
     for rows in reduced.relations() {
         rows.iter().for_each(|row| {
-            console
-                .print(format!("{}\n", printable(&format!("{}({})", rows.signature().name, row.join(", ")))))
+            console.print(format!(
+                "{}\n",
+                printable(&format!("{}({})", rows.signature().name, row.join(", ")))
+            ))
         });
     }
     console.print(format!(

@@ -9,7 +9,12 @@ use crate::console::{Console, finish_writes_on_signals};
 pub fn run(arguments: &Run, console: &mut Console) -> Result<Status> {
     let mut program = Datalog::load(&arguments.file)?;
     program.rules.budget = arguments.limits.budget();
-    program.rules.warnings().iter().filter(|_| !arguments.no_warn).for_each(|warning| console.warn(warning));
+    program
+        .rules
+        .warnings()
+        .iter()
+        .filter(|_| !arguments.no_warn)
+        .for_each(|warning| console.warn(warning));
     let mut analysis = program.rules.analyse(program.read(&arguments.fact_dir)?)?;
     if arguments.profile {
         analysis.start_profile();

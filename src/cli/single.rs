@@ -42,7 +42,11 @@ pub fn find_body(
         format!(
             "{}{}",
             labels.iter().take(NAMED_BODIES).format(", "),
-            if labels.len() > NAMED_BODIES { ", …" } else { "" }
+            if labels.len() > NAMED_BODIES {
+                ", …"
+            } else {
+                ""
+            }
         )
     };
     if found.len() > 1 {
@@ -53,10 +57,18 @@ pub fn find_body(
         ));
     }
     let Some((label, Some(body))) = found.into_iter().next() else {
-        let error =
-            Error::new(format!("none of the {} here fits", counted(labels.len(), "body"))).in_file(path);
-        return Err(error.help(format!("name one of them: {}", list(labels.iter().collect()))));
+        let error = Error::new(format!(
+            "none of the {} here fits",
+            counted(labels.len(), "body")
+        ))
+        .in_file(path);
+        return Err(error.help(format!(
+            "name one of them: {}",
+            list(labels.iter().collect())
+        )));
     };
-    body.warnings.iter().for_each(|warning| console.warn(warning));
+    body.warnings
+        .iter()
+        .for_each(|warning| console.warn(warning));
     Ok((label, body))
 }

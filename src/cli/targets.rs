@@ -37,7 +37,11 @@ pub fn directory_name(name: &str) -> String {
 /// An absolute path with no `..`. Links are not followed: it only has to name the input.
 fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
-    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+    for component in std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+    {
         if component == Component::ParentDir {
             result.pop();
         } else {
@@ -62,24 +66,46 @@ impl<'a> Targets<'a> {
         }
         finish_writes_on_signals()?;
         let common = |a: PathBuf, b: PathBuf| {
-            a.components().zip(b.components()).take_while(|(a, b)| a == b).map(|(same, _)| same).collect()
+            a.components()
+                .zip(b.components())
+                .take_while(|(a, b)| a == b)
+                .map(|(same, _)| same)
+                .collect()
         };
-        let base = arguments.iter().map(|path| normalised(path)).reduce(common).unwrap_or_default();
-        Ok(Self { root, inputs, base, real_inputs: OnceLock::new() })
+        let base = arguments
+            .iter()
+            .map(|path| normalised(path))
+            .reduce(common)
+            .unwrap_or_default();
+        Ok(Self {
+            root,
+            inputs,
+            base,
+            real_inputs: OnceLock::new(),
+        })
     }
 
     /// The directory for a body. It is never one of the inputs.
     pub fn of(&self, job: &Job<'_>) -> Result<PathBuf> {
         let path = normalised(&job.input.path);
-        let relative =
-            path.strip_prefix(&self.base).ok().filter(|_| self.inputs.len() > 1).unwrap_or(Path::new(""));
+        let relative = path
+            .strip_prefix(&self.base)
+            .ok()
+            .filter(|_| self.inputs.len() > 1)
+            .unwrap_or(Path::new(""));
         let target = job.within(&self.root.join(relative));
         let real_inputs = || {
             self.real_inputs.get_or_init(|| {
-                self.inputs.iter().filter_map(|input| input.path.canonicalize().ok()).collect()
+                self.inputs
+                    .iter()
+                    .filter_map(|input| input.path.canonicalize().ok())
+                    .collect()
             })
         };
-        if target.canonicalize().is_ok_and(|real| real_inputs().contains(&real)) {
+        if target
+            .canonicalize()
+            .is_ok_and(|real| real_inputs().contains(&real))
+        {
             return Err(Error::new(format!(
                 "`-o` would write into `{}`, which is an input",
                 target.display()

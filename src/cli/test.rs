@@ -16,7 +16,12 @@ use crate::console::{Console, finish_writes_on_signals};
 const SHOWN_ROWS: usize = 50;
 
 pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
-    if arguments.batch.paths.iter().any(|path| path.as_os_str() == "-") {
+    if arguments
+        .batch
+        .paths
+        .iter()
+        .any(|path| path.as_os_str() == "-")
+    {
         return Err(Error::new("standard input has no expected files"));
     }
     let rules = arguments.rules.load(console)?;
@@ -27,7 +32,10 @@ pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
     let work = |job: &Job<'_>, body: Body| {
         let (directory, mut analysis) = (job.within(&job.input.expected()), rules.analyse(body)?);
         let comparison = if arguments.bless {
-            Comparison { files: analysis.bless(&directory)?, differences: Vec::new() }
+            Comparison {
+                files: analysis.bless(&directory)?,
+                differences: Vec::new(),
+            }
         } else {
             analysis.compare(&directory)?
         };
@@ -39,7 +47,11 @@ pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
         Ok((
             directory,
             comparison.files,
-            if text.is_empty() { text } else { format!("mismatch: {}\n{text}", printable(&job.label)) },
+            if text.is_empty() {
+                text
+            } else {
+                format!("mismatch: {}\n{text}", printable(&job.label))
+            },
         ))
     };
 
@@ -54,10 +66,15 @@ pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
                 mismatches += usize::from(!text.is_empty());
                 unchecked += usize::from(text.is_empty() && *compared == 0);
             }
-            let directories: Vec<PathBuf> = results.into_iter().map(|(directory, ..)| directory).collect();
-            for path in
-                if is_complete { stale_expected(&input.expected(), &directories)? } else { Vec::new() }
-            {
+            let directories: Vec<PathBuf> = results
+                .into_iter()
+                .map(|(directory, ..)| directory)
+                .collect();
+            for path in if is_complete {
+                stale_expected(&input.expected(), &directories)?
+            } else {
+                Vec::new()
+            } {
                 if arguments.bless {
                     std::fs::remove_file(&path).map_err(|error| Error::io(&path, &error))?;
                     // This fails, as it should, while the directory holds anything else.
@@ -77,11 +94,19 @@ pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
 
     if arguments.bless {
         let stale = if removed > 0 {
-            format!(", and removed {} of bodies that are gone", counted(removed, "file"))
+            format!(
+                ", and removed {} of bodies that are gone",
+                counted(removed, "file")
+            )
         } else {
             String::new()
         };
-        console.print(totals.summary("blessed", &format!("wrote {}{stale}", counted(files, "file"))) + "\n");
+        console.print(
+            totals.summary(
+                "blessed",
+                &format!("wrote {}{stale}", counted(files, "file")),
+            ) + "\n",
+        );
         return Ok(totals.status(false));
     }
     let without = if unchecked > 0 {
@@ -92,7 +117,10 @@ pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
     console.print(
         totals.summary(
             "tested",
-            &format!("{} compared, {mismatches} mismatched{without}", counted(files, "file")),
+            &format!(
+                "{} compared, {mismatches} mismatched{without}",
+                counted(files, "file")
+            ),
         ) + "\n",
     );
     if files == 0 && totals.failures == 0 {
@@ -109,14 +137,24 @@ pub fn describe(difference: &Difference, words: [&str; 2]) -> String {
     let mut text = format!(
         "  {}{}\n",
         difference.relation,
-        if difference.has_file { "" } else { " (has rows, but no expected file)" }
+        if difference.has_file {
+            ""
+        } else {
+            " (has rows, but no expected file)"
+        }
     );
     let width = words[0].len().max(words[1].len()) + 1;
-    for (word, rows) in words.into_iter().zip([&difference.missing, &difference.unexpected]) {
+    for (word, rows) in words
+        .into_iter()
+        .zip([&difference.missing, &difference.unexpected])
+    {
         for (row, location) in rows.iter().take(SHOWN_ROWS) {
-            let source = location
-                .as_ref()
-                .map(|at| format!("  at {at}: {}", at.text().lines().next().unwrap_or_default()));
+            let source = location.as_ref().map(|at| {
+                format!(
+                    "  at {at}: {}",
+                    at.text().lines().next().unwrap_or_default()
+                )
+            });
             let _ = writeln!(
                 text,
                 "    {:width$} {}",

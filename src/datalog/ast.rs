@@ -112,29 +112,51 @@ fn precedence(functor: Functor) -> usize {
         &[ShiftLeft, ShiftRight, ShiftRightUnsigned],
         &[Add, Subtract],
     ];
-    LEVELS.iter().position(|level| level.contains(&functor)).unwrap_or(LEVELS.len())
+    LEVELS
+        .iter()
+        .position(|level| level.contains(&functor))
+        .unwrap_or(LEVELS.len())
 }
 
 impl<'s> Term<'s> {
     /// The tree of `first`, followed by each operator with its right operand.
     pub fn by_precedence(first: Self, mut rest: Vec<(Functor, Self)>) -> Self {
-        let loosest = (0..rest.len()).rev().min_by_key(|&index| precedence(rest[index].0));
-        let Some(mut later) = loosest.map(|index| rest.split_off(index)) else { return first };
+        let loosest = (0..rest.len())
+            .rev()
+            .min_by_key(|&index| precedence(rest[index].0));
+        let Some(mut later) = loosest.map(|index| rest.split_off(index)) else {
+            return first;
+        };
         let (functor, next) = later.remove(0);
-        let (left, right) = (Self::by_precedence(first, rest), Self::by_precedence(next, later));
+        let (left, right) = (
+            Self::by_precedence(first, rest),
+            Self::by_precedence(next, later),
+        );
         Self {
-            span: Span { end: right.span.end, ..left.span },
+            span: Span {
+                end: right.span.end,
+                ..left.span
+            },
             kind: TermKind::Apply(functor, vec![left, right]),
         }
     }
 
     pub fn apply(start: usize, functor: Functor, arguments: Vec<Self>, end: usize) -> Self {
         let kind = match (functor, arguments.as_slice()) {
-            (Functor::Negate, [Term { kind: TermKind::Number(number @ 0..), .. }]) => {
-                TermKind::Number(-number)
-            }
+            (
+                Functor::Negate,
+                [
+                    Term {
+                        kind: TermKind::Number(number @ 0..),
+                        ..
+                    },
+                ],
+            ) => TermKind::Number(-number),
             _ => TermKind::Apply(functor, arguments),
         };
-        Self { kind, span: Span::new(start, end) }
+        Self {
+            kind,
+            span: Span::new(start, end),
+        }
     }
 }

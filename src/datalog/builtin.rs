@@ -6,11 +6,26 @@ use crate::text::Source;
 
 /// The name of each built-in rule set, and what it derives.
 pub const RULE_SETS: [(&str, &str); 5] = [
-    ("default", "Copies, destroys, move-only errors and loans, as right as the input allows"),
-    ("ownership-naive", "The rows of `default` by the plainest rules, point by point"),
-    ("polonius", "Exactly Polonius' errors, subset_errors and move_errors, fast"),
-    ("polonius-naive", "The rows of `polonius` by the rules of the Polonius book"),
-    ("polonius-insensitive", "Polonius' location-insensitive approximation"),
+    (
+        "default",
+        "Copies, destroys, move-only errors and loans, as right as the input allows",
+    ),
+    (
+        "ownership-naive",
+        "The rows of `default` by the plainest rules, point by point",
+    ),
+    (
+        "polonius",
+        "Exactly Polonius' errors, subset_errors and move_errors, fast",
+    ),
+    (
+        "polonius-naive",
+        "The rows of `polonius` by the rules of the Polonius book",
+    ),
+    (
+        "polonius-insensitive",
+        "Polonius' location-insensitive approximation",
+    ),
 ];
 
 /// What the name of an embedded file starts with, where a real file has its directory.

@@ -36,9 +36,10 @@ pub fn add_rules<'s>(
             clause.conjunction(&mut scope, conjunction, false)?;
             let terms = head.terms.iter().enumerate().map(|(column, term)| {
                 if let TermKind::Wildcard = term.kind {
-                    return Err(
-                        placed.error(term.span, "`_` cannot stand in the head of a rule: it is unbound")
-                    );
+                    return Err(placed.error(
+                        term.span,
+                        "`_` cannot stand in the head of a rule: it is unbound",
+                    ));
                 }
                 let expected = clause.builder.column_type(relation, column);
                 clause.typed(&mut scope, term, expected)
@@ -57,7 +58,9 @@ pub fn expand<'a, 's>(placed: &Placed<'_>, body: &'a Body<'s>) -> Result<Vec<Con
         let (literals, alternatives) = (limits::RULE_LITERALS, limits::RULE_ALTERNATIVES);
         placed.error(
             placed.item.span,
-            format!("this rule is over the limit of {literals} atoms or {alternatives} alternatives"),
+            format!(
+                "this rule is over the limit of {literals} atoms or {alternatives} alternatives"
+            ),
         )
     })
 }
@@ -74,16 +77,23 @@ fn warn_of_singletons<'s>(
             uses.push((name, term.span));
         }
     };
-    heads.iter().flat_map(|head| &head.terms).for_each(|term| walk(term, Depth::Everything, &mut note));
+    heads
+        .iter()
+        .flat_map(|head| &head.terms)
+        .for_each(|term| walk(term, Depth::Everything, &mut note));
     walk_body(body, Depth::Everything, &mut note);
     uses.sort_unstable();
     for same in uses.chunk_by(|a, b| a.0 == b.0) {
         if let &[(name, span)] = same
             && !name.starts_with('_')
         {
-            let message =
-                format!("the variable `{name}` is used only once; write `_` or `_{name}` if that is meant");
-            builder.program.warnings.push(Problem::at(placed.source.at(span), message));
+            let message = format!(
+                "the variable `{name}` is used only once; write `_` or `_{name}` if that is meant"
+            );
+            builder
+                .program
+                .warnings
+                .push(Problem::at(placed.source.at(span), message));
         }
     }
 }
@@ -99,14 +109,31 @@ pub struct Scope<'s> {
 
 impl<'s> Scope<'s> {
     fn find(&self, name: &str) -> Option<Variable> {
-        self.names.iter().find(|(known, _)| *known == name).map(|&(_, variable)| variable)
+        self.names
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|&(_, variable)| variable)
     }
 
     /// A scope within this one that sees the variables that `keep` lets through.
     fn nested(&self, keep: impl Fn(&str) -> bool) -> Self {
-        let names: Vec<_> = self.names.iter().copied().filter(|(name, _)| keep(name)).collect();
-        let grounded = self.grounded.iter().copied().filter(|name| keep(name)).collect();
-        Self { names, grounded, literals: Vec::new() }
+        let names: Vec<_> = self
+            .names
+            .iter()
+            .copied()
+            .filter(|(name, _)| keep(name))
+            .collect();
+        let grounded = self
+            .grounded
+            .iter()
+            .copied()
+            .filter(|name| keep(name))
+            .collect();
+        Self {
+            names,
+            grounded,
+            literals: Vec::new(),
+        }
     }
 }
 
@@ -119,7 +146,11 @@ pub struct Clause<'b, 's> {
 
 impl<'b, 's> Clause<'b, 's> {
     pub fn new(builder: &'b mut Builder<'s>, placed: &'b Placed<'s>) -> Self {
-        Self { builder, placed, variables: Variables::default() }
+        Self {
+            builder,
+            placed,
+            variables: Variables::default(),
+        }
     }
 
     fn checker(&mut self) -> (&mut Variables<'s>, Context<'_, 's>) {
@@ -140,11 +171,14 @@ impl<'b, 's> Clause<'b, 's> {
         conjunction: &[Conjunct<'_, 's>],
         others: &[ast::Term<'s>],
     ) -> Scope<'s> {
-        for term in others.iter().chain(conjunction.iter().flat_map(|conjunct| conjunct.terms())) {
+        for term in others
+            .iter()
+            .chain(conjunction.iter().flat_map(|conjunct| conjunct.terms()))
+        {
             walk(term, Depth::Scope, &mut |term| match term.kind {
-                TermKind::Variable(name) if scope.find(name).is_none() => {
-                    scope.names.push((name, self.variables.add(name, term.span)))
-                }
+                TermKind::Variable(name) if scope.find(name).is_none() => scope
+                    .names
+                    .push((name, self.variables.add(name, term.span))),
                 _ => {}
             });
         }
@@ -152,7 +186,9 @@ impl<'b, 's> Clause<'b, 's> {
         while std::mem::replace(&mut known, scope.grounded.len()) != scope.grounded.len() {
             for &conjunct in conjunction {
                 let is_grounded = |term: &ast::Term<'s>| {
-                    names(term, Depth::Scope).iter().all(|name| scope.grounded.contains(name))
+                    names(term, Depth::Scope)
+                        .iter()
+                        .all(|name| scope.grounded.contains(name))
                 };
                 let binds = match conjunct {
                     Conjunct::Atom(_) => true,
@@ -183,10 +219,15 @@ impl<'b, 's> Clause<'b, 's> {
     ) -> Result<()> {
         for &conjunct in conjunction {
             let literal = match conjunct {
-                Conjunct::Atom(atom) => Literal::Atom(self.atom(scope, atom, true, count_wildcards)?),
+                Conjunct::Atom(atom) => {
+                    Literal::Atom(self.atom(scope, atom, true, count_wildcards)?)
+                }
                 Conjunct::Negated(atom) => Literal::Negated(self.atom(scope, atom, false, false)?),
                 Conjunct::Compare(comparison, left, right) => {
-                    let span = Span { end: right.span.end, ..left.span };
+                    let span = Span {
+                        end: right.span.end,
+                        ..left.span
+                    };
                     let (left, right) = (self.expr(scope, left)?, self.expr(scope, right)?);
                     self.variables.link(&left, &right, span, true);
                     Literal::Compare(comparison, Kind::Number, left, right)
@@ -221,7 +262,9 @@ impl<'b, 's> Clause<'b, 's> {
             let expected = self.builder.column_type(relation, column);
             terms.push(match self.typed(scope, term, expected)? {
                 Expr::Constant(constant) => Term::Constant(constant),
-                Expr::Variable(variable) if !(positive && terms.contains(&Term::Variable(variable))) => {
+                Expr::Variable(variable)
+                    if !(positive && terms.contains(&Term::Variable(variable))) =>
+                {
                     Term::Variable(variable)
                 }
                 expr => Term::Variable(self.stand_in(scope, expr, term.span, true)),
@@ -231,9 +274,16 @@ impl<'b, 's> Clause<'b, 's> {
     }
 
     /// A new variable that equals `expr`.
-    fn stand_in(&mut self, scope: &mut Scope<'s>, expr: Expr, span: Span, same_type: bool) -> Variable {
+    fn stand_in(
+        &mut self,
+        scope: &mut Scope<'s>,
+        expr: Expr,
+        span: Span,
+        same_type: bool,
+    ) -> Variable {
         let variable = self.variables.add("", span);
-        self.variables.link(&Expr::Variable(variable), &expr, span, same_type);
+        self.variables
+            .link(&Expr::Variable(variable), &expr, span, same_type);
         scope.literals.push(Literal::Compare(
             Comparison::Equal,
             Kind::Number,
@@ -243,7 +293,12 @@ impl<'b, 's> Clause<'b, 's> {
         variable
     }
 
-    fn typed(&mut self, scope: &mut Scope<'s>, term: &ast::Term<'s>, expected: TypeId) -> Result<Expr> {
+    fn typed(
+        &mut self,
+        scope: &mut Scope<'s>,
+        term: &ast::Term<'s>,
+        expected: TypeId,
+    ) -> Result<Expr> {
         let expr = self.expr(scope, term)?;
         self.expect(&expr, expected, term.span)?;
         Ok(expr)
@@ -266,12 +321,17 @@ impl<'b, 's> Clause<'b, 's> {
             TermKind::Cast(inner, type_name) => {
                 let inner = self.expr(scope, inner)?;
                 let cast = Expr::Variable(self.stand_in(scope, inner, term.span, false));
-                self.expect(&cast, self.builder.types.find(self.placed, *type_name)?, term.span)?;
+                self.expect(
+                    &cast,
+                    self.builder.types.find(self.placed, *type_name)?,
+                    term.span,
+                )?;
                 cast
             }
-            TermKind::Apply(functor, arguments) => {
-                Expr::Apply(*functor, self.arguments(scope, *functor, arguments, term.span)?)
-            }
+            TermKind::Apply(functor, arguments) => Expr::Apply(
+                *functor,
+                self.arguments(scope, *functor, arguments, term.span)?,
+            ),
             TermKind::Aggregate(..) => Expr::Variable(self.aggregate(scope, term)?),
         })
     }
@@ -284,15 +344,23 @@ impl<'b, 's> Clause<'b, 's> {
         span: Span,
     ) -> Result<Vec<Expr>> {
         let Some((kinds, repeats, _)) = signature(functor) else {
-            let exprs: Vec<Expr> =
-                arguments.iter().map(|argument| self.expr(scope, argument)).collect::<Result<_>>()?;
-            exprs[1..].iter().for_each(|other| self.variables.link(&exprs[0], other, span, false));
+            let exprs: Vec<Expr> = arguments
+                .iter()
+                .map(|argument| self.expr(scope, argument))
+                .collect::<Result<_>>()?;
+            exprs[1..]
+                .iter()
+                .for_each(|other| self.variables.link(&exprs[0], other, span, false));
             return Ok(exprs);
         };
         if arguments.len() < kinds.len() || (arguments.len() > kinds.len() && !repeats) {
             return Err(self.placed.error(
                 span,
-                format!("expected {}, found {}", counted(kinds.len(), "argument"), arguments.len()),
+                format!(
+                    "expected {}, found {}",
+                    counted(kinds.len(), "argument"),
+                    arguments.len()
+                ),
             ));
         }
         arguments
@@ -307,7 +375,10 @@ impl<'b, 's> Clause<'b, 's> {
             unreachable!("the callers match on the kind")
         };
         let is_extreme = |term: &ast::Term<'s>| {
-            matches!(term.kind, TermKind::Aggregate(Aggregator::Min | Aggregator::Max, ..))
+            matches!(
+                term.kind,
+                TermKind::Aggregate(Aggregator::Min | Aggregator::Max, ..)
+            )
         };
         let witnesses_of = |scope: &Scope<'s>, term: &ast::Term<'s>| -> Vec<&'s str> {
             names(term, Depth::Everything)
@@ -322,10 +393,16 @@ impl<'b, 's> Clause<'b, 's> {
                 self.aggregate(scope, inner)?;
             }
         }
-        let witnesses = if is_extreme(term) { witnesses_of(scope, term) } else { Vec::new() };
+        let witnesses = if is_extreme(term) {
+            witnesses_of(scope, term)
+        } else {
+            Vec::new()
+        };
 
         let Ok(conjunction) = expand(self.placed, body)?.into_iter().exactly_one() else {
-            return Err(self.placed.error(term.span, "a disjunction cannot stand within an aggregate"));
+            return Err(self
+                .placed
+                .error(term.span, "a disjunction cannot stand within an aggregate"));
         };
         let in_body: Vec<&str> = conjunction
             .iter()
@@ -348,10 +425,14 @@ impl<'b, 's> Clause<'b, 's> {
             !is_extreme(term) && counts_rows(&conjunction),
         )?;
         let mut outer = Vec::new();
-        let mut note =
-            |variable: Variable| outer.extend(Some(variable).filter(|variable| variable.0 < first_local));
-        body.iter().for_each(|literal| literal.each_variable(&mut note));
-        value.iter().for_each(|value| value.each_variable(&mut note));
+        let mut note = |variable: Variable| {
+            outer.extend(Some(variable).filter(|variable| variable.0 < first_local))
+        };
+        body.iter()
+            .for_each(|literal| literal.each_variable(&mut note));
+        value
+            .iter()
+            .for_each(|value| value.each_variable(&mut note));
         let result = self.variables.add("", term.span);
         self.expect(&Expr::Variable(result), Kind::Number.into(), term.span)?;
         let outer = outer.into_iter().sorted().dedup().collect();
@@ -368,7 +449,12 @@ impl<'b, 's> Clause<'b, 's> {
             let (body, value) = self.matches(shared, &conjunction, target, false)?;
             scope.literals.extend(body);
             scope.literals.extend(value.map(|value| {
-                Literal::Compare(Comparison::Equal, Kind::Number, Expr::Variable(result), value)
+                Literal::Compare(
+                    Comparison::Equal,
+                    Kind::Number,
+                    Expr::Variable(result),
+                    value,
+                )
             }));
             scope.grounded.extend(witnesses);
         }
@@ -383,9 +469,12 @@ impl<'b, 's> Clause<'b, 's> {
         target: Option<&ast::Term<'s>>,
         count_wildcards: bool,
     ) -> Result<(Vec<Literal>, Option<Expr>)> {
-        let mut scope = self.open_scope(scope, conjunction, target.map_or(&[], std::slice::from_ref));
+        let mut scope =
+            self.open_scope(scope, conjunction, target.map_or(&[], std::slice::from_ref));
         self.conjunction(&mut scope, conjunction, count_wildcards)?;
-        let value = target.map(|target| self.typed(&mut scope, target, Kind::Number.into())).transpose()?;
+        let value = target
+            .map(|target| self.typed(&mut scope, target, Kind::Number.into()))
+            .transpose()?;
         Ok((scope.literals, value))
     }
 
@@ -395,7 +484,12 @@ impl<'b, 's> Clause<'b, 's> {
     }
 
     /// Adds the rule to the program. Types must have been inferred.
-    pub fn finish(mut self, head: RelationId, mut terms: Vec<Expr>, scope: Scope<'s>) -> Result<()> {
+    pub fn finish(
+        mut self,
+        head: RelationId,
+        mut terms: Vec<Expr>,
+        scope: Scope<'s>,
+    ) -> Result<()> {
         let mut body = scope.literals;
         let (variables, context) = self.checker();
         variables.check_bound(context.placed, &body)?;
@@ -404,7 +498,14 @@ impl<'b, 's> Clause<'b, 's> {
         collect_reads(&body, true, &mut reads);
         reads.sort_by_key(|read| !read.positive);
         let variables = self.variables.finish(&self.builder.types);
-        self.builder.add_rule(Rule { head, terms, body, variables, reads, location: self.placed.location() });
+        self.builder.add_rule(Rule {
+            head,
+            terms,
+            body,
+            variables,
+            reads,
+            location: self.placed.location(),
+        });
         Ok(())
     }
 }
@@ -415,15 +516,28 @@ impl<'b, 's> Clause<'b, 's> {
 fn counts_rows(conjunction: &[Conjunct<'_, '_>]) -> bool {
     let mut has_aggregate = false;
     for term in conjunction.iter().flat_map(|conjunct| conjunct.terms()) {
-        walk(term, Depth::Scope, &mut |term| has_aggregate |= matches!(term.kind, TermKind::Aggregate(..)));
+        walk(term, Depth::Scope, &mut |term| {
+            has_aggregate |= matches!(term.kind, TermKind::Aggregate(..))
+        });
     }
-    let only = conjunction.iter().filter(|conjunct| matches!(conjunct, Conjunct::Atom(_))).exactly_one();
+    let only = conjunction
+        .iter()
+        .filter(|conjunct| matches!(conjunct, Conjunct::Atom(_)))
+        .exactly_one();
     !has_aggregate
-        && only.is_ok_and(|atom| atom.terms().flat_map(|term| names(term, Depth::Scope)).all_unique())
+        && only.is_ok_and(|atom| {
+            atom.terms()
+                .flat_map(|term| names(term, Depth::Scope))
+                .all_unique()
+        })
 }
 
 /// The constant that a number or a string stands for.
-pub fn constant(builder: &mut Builder<'_>, placed: &Placed<'_>, term: &ast::Term<'_>) -> Result<ConstantId> {
+pub fn constant(
+    builder: &mut Builder<'_>,
+    placed: &Placed<'_>,
+    term: &ast::Term<'_>,
+) -> Result<ConstantId> {
     let constant = match &term.kind {
         TermKind::Number(number) => Constant::Number(
             i32::try_from(*number)
@@ -438,8 +552,14 @@ pub fn constant(builder: &mut Builder<'_>, placed: &Placed<'_>, term: &ast::Term
 fn collect_reads(body: &[Literal], positive: bool, reads: &mut Vec<Read>) {
     for literal in body {
         match literal {
-            Literal::Atom(atom) => reads.push(Read { relation: atom.relation, positive }),
-            Literal::Negated(atom) => reads.push(Read { relation: atom.relation, positive: false }),
+            Literal::Atom(atom) => reads.push(Read {
+                relation: atom.relation,
+                positive,
+            }),
+            Literal::Negated(atom) => reads.push(Read {
+                relation: atom.relation,
+                positive: false,
+            }),
             Literal::Aggregate(aggregate) => collect_reads(&aggregate.body, false, reads),
             Literal::Compare(..) => {}
         }

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::ast::{self, Direction, ItemKind, Name, OperatorKind};
 use super::include::Placed;
-use super::program::{Constant, ConstantId, File, Operator, Program, Relation, RelationId, Rule, RuleId};
+use super::program::{
+    Constant, ConstantId, File, Operator, Program, Relation, RelationId, Rule, RuleId,
+};
 use super::types::{TypeId, Types};
 use super::{builtin, clause, wording};
 use crate::facts::{Column, Kind, Signature};
@@ -34,23 +36,30 @@ pub fn declare(items: &[Placed<'_>]) -> Result<Program> {
     };
     for placed in items {
         if let ItemKind::Decl(names, columns) = &placed.item.kind {
-            names.iter().try_for_each(|&name| builder.decl(placed, name, columns))?;
+            names
+                .iter()
+                .try_for_each(|&name| builder.decl(placed, name, columns))?;
         }
     }
     for placed in items {
         if let ItemKind::Override(names) = &placed.item.kind {
             for &name in names {
-                let depth = builder.overridden.entry(builder.relation(placed, name)?).or_insert(placed.depth);
+                let depth = builder
+                    .overridden
+                    .entry(builder.relation(placed, name)?)
+                    .or_insert(placed.depth);
                 *depth = placed.depth.min(*depth);
             }
         }
     }
     for placed in items {
         match &placed.item.kind {
-            ItemKind::Io(direction, names, options) => {
-                names.iter().try_for_each(|&name| builder.io(placed, *direction, name, options))?
+            ItemKind::Io(direction, names, options) => names
+                .iter()
+                .try_for_each(|&name| builder.io(placed, *direction, name, options))?,
+            ItemKind::Operator(kind, name, operands) => {
+                builder.operator(placed, *kind, *name, operands)?
             }
-            ItemKind::Operator(kind, name, operands) => builder.operator(placed, *kind, *name, operands)?,
             ItemKind::Aside(names) => {
                 for &name in names {
                     let relation = builder.relation(placed, name)?;
@@ -66,16 +75,39 @@ pub fn declare(items: &[Placed<'_>]) -> Result<Program> {
 }
 
 impl<'s> Builder<'s> {
-    fn decl(&mut self, placed: &Placed<'s>, name: Name<'s>, columns: &[(Name<'s>, Name<'s>)]) -> Result<()> {
-        let typed =
-            columns.iter().map(|&(column, type_name)| Ok((column.text, self.types.find(placed, type_name)?)));
-        let id =
-            self.add_relation(name.text, &typed.collect::<Result<Vec<_>>>()?, placed.source.at(name.span))?;
-        let Some(earlier) = self.program.by_name.insert(name.text.to_owned(), id) else { return Ok(()) };
+    fn decl(
+        &mut self,
+        placed: &Placed<'s>,
+        name: Name<'s>,
+        columns: &[(Name<'s>, Name<'s>)],
+    ) -> Result<()> {
+        let typed = columns
+            .iter()
+            .map(|&(column, type_name)| Ok((column.text, self.types.find(placed, type_name)?)));
+        let id = self.add_relation(
+            name.text,
+            &typed.collect::<Result<Vec<_>>>()?,
+            placed.source.at(name.span),
+        )?;
+        let Some(earlier) = self.program.by_name.insert(name.text.to_owned(), id) else {
+            return Ok(());
+        };
         // A user's file must go on working when the built-in rules get a helper of the same name.
-        let (own, helper) = if placed.is_builtin() { (earlier, id) } else { (id, earlier) };
-        let is_builtin = |id: RelationId| self.program[id].location.file().starts_with(builtin::PREFIX);
-        if is_builtin(own) || !is_builtin(helper) || self.shadowed.insert(name.text, helper).is_some() {
+        let (own, helper) = if placed.is_builtin() {
+            (earlier, id)
+        } else {
+            (id, earlier)
+        };
+        let is_builtin = |id: RelationId| {
+            self.program[id]
+                .location
+                .file()
+                .starts_with(builtin::PREFIX)
+        };
+        if is_builtin(own)
+            || !is_builtin(helper)
+            || self.shadowed.insert(name.text, helper).is_some()
+        {
             return Err(self.declared_twice(id, earlier));
         }
         self.program.by_name.insert(name.text.to_owned(), own);
@@ -83,14 +115,19 @@ impl<'s> Builder<'s> {
             "the built-in rules have a `{}` too, and keep theirs; to add rules to it, leave this `.decl` out",
             name.text
         );
-        self.program.warnings.push(Problem::at(self.program[own].location.clone(), message));
+        self.program
+            .warnings
+            .push(Problem::at(self.program[own].location.clone(), message));
         Ok(())
     }
 
     fn declared_twice(&self, relation: RelationId, other: RelationId) -> Error {
         let error = Error::at(
             self.program[relation].location.clone(),
-            format!("the relation `{}` is declared twice", self.program[relation].name()),
+            format!(
+                "the relation `{}` is declared twice",
+                self.program[relation].name()
+            ),
         );
         error.help(format!("it is also declared at {}; choose another name, or leave this `.decl` out to add rules to that one", self.program[other].location))
     }
@@ -103,17 +140,25 @@ impl<'s> Builder<'s> {
         location: Location,
     ) -> Result<RelationId> {
         if columns.len() > limits::ARITY {
-            let message = format!("{} columns are over the limit of {}", columns.len(), limits::ARITY);
+            let message = format!(
+                "{} columns are over the limit of {}",
+                columns.len(),
+                limits::ARITY
+            );
             return Err(Error::at(location, message));
         }
-        self.column_types.push(columns.iter().map(|&(_, id)| id).collect());
+        self.column_types
+            .push(columns.iter().map(|&(_, id)| id).collect());
         let columns = columns.iter().map(|&(name, id)| Column {
             name: name.to_owned(),
             type_name: self.types.name(id).to_owned(),
             kind: self.types.kind(id),
         });
         self.program.relations.push(Relation {
-            signature: Signature { name: name.to_owned(), columns: columns.collect() },
+            signature: Signature {
+                name: name.to_owned(),
+                columns: columns.collect(),
+            },
             location,
             inputs: Vec::new(),
             outputs: Vec::new(),
@@ -127,13 +172,17 @@ impl<'s> Builder<'s> {
     }
 
     pub fn add_rule(&mut self, rule: Rule) {
-        self.program.relations[rule.head.0].rules.push(RuleId(self.program.rules.len()));
+        self.program.relations[rule.head.0]
+            .rules
+            .push(RuleId(self.program.rules.len()));
         self.program.rules.push(rule);
     }
 
     /// Whether a less deeply included file has replaced what `placed` says about `relation`.
     pub fn is_overridden(&self, relation: RelationId, placed: &Placed<'_>) -> bool {
-        self.overridden.get(&relation).is_some_and(|&depth| placed.depth > depth)
+        self.overridden
+            .get(&relation)
+            .is_some_and(|&depth| placed.depth > depth)
     }
 
     pub fn relation(&self, placed: &Placed<'_>, name: Name<'_>) -> Result<RelationId> {
@@ -142,8 +191,13 @@ impl<'s> Builder<'s> {
                 .error(name.span, format!("unknown relation `{}`", name.text))
                 .suggest(name.text, self.program.names())
         };
-        let own = self.shadowed.get(name.text).copied().filter(|_| placed.is_builtin());
-        own.or_else(|| self.program.find(name.text)).ok_or_else(unknown)
+        let own = self
+            .shadowed
+            .get(name.text)
+            .copied()
+            .filter(|_| placed.is_builtin());
+        own.or_else(|| self.program.find(name.text))
+            .ok_or_else(unknown)
     }
 
     /// The relation of an atom that has the right number of terms.
@@ -170,10 +224,13 @@ impl<'s> Builder<'s> {
     }
 
     pub fn constant(&mut self, constant: Constant) -> ConstantId {
-        *self.constants.entry(constant).or_insert_with_key(|constant| {
-            self.program.constants.push(constant.clone());
-            ConstantId(self.program.constants.len() - 1)
-        })
+        *self
+            .constants
+            .entry(constant)
+            .or_insert_with_key(|constant| {
+                self.program.constants.push(constant.clone());
+                ConstantId(self.program.constants.len() - 1)
+            })
     }
 
     fn io(
@@ -187,14 +244,18 @@ impl<'s> Builder<'s> {
         for (key, value) in options {
             match (key.text, value.as_str(), direction) {
                 ("filename", ..) => file.name = Some(value.clone()),
-                ("delimiter", "", _) => return Err(placed.error(key.span, "the delimiter cannot be empty")),
+                ("delimiter", "", _) => {
+                    return Err(placed.error(key.span, "the delimiter cannot be empty"));
+                }
                 ("delimiter", ..) => file.delimiter = Some(value.clone()),
                 ("headers", "true" | "false", _) => file.headers = value == "true",
                 ("IO", "file", _) => {}
                 ("IO", "stdout", Direction::Output | Direction::PrintSize) => file.stdout = true,
                 _ => {
-                    let error =
-                        placed.error(key.span, format!("the option `{}={value}` is not supported", key.text));
+                    let error = placed.error(
+                        key.span,
+                        format!("the option `{}={value}` is not supported", key.text),
+                    );
                     return Err(error.help(
                         "the options are `filename`, `delimiter`, `headers`, `IO=file` and `IO=stdout`",
                     ));
@@ -224,12 +285,17 @@ impl<'s> Builder<'s> {
         operands: &[Name<'_>],
     ) -> Result<()> {
         let result = self.relation(placed, name)?;
-        let operands: Vec<RelationId> =
-            operands.iter().map(|&operand| self.relation(placed, operand)).collect::<Result<_>>()?;
+        let operands: Vec<RelationId> = operands
+            .iter()
+            .map(|&operand| self.relation(placed, operand))
+            .collect::<Result<_>>()?;
         let types = |relation: RelationId| self.column_types[relation.0].as_slice();
         let fits = |relation: RelationId, expected: &[TypeId]| {
             types(relation).len() == expected.len()
-                && types(relation).iter().zip(expected).all(|(&a, &b)| self.types.overlap(a, b))
+                && types(relation)
+                    .iter()
+                    .zip(expected)
+                    .all(|(&a, &b)| self.types.overlap(a, b))
         };
         let number = TypeId::from(Kind::Number);
         let operator = match (kind, operands.as_slice(), types(operands[0])) {
@@ -239,10 +305,14 @@ impl<'s> Builder<'s> {
                     && starts.len() <= 1
                     && starts.iter().all(|&starts| fits(starts, &[node])) =>
             {
-                Operator::Chains { edges, starts: starts.first().copied() }
+                Operator::Chains {
+                    edges,
+                    starts: starts.first().copied(),
+                }
             }
             (OperatorKind::Successor, &[rows], columns @ &[.., last])
-                if self.types.overlap(last, number) && fits(result, &[columns, &[last]].concat()) =>
+                if self.types.overlap(last, number)
+                    && fits(result, &[columns, &[last]].concat()) =>
             {
                 Operator::Successor(rows)
             }
@@ -264,7 +334,10 @@ impl<'s> Builder<'s> {
             }
         };
         if !self.is_overridden(result, placed)
-            && self.program.relations[result.0].operator.replace(operator).is_some()
+            && self.program.relations[result.0]
+                .operator
+                .replace(operator)
+                .is_some()
         {
             return Err(placed.error(name.span, format!("two operators define `{}`", name.text)));
         }

@@ -44,7 +44,12 @@ struct Loader<'s> {
 
 /// The items of `source`, with those of each included file in the place of its `.include`.
 pub fn parse_all(sources: &Arena<Arc<Source>>, source: Arc<Source>) -> Result<Vec<Placed<'_>>> {
-    let mut loader = Loader { sources, seen: FxHashSet::default(), items: Vec::new(), flat: None };
+    let mut loader = Loader {
+        sources,
+        seen: FxHashSet::default(),
+        items: Vec::new(),
+        flat: None,
+    };
     loader.load(source, 0)?;
     Ok(loader.items)
 }
@@ -69,8 +74,9 @@ pub fn flatten(source: Arc<Source>) -> Result<String> {
 impl Loader<'_> {
     fn load(&mut self, source: Arc<Source>, depth: usize) -> Result<()> {
         let path = Path::new(source.name());
-        let on_disk =
-            (!source.name().starts_with(builtin::PREFIX)).then(|| path.canonicalize().ok()).flatten();
+        let on_disk = (!source.name().starts_with(builtin::PREFIX))
+            .then(|| path.canonicalize().ok())
+            .flatten();
         if !self.seen.insert(on_disk.unwrap_or_else(|| path.to_owned())) {
             return Ok(());
         }
@@ -78,15 +84,20 @@ impl Loader<'_> {
         let parsed = grammar::FileParser::new().parse(lexer::Tokens::new(source.text()));
         let mut copied = 0;
         for item in parsed.map_err(|error| word_error(source, error, lexer::describe))? {
-            let placed = Placed { item, source, depth };
+            let placed = Placed {
+                item,
+                source,
+                depth,
+            };
             let ItemKind::Include(name) = &placed.item.kind else {
                 self.items.push(placed);
                 continue;
             };
             if depth == limits::INCLUDE_DEPTH {
-                return Err(
-                    placed.error(placed.item.span, format!("includes are nested over the limit of {depth}"))
-                );
+                return Err(placed.error(
+                    placed.item.span,
+                    format!("includes are nested over the limit of {depth}"),
+                ));
             }
             self.copy(&source.text()[copied..placed.item.span.start as usize]);
             copied = placed.item.span.end as usize;
@@ -111,7 +122,12 @@ fn resolve(including: &Placed<'_>, name: &str) -> Result<Arc<Source>> {
         return Source::read(&beside);
     }
     builtin(name).ok_or_else(|| {
-        let message = format!("there is no file `{}`, and no built-in rule set `{name}`", beside.display());
-        including.error(including.item.span, message).suggest(name, RULE_SETS.map(|(name, _)| name))
+        let message = format!(
+            "there is no file `{}`, and no built-in rule set `{name}`",
+            beside.display()
+        );
+        including
+            .error(including.item.span, message)
+            .suggest(name, RULE_SETS.map(|(name, _)| name))
     })
 }

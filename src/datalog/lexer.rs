@@ -191,7 +191,11 @@ pub fn unsupported(span: Span, feature: &str) -> Fault {
 
 /// The value of a number token. Hexadecimal and binary numbers give their 32 bits.
 pub fn number(token: &str, span: Span) -> Result<i64, Fault> {
-    let bits = |radix: u32| u32::from_str_radix(&token[2..], radix).ok().map(|bits| i64::from(bits as i32));
+    let bits = |radix: u32| {
+        u32::from_str_radix(&token[2..], radix)
+            .ok()
+            .map(|bits| i64::from(bits as i32))
+    };
     let value = match token.as_bytes().get(1) {
         Some(b'x' | b'X') => bits(16),
         Some(b'b' | b'B') => bits(2),
@@ -212,11 +216,21 @@ pub struct Tokens<'s> {
 
 impl<'s> Tokens<'s> {
     pub fn new(text: &'s str) -> Self {
-        Self { lexer: Token::lexer(text), in_wording: false, after_also: false, in_type: false, nesting: 0 }
+        Self {
+            lexer: Token::lexer(text),
+            in_wording: false,
+            after_also: false,
+            in_type: false,
+            nesting: 0,
+        }
     }
 
     /// Takes the next word, after `blanks`, if `keyword` knows it.
-    fn keyword(&mut self, blanks: &[char], keyword: fn(&str) -> Option<Token<'static>>) -> Option<Token<'s>> {
+    fn keyword(
+        &mut self,
+        blanks: &[char],
+        keyword: fn(&str) -> Option<Token<'static>>,
+    ) -> Option<Token<'s>> {
         let rest = self.lexer.remainder();
         let from_word = rest.trim_start_matches(blanks);
         let after_word = from_word.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
@@ -239,7 +253,8 @@ impl<'s> Tokens<'s> {
             Token::WordingStart => {
                 self.in_wording = true;
                 let expected = "expected `error`, `warning`, `note`, `list`, `also`, `label`, `help`, `per` or `aside` after `//@`";
-                self.keyword(&[' ', '\t'], wording).ok_or_else(|| Fault::new(self.span(), expected))?
+                self.keyword(&[' ', '\t'], wording)
+                    .ok_or_else(|| Fault::new(self.span(), expected))?
             }
             _ => token,
         };
@@ -250,9 +265,8 @@ impl<'s> Tokens<'s> {
             Unsupported(feature) => return Err(unsupported(self.span(), feature)),
             Dot | LineEnd => self.nesting = 0,
             Close | CloseBrace => self.nesting = self.nesting.saturating_sub(1),
-            Open | OpenBrace | Not | Minus | Infix(_) | Power | Prefix(_) | Extreme(_) | Sum | Count => {
-                self.nesting += 1
-            }
+            Open | OpenBrace | Not | Minus | Infix(_) | Power | Prefix(_) | Extreme(_) | Sum
+            | Count => self.nesting += 1,
             _ => {}
         }
         if self.nesting > limits::RULE_NESTING {
@@ -285,7 +299,10 @@ impl<'s> Iterator for Tokens<'s> {
                 None => return None,
             }
         };
-        Some(self.refine(token).map(|token| (self.lexer.span().start, token, self.lexer.span().end)))
+        Some(
+            self.refine(token)
+                .map(|token| (self.lexer.span().start, token, self.lexer.span().end)),
+        )
     }
 }
 
@@ -293,14 +310,16 @@ impl<'s> Iterator for Tokens<'s> {
 pub fn describe(terminal: &str) -> Option<String> {
     let words = match terminal.trim_matches('"') {
         "name" => "a name",
-        "number" | "string" | "_" | "functor" | "prefix" | "extreme" | "sum" | "count" | "as" => "a value",
+        "number" | "string" | "_" | "functor" | "prefix" | "extreme" | "sum" | "count" | "as" => {
+            "a value"
+        }
         "compare" | "<=" => "a comparison",
         "infix" | "^" => "an operator",
-        ".decl" | ".type" | "legacy type" | "io" | ".include" | ".override" | "operator" | ".plan"
-        | ".pragma" => "a directive",
+        ".decl" | ".type" | "legacy type" | "io" | ".include" | ".override" | "operator"
+        | ".plan" | ".pragma" => "a directive",
         "end of line" => "the end of the line",
-        "-" | "[" | "predicate" | "truth" | "qualifier" | "severity" | "also" | "label" | "help" | "per"
-        | "aside" => {
+        "-" | "[" | "predicate" | "truth" | "qualifier" | "severity" | "also" | "label"
+        | "help" | "per" | "aside" => {
             return None;
         }
         punctuation => return Some(format!("`{punctuation}`")),

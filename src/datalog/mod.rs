@@ -37,7 +37,9 @@ pub fn compile(source: Arc<Source>) -> Result<Program> {
     let sources = typed_arena::Arena::new();
     let items = include::parse_all(&sources, source)?;
     let mut program = declare::declare(&items)?;
-    program.warnings.extend(items.iter().flat_map(portable::warnings));
+    program
+        .warnings
+        .extend(items.iter().flat_map(portable::warnings));
     stratify::stratify(&mut program)?;
     Ok(program)
 }

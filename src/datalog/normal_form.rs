@@ -29,9 +29,15 @@ pub fn alternatives<'a, 's>(body: &'a Body<'s>, negated: bool) -> Option<Vec<Con
     match (body, negated) {
         (Body::Atom(atom), false) => single(Conjunct::Atom(atom)),
         (Body::Atom(atom), true) => single(Conjunct::Negated(atom)),
-        (Body::Compare(comparison, left, right), _) => {
-            single(Conjunct::Compare(if negated { comparison.negated() } else { *comparison }, left, right))
-        }
+        (Body::Compare(comparison, left, right), _) => single(Conjunct::Compare(
+            if negated {
+                comparison.negated()
+            } else {
+                *comparison
+            },
+            left,
+            right,
+        )),
         (Body::Not(inner), _) => alternatives(inner, !negated),
         (Body::Any(parts), false) | (Body::All(parts), true) => {
             parts.iter().try_fold(Vec::new(), |mut all, part| {
@@ -43,17 +49,23 @@ pub fn alternatives<'a, 's>(body: &'a Body<'s>, negated: bool) -> Option<Vec<Con
             parts.iter().try_fold(vec![Vec::new()], |mut all, part| {
                 match alternatives(part, negated)?.as_slice() {
                     [only] => all.iter_mut().for_each(|so_far| so_far.extend(only)),
-                    several if all.len() * several.len() > limits::RULE_ALTERNATIVES => return None,
+                    several if all.len() * several.len() > limits::RULE_ALTERNATIVES => {
+                        return None;
+                    }
                     several => {
                         all = all
                             .iter()
                             .flat_map(|so_far| {
-                                several.iter().map(move |next| [so_far.as_slice(), next].concat())
+                                several
+                                    .iter()
+                                    .map(move |next| [so_far.as_slice(), next].concat())
                             })
                             .collect()
                     }
                 }
-                all.iter().all(|conjunction| conjunction.len() <= limits::RULE_LITERALS).then_some(all)
+                all.iter()
+                    .all(|conjunction| conjunction.len() <= limits::RULE_LITERALS)
+                    .then_some(all)
             })
         }
     }
@@ -70,7 +82,9 @@ pub enum Depth {
 pub fn walk<'a, 's>(term: &'a Term<'s>, depth: Depth, visit: &mut impl FnMut(&'a Term<'s>)) {
     visit(term);
     match &term.kind {
-        TermKind::Apply(_, arguments) => arguments.iter().for_each(|argument| walk(argument, depth, visit)),
+        TermKind::Apply(_, arguments) => arguments
+            .iter()
+            .for_each(|argument| walk(argument, depth, visit)),
         TermKind::Cast(inner, _) => walk(inner, depth, visit),
         TermKind::Aggregate(_, target, body) if depth == Depth::Everything => {
             target.iter().for_each(|target| walk(target, depth, visit));
@@ -83,9 +97,13 @@ pub fn walk<'a, 's>(term: &'a Term<'s>, depth: Depth, visit: &mut impl FnMut(&'a
 pub fn walk_body<'a, 's>(body: &'a Body<'s>, depth: Depth, visit: &mut impl FnMut(&'a Term<'s>)) {
     match body {
         Body::Atom(atom) => atom.terms.iter().for_each(|term| walk(term, depth, visit)),
-        Body::Compare(_, left, right) => [left, right].into_iter().for_each(|term| walk(term, depth, visit)),
+        Body::Compare(_, left, right) => [left, right]
+            .into_iter()
+            .for_each(|term| walk(term, depth, visit)),
         Body::Not(inner) => walk_body(inner, depth, visit),
-        Body::All(parts) | Body::Any(parts) => parts.iter().for_each(|part| walk_body(part, depth, visit)),
+        Body::All(parts) | Body::Any(parts) => {
+            parts.iter().for_each(|part| walk_body(part, depth, visit))
+        }
     }
 }
 

@@ -8,7 +8,15 @@ use super::normal_form::{Depth, walk, walk_body};
 use crate::text::Problem;
 
 /// Soufflé's keywords that are not keywords of the dialect.
-const RESERVED: [&str; 7] = ["input", "output", "printsize", "range", "fold", "stateful", "debug_delta"];
+const RESERVED: [&str; 7] = [
+    "input",
+    "output",
+    "printsize",
+    "range",
+    "fold",
+    "stateful",
+    "debug_delta",
+];
 
 pub fn warnings(placed: &Placed<'_>) -> Vec<Problem> {
     let (mut names, mut problems) = (Vec::new(), Vec::new());
@@ -20,7 +28,10 @@ pub fn warnings(placed: &Placed<'_>) -> Vec<Problem> {
         ItemKind::Type(name, _) => names.push(*name),
         ItemKind::Decl(relations, columns) => {
             let columns = columns.iter().map(|&(column, _)| column);
-            columns.clone().duplicates_by(|name| name.text).for_each(|name| warn(&name, "names two columns"));
+            columns
+                .clone()
+                .duplicates_by(|name| name.text)
+                .for_each(|name| warn(&name, "names two columns"));
             names.extend(relations.iter().copied().chain(columns));
         }
         ItemKind::Rule(heads, body) => {
@@ -28,7 +39,10 @@ pub fn warnings(placed: &Placed<'_>) -> Vec<Problem> {
                 if let TermKind::Variable(text) = term.kind
                     && let Some(&text) = RESERVED.iter().find(|&&word| word == text)
                 {
-                    names.push(Name { text, span: term.span });
+                    names.push(Name {
+                        text,
+                        span: term.span,
+                    });
                 }
             };
             heads

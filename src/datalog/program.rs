@@ -45,7 +45,8 @@ impl Program {
     /// The relation that a user asked for by name.
     pub fn require(&self, name: &str) -> Result<RelationId> {
         self.find(name).ok_or_else(|| {
-            Error::new(format!("the rules declare no relation `{name}`")).suggest(name, self.names())
+            Error::new(format!("the rules declare no relation `{name}`"))
+                .suggest(name, self.names())
         })
     }
 
@@ -54,13 +55,20 @@ impl Program {
     }
 
     pub fn relations(&self) -> impl Iterator<Item = (RelationId, &Relation)> {
-        self.relations.iter().enumerate().map(|(index, relation)| (RelationId(index), relation))
+        self.relations
+            .iter()
+            .enumerate()
+            .map(|(index, relation)| (RelationId(index), relation))
     }
 
     /// The relations that the rules and the operator of `relation` read.
     pub fn dependencies(&self, relation: RelationId) -> impl Iterator<Item = RelationId> {
         let relation = &self[relation];
-        let by_rules = relation.rules.iter().flat_map(|&rule| &self[rule].reads).map(|read| read.relation);
+        let by_rules = relation
+            .rules
+            .iter()
+            .flat_map(|&rule| &self[rule].reads)
+            .map(|read| read.relation);
         by_rules.chain(relation.operator.iter().flat_map(Operator::operands))
     }
 
@@ -128,7 +136,10 @@ pub struct File {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Operator {
-    Chains { edges: RelationId, starts: Option<RelationId> },
+    Chains {
+        edges: RelationId,
+        starts: Option<RelationId>,
+    },
     Successor(RelationId),
 }
 
@@ -194,9 +205,12 @@ impl Literal {
                 left.each_variable(visit);
                 right.each_variable(visit);
             }
-            Self::Aggregate(aggregate) => {
-                aggregate.outer.iter().copied().chain([aggregate.result]).for_each(visit)
-            }
+            Self::Aggregate(aggregate) => aggregate
+                .outer
+                .iter()
+                .copied()
+                .chain([aggregate.result])
+                .for_each(visit),
         }
     }
 }
@@ -246,7 +260,9 @@ impl Expr {
         match self {
             Self::Variable(variable) => visit(*variable),
             Self::Constant(_) => {}
-            Self::Apply(_, arguments) => arguments.iter().for_each(|argument| argument.each_variable(visit)),
+            Self::Apply(_, arguments) => arguments
+                .iter()
+                .for_each(|argument| argument.each_variable(visit)),
         }
     }
 
@@ -348,7 +364,10 @@ pub enum Functor {
 impl Functor {
     /// Whether some arguments are an error.
     pub fn can_fail(self) -> bool {
-        matches!(self, Self::Divide | Self::Remainder | Self::ToNumber | Self::Match)
+        matches!(
+            self,
+            Self::Divide | Self::Remainder | Self::ToNumber | Self::Match
+        )
     }
 
     pub fn makes_symbols(self) -> bool {

@@ -35,20 +35,31 @@ pub struct Types<'s> {
 
 impl<'s> Types<'s> {
     pub fn declare(items: &[Placed<'s>]) -> Result<Self> {
-        let mut types = Self { types: Vec::new(), by_name: FxHashMap::default() };
+        let mut types = Self {
+            types: Vec::new(),
+            by_name: FxHashMap::default(),
+        };
         for (name, kind) in [("number", Kind::Number), ("symbol", Kind::Symbol)] {
-            types.add(Type { name, kind, members: vec![kind.into()], supertypes: vec![kind.into()] });
+            types.add(Type {
+                name,
+                kind,
+                members: vec![kind.into()],
+                supertypes: vec![kind.into()],
+            });
         }
         let mut definitions = Definitions::default();
         let mut names = Vec::new();
         for placed in items {
             if let ItemKind::Type(name, definition) = &placed.item.kind {
                 if types.by_name.contains_key(name.text)
-                    || definitions.insert(name.text, (placed, definition)).is_some()
+                    || definitions
+                        .insert(name.text, (placed, definition))
+                        .is_some()
                 {
-                    return Err(
-                        placed.error(name.span, format!("the type `{}` is declared twice", name.text))
-                    );
+                    return Err(placed.error(
+                        name.span,
+                        format!("the type `{}` is declared twice", name.text),
+                    ));
                 }
                 names.push((placed, *name));
             }
@@ -66,8 +77,9 @@ impl<'s> Types<'s> {
         name: Name<'s>,
         depth: usize,
     ) -> Result<TypeId> {
-        let Some(&(placed, definition)) =
-            definitions.get(name.text).filter(|_| !self.by_name.contains_key(name.text))
+        let Some(&(placed, definition)) = definitions
+            .get(name.text)
+            .filter(|_| !self.by_name.contains_key(name.text))
         else {
             return self.find(user, name);
         };
@@ -83,8 +95,12 @@ impl<'s> Types<'s> {
             TypeDefinition::Subtype(parent) => std::slice::from_ref(parent),
             TypeDefinition::Union(parts) => parts,
         };
-        let mut new =
-            Type { name: name.text, kind: Kind::Symbol, members: Vec::new(), supertypes: Vec::new() };
+        let mut new = Type {
+            name: name.text,
+            kind: Kind::Symbol,
+            members: Vec::new(),
+            supertypes: Vec::new(),
+        };
         for (index, &part) in parts.iter().enumerate() {
             let id = self.define(definitions, placed, part, depth + 1)?;
             let defined = &self.types[id.0];
@@ -114,13 +130,16 @@ impl<'s> Types<'s> {
     }
 
     pub fn find(&self, user: &Placed<'_>, name: Name<'_>) -> Result<TypeId> {
-        self.by_name.get(name.text).copied().ok_or_else(|| match name.text {
-            "float" => user.error(name.span, "floats are not supported"),
-            "unsigned" => user.error(name.span, "unsigned numbers are not supported"),
-            text => user
-                .error(name.span, format!("unknown type `{text}`"))
-                .suggest(text, self.types.iter().map(|known| known.name)),
-        })
+        self.by_name
+            .get(name.text)
+            .copied()
+            .ok_or_else(|| match name.text {
+                "float" => user.error(name.span, "floats are not supported"),
+                "unsigned" => user.error(name.span, "unsigned numbers are not supported"),
+                text => user
+                    .error(name.span, format!("unknown type `{text}`"))
+                    .suggest(text, self.types.iter().map(|known| known.name)),
+            })
     }
 
     pub fn kind(&self, id: TypeId) -> Kind {
@@ -133,7 +152,10 @@ impl<'s> Types<'s> {
 
     pub fn overlap(&self, a: TypeId, b: TypeId) -> bool {
         let within = |a: TypeId, b: TypeId| {
-            self.types[b.0].members.iter().any(|member| self.types[a.0].supertypes.contains(member))
+            self.types[b.0]
+                .members
+                .iter()
+                .any(|member| self.types[a.0].supertypes.contains(member))
         };
         a == b || within(a, b) || within(b, a)
     }

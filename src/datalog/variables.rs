@@ -52,7 +52,11 @@ pub fn signature(functor: Functor) -> Option<(&'static [Kind], bool, Kind)> {
 
 impl<'s> Variables<'s> {
     pub fn add(&mut self, name: &'s str, span: Span) -> Variable {
-        self.infos.push(Info { name, span, types: Vec::new() });
+        self.infos.push(Info {
+            name,
+            span,
+            types: Vec::new(),
+        });
         Variable(self.infos.len() - 1)
     }
 
@@ -63,22 +67,28 @@ impl<'s> Variables<'s> {
     pub fn type_of(&self, variable: Variable) -> TypeId {
         let types = &self.infos[variable.0].types;
         let is_named = |id: &&TypeId| ![Kind::Number.into(), Kind::Symbol.into()].contains(*id);
-        types.iter().find(is_named).or(types.first()).copied().unwrap_or(Kind::Number.into())
+        types
+            .iter()
+            .find(is_named)
+            .or(types.first())
+            .copied()
+            .unwrap_or(Kind::Number.into())
     }
 
     fn kind(&self, context: Context<'_, '_>, expr: &Expr) -> Option<Kind> {
         match expr {
-            Expr::Variable(variable) => {
-                self.infos[variable.0].types.first().map(|&id| context.types.kind(id))
-            }
+            Expr::Variable(variable) => self.infos[variable.0]
+                .types
+                .first()
+                .map(|&id| context.types.kind(id)),
             Expr::Constant(id) => Some(if let Constant::Number(_) = context.constants[id.0] {
                 Kind::Number
             } else {
                 Kind::Symbol
             }),
-            Expr::Apply(functor, arguments) => {
-                signature(*functor).map(|(.., result)| result).or_else(|| self.kind(context, &arguments[0]))
-            }
+            Expr::Apply(functor, arguments) => signature(*functor)
+                .map(|(.., result)| result)
+                .or_else(|| self.kind(context, &arguments[0])),
         }
     }
 
@@ -94,9 +104,16 @@ impl<'s> Variables<'s> {
         match expr {
             Expr::Variable(variable) => {
                 let info = &mut self.infos[variable.0];
-                if let Some(&other) = info.types.iter().find(|&&other| !types.overlap(other, expected)) {
-                    let subject =
-                        if info.name.is_empty() { "this".to_owned() } else { format!("`{}`", info.name) };
+                if let Some(&other) = info
+                    .types
+                    .iter()
+                    .find(|&&other| !types.overlap(other, expected))
+                {
+                    let subject = if info.name.is_empty() {
+                        "this".to_owned()
+                    } else {
+                        format!("`{}`", info.name)
+                    };
                     let message = format!(
                         "type mismatch: {subject} has type `{}` here and `{}` elsewhere in the rule",
                         types.name(expected),
@@ -109,13 +126,18 @@ impl<'s> Variables<'s> {
                 }
                 Ok(())
             }
-            Expr::Apply(functor, arguments) if signature(*functor).is_none() => arguments
-                .iter()
-                .try_for_each(|argument| self.expect(context, argument, types.kind(expected).into(), span)),
+            Expr::Apply(functor, arguments) if signature(*functor).is_none() => {
+                arguments.iter().try_for_each(|argument| {
+                    self.expect(context, argument, types.kind(expected).into(), span)
+                })
+            }
             _ => match self.kind(context, expr) {
                 Some(kind) if kind != types.kind(expected) => Err(placed.error(
                     span,
-                    format!("type mismatch: expected `{}`, found a {kind}", types.name(expected)),
+                    format!(
+                        "type mismatch: expected `{}`, found a {kind}",
+                        types.name(expected)
+                    ),
                 )),
                 _ => Ok(()),
             },
@@ -123,18 +145,30 @@ impl<'s> Variables<'s> {
     }
 
     pub fn link(&mut self, left: &Expr, right: &Expr, span: Span, exact: bool) {
-        self.links.push(Link { sides: [left.clone(), right.clone()], span, exact });
+        self.links.push(Link {
+            sides: [left.clone(), right.clone()],
+            span,
+            exact,
+        });
     }
 
     /// Carries types across comparisons.
     pub fn infer(&mut self, context: Context<'_, '_>) -> Result<()> {
         let mut pending = std::mem::take(&mut self.links);
-        while let Some(index) =
-            pending.iter().position(|link| link.sides.iter().any(|side| self.kind(context, side).is_some()))
-        {
-            let Link { sides: [left, right], span, exact } = pending.swap_remove(index);
+        while let Some(index) = pending.iter().position(|link| {
+            link.sides
+                .iter()
+                .any(|side| self.kind(context, side).is_some())
+        }) {
+            let Link {
+                sides: [left, right],
+                span,
+                exact,
+            } = pending.swap_remove(index);
             for (from, to) in [(&left, &right), (&right, &left)] {
-                let Some(kind) = self.kind(context, from) else { continue };
+                let Some(kind) = self.kind(context, from) else {
+                    continue;
+                };
                 let known = match from {
                     Expr::Variable(variable) if exact => self.type_of(*variable),
                     _ => kind.into(),
@@ -162,13 +196,15 @@ impl<'s> Variables<'s> {
             match literal {
                 Literal::Compare(_, kind, left, right) => {
                     *kind = self.kind(context, left).unwrap_or(Kind::Number);
-                    [left, right]
-                        .into_iter()
-                        .for_each(|side| self.specialise(context, &mut [], std::slice::from_mut(side)));
+                    [left, right].into_iter().for_each(|side| {
+                        self.specialise(context, &mut [], std::slice::from_mut(side))
+                    });
                 }
-                Literal::Aggregate(aggregate) => {
-                    self.specialise(context, &mut aggregate.body, aggregate.target.as_mut_slice())
-                }
+                Literal::Aggregate(aggregate) => self.specialise(
+                    context,
+                    &mut aggregate.body,
+                    aggregate.target.as_mut_slice(),
+                ),
                 Literal::Atom(_) | Literal::Negated(_) => {}
             }
         }
@@ -192,15 +228,24 @@ impl<'s> Variables<'s> {
             } else {
                 format!("the variable `{}`", info.name)
             };
-            let error = placed.error(info.span, format!("{subject} is unbound: nothing gives it a value"));
-            Err(error
-                .help("use it in a positive atom of the body, or equate it to something that has a value"))
+            let error = placed.error(
+                info.span,
+                format!("{subject} is unbound: nothing gives it a value"),
+            );
+            Err(error.help(
+                "use it in a positive atom of the body, or equate it to something that has a value",
+            ))
         })
     }
 
     pub fn finish(&self, types: &Types<'_>) -> Vec<(String, Kind)> {
         (0..self.len())
-            .map(|index| (self.infos[index].name.to_owned(), types.kind(self.type_of(Variable(index)))))
+            .map(|index| {
+                (
+                    self.infos[index].name.to_owned(),
+                    types.kind(self.type_of(Variable(index))),
+                )
+            })
             .collect()
     }
 }
@@ -221,7 +266,9 @@ fn bind(body: &[Literal], bound: &mut [bool]) -> bool {
                     }
                 }
             }
-            Literal::Aggregate(aggregate) if aggregate.outer.iter().all(|variable| bound[variable.0]) => {
+            Literal::Aggregate(aggregate)
+                if aggregate.outer.iter().all(|variable| bound[variable.0]) =>
+            {
                 changed |= bind(&aggregate.body, bound);
                 found.push(aggregate.result);
             }

@@ -32,7 +32,9 @@ impl Template {
     /// The relations that wording a row may read.
     pub fn reads(&self) -> impl Iterator<Item = RelationId> {
         let patterns = self.labels.iter().flat_map(|label| &label.clauses);
-        patterns.map(|(_, pattern)| pattern.relation).chain([self.rows])
+        patterns
+            .map(|(_, pattern)| pattern.relation)
+            .chain([self.rows])
     }
 }
 
@@ -86,14 +88,21 @@ pub(super) fn add_templates<'s>(builder: &mut Builder<'s>, items: &[Placed<'s>])
     // The labels of the last heading that has no `also`, and how many the current one has taken over.
     let (mut shared, mut inherited): (Vec<&Placed<'s>>, usize) = (Vec::new(), 0);
     for placed in items {
-        let ItemKind::Wording(line) = &placed.item.kind else { continue };
+        let ItemKind::Wording(line) = &placed.item.kind else {
+            continue;
+        };
         if let Wording::Heading { also, .. } = line {
             let mut template = heading(builder, placed, line)?;
             shared.retain(|_| *also);
             inherited = shared.len();
-            shared
-                .iter()
-                .try_for_each(|placed| Detail { builder, placed, template: &mut template }.add(0))?;
+            shared.iter().try_for_each(|placed| {
+                Detail {
+                    builder,
+                    placed,
+                    template: &mut template,
+                }
+                .add(0)
+            })?;
             templates.push((placed.depth, template));
             continue;
         }
@@ -103,28 +112,51 @@ pub(super) fn add_templates<'s>(builder: &mut Builder<'s>, items: &[Placed<'s>])
                 "this line needs a `//@ error`, `warning`, `note` or `list` line above it",
             ));
         };
-        Detail { builder, placed, template }.add(inherited)?;
+        Detail {
+            builder,
+            placed,
+            template,
+        }
+        .add(inherited)?;
         shared.extend((inherited == 0 && matches!(line, Wording::Label(..))).then_some(placed));
     }
     // The first template that fits a row words it, and an including file has the first say.
     templates.sort_by_key(|&(depth, _)| depth);
-    builder.program.templates = templates.into_iter().map(|(_, template)| template).collect();
+    builder.program.templates = templates
+        .into_iter()
+        .map(|(_, template)| template)
+        .collect();
     Ok(())
 }
 
-fn heading<'s>(builder: &mut Builder<'s>, placed: &Placed<'s>, line: &Wording<'s>) -> Result<Template> {
-    let Wording::Heading { severity, kind, rows, message, .. } = line else {
+fn heading<'s>(
+    builder: &mut Builder<'s>,
+    placed: &Placed<'s>,
+    line: &Wording<'s>,
+) -> Result<Template> {
+    let Wording::Heading {
+        severity,
+        kind,
+        rows,
+        message,
+        ..
+    } = line
+    else {
         unreachable!("the caller matches on the line")
     };
     let body = Body::All(rows.clone());
     let alternatives = clause::expand(placed, &body)?;
     let [conjunction] = alternatives.as_slice() else {
-        return Err(placed.error(placed.item.span, "a disjunction cannot stand in a `//@` line"));
+        return Err(placed.error(
+            placed.item.span,
+            "a disjunction cannot stand in a `//@` line",
+        ));
     };
     let [Conjunct::Atom(first), conditions @ ..] = conjunction.as_slice() else {
-        return Err(
-            placed.error(placed.item.span, "a `//@` line starts with an atom of the relation that it words")
-        );
+        return Err(placed.error(
+            placed.item.span,
+            "a `//@` line starts with an atom of the relation that it words",
+        ));
     };
     let mut clause = Clause::new(builder, placed);
     let mut scope = clause.open_scope(Scope::default(), conjunction, &[]);
@@ -152,12 +184,17 @@ fn heading<'s>(builder: &mut Builder<'s>, placed: &Placed<'s>, line: &Wording<'s
             terms.push(Expr::Variable(variable));
         }
     }
-    let hidden =
-        clause.builder.add_relation(&format!("//@ {}", first.name.text), &columns, placed.location())?;
+    let hidden = clause.builder.add_relation(
+        &format!("//@ {}", first.name.text),
+        &columns,
+        placed.location(),
+    )?;
     clause.finish(hidden, terms, scope)?;
 
-    let slots: Vec<(String, Kind)> =
-        columns.iter().map(|&(name, id)| (name.to_owned(), builder.types.kind(id))).collect();
+    let slots: Vec<(String, Kind)> = columns
+        .iter()
+        .map(|&(name, id)| (name.to_owned(), builder.types.kind(id)))
+        .collect();
     Ok(Template {
         subject: subject.relation,
         rows: hidden,
@@ -184,9 +221,9 @@ fn slot(placed: &Placed<'_>, name: &str, slots: &[(String, Kind)]) -> Result<usi
 fn text(placed: &Placed<'_>, mut rest: &str, slots: &[(String, Kind)]) -> Result<Text> {
     let mut pieces = Vec::new();
     while let Some((before, after)) = rest.split_once('{') {
-        let named = after
-            .split_once('}')
-            .filter(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let named = after.split_once('}').filter(|(name, _)| {
+            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        });
         pieces.push(Piece::Literal(before.to_owned()));
         pieces.push(match named {
             Some((name, _)) => Piece::Slot(slot(placed, name, slots)?),
@@ -210,14 +247,22 @@ impl<'s> Detail<'_, 's> {
     fn add(mut self, inherited: usize) -> Result<()> {
         let (placed, slots) = (self.placed, &self.template.slots);
         match &placed.item.kind {
-            ItemKind::Wording(Wording::Help(help)) => self.template.help.push(text(placed, help, slots)?),
+            ItemKind::Wording(Wording::Help(help)) => {
+                self.template.help.push(text(placed, help, slots)?)
+            }
             ItemKind::Wording(Wording::Per(names)) => {
-                self.template.per =
-                    Some(names.iter().map(|name| slot(placed, name.text, slots)).collect::<Result<_>>()?)
+                self.template.per = Some(
+                    names
+                        .iter()
+                        .map(|name| slot(placed, name.text, slots))
+                        .collect::<Result<_>>()?,
+                )
             }
             ItemKind::Wording(Wording::Label(target, words, clauses)) => {
                 let label = self.label(target, words, clauses)?;
-                self.template.labels.insert(self.template.labels.len() - inherited, label);
+                self.template
+                    .labels
+                    .insert(self.template.labels.len() - inherited, label);
             }
             _ => {}
         }
@@ -249,13 +294,23 @@ impl<'s> Detail<'_, 's> {
                 }
             };
             let relation = self.builder.relation_of(placed, atom)?;
-            let kinds: Vec<Kind> =
-                self.builder.program[relation].signature.columns.iter().map(|column| column.kind).collect();
+            let kinds: Vec<Kind> = self.builder.program[relation]
+                .signature
+                .columns
+                .iter()
+                .map(|column| column.kind)
+                .collect();
             known.retain(|&slot| connective != Connective::Until || Some(slot) != sought);
             let arguments = self.arguments(atom, &kinds, &known)?;
             let bound: Vec<usize> = arguments
                 .iter()
-                .filter_map(|argument| if let Argument::Binds(slot) = argument { Some(*slot) } else { None })
+                .filter_map(|argument| {
+                    if let Argument::Binds(slot) = argument {
+                        Some(*slot)
+                    } else {
+                        None
+                    }
+                })
                 .collect();
             match (connective, bound.as_slice()) {
                 (Connective::If, _) | (Connective::Unless, []) => {}
@@ -266,7 +321,9 @@ impl<'s> Detail<'_, 's> {
                 }
                 (Connective::Until, &[point]) if Some(point) == sought => {}
                 (Connective::Unless, _) => {
-                    return Err(placed.error(atom.span, "every variable here must have a value already"));
+                    return Err(
+                        placed.error(atom.span, "every variable here must have a value already")
+                    );
                 }
                 _ => {
                     return Err(placed.error(
@@ -276,11 +333,20 @@ impl<'s> Detail<'_, 's> {
                 }
             }
             known.extend(bound);
-            clauses.push((connective, Pattern { relation, arguments }));
+            clauses.push((
+                connective,
+                Pattern {
+                    relation,
+                    arguments,
+                },
+            ));
         }
-        let arguments = self.arguments(target, &[Kind::Symbol, Kind::Symbol, Kind::Number], &known)?;
+        let arguments =
+            self.arguments(target, &[Kind::Symbol, Kind::Symbol, Kind::Number], &known)?;
         if !(1..=3).contains(&target.terms.len())
-            || arguments.iter().any(|argument| matches!(argument, Argument::Binds(_) | Argument::Any))
+            || arguments
+                .iter()
+                .any(|argument| matches!(argument, Argument::Binds(_) | Argument::Any))
         {
             return Err(placed.error(
                 target.span,
@@ -295,30 +361,49 @@ impl<'s> Detail<'_, 's> {
         })
     }
 
-    fn arguments(&mut self, atom: &ast::Atom<'s>, kinds: &[Kind], known: &[usize]) -> Result<Vec<Argument>> {
+    fn arguments(
+        &mut self,
+        atom: &ast::Atom<'s>,
+        kinds: &[Kind],
+        known: &[usize],
+    ) -> Result<Vec<Argument>> {
         let (placed, slots) = (self.placed, &mut self.template.slots);
         let argument = |(term, &kind): (&ast::Term<'s>, &Kind)| {
             let (argument, found) = match term.kind {
                 TermKind::Wildcard => (Argument::Any, kind),
                 TermKind::Variable(name) => {
-                    let slot = slots.iter().position(|(other, _)| other == name).unwrap_or_else(|| {
-                        slots.push((name.to_owned(), kind));
-                        slots.len() - 1
-                    });
+                    let slot = slots
+                        .iter()
+                        .position(|(other, _)| other == name)
+                        .unwrap_or_else(|| {
+                            slots.push((name.to_owned(), kind));
+                            slots.len() - 1
+                        });
                     (
-                        if known.contains(&slot) { Argument::Known(slot) } else { Argument::Binds(slot) },
+                        if known.contains(&slot) {
+                            Argument::Known(slot)
+                        } else {
+                            Argument::Binds(slot)
+                        },
                         slots[slot].1,
                     )
                 }
-                TermKind::Number(_) => {
-                    (Argument::Constant(clause::constant(self.builder, placed, term)?), Kind::Number)
-                }
-                _ => (Argument::Constant(clause::constant(self.builder, placed, term)?), Kind::Symbol),
+                TermKind::Number(_) => (
+                    Argument::Constant(clause::constant(self.builder, placed, term)?),
+                    Kind::Number,
+                ),
+                _ => (
+                    Argument::Constant(clause::constant(self.builder, placed, term)?),
+                    Kind::Symbol,
+                ),
             };
             if found == kind {
                 Ok(argument)
             } else {
-                Err(placed.error(term.span, format!("type mismatch: expected a {kind}, found a {found}")))
+                Err(placed.error(
+                    term.span,
+                    format!("type mismatch: expected a {kind}, found a {found}"),
+                ))
             }
         };
         atom.terms.iter().zip(kinds).map(argument).collect()

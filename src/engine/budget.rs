@@ -17,7 +17,10 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { time: Duration::from_secs(60), memory: 4 << 30 }
+        Self {
+            time: Duration::from_secs(60),
+            memory: 4 << 30,
+        }
     }
 }
 
@@ -30,7 +33,11 @@ pub struct Meter {
 
 impl Meter {
     pub fn start(budget: Budget) -> Self {
-        Self { budget, start: Instant::now(), held: AtomicUsize::new(0) }
+        Self {
+            budget,
+            start: Instant::now(),
+            held: AtomicUsize::new(0),
+        }
     }
 
     pub fn held(&self) -> usize {
@@ -48,18 +55,26 @@ impl Meter {
     /// Fails if the time is up, or if `growing` more bytes do not fit. `rule` is the one at work.
     pub(super) fn check(&self, growing: usize, rule: Option<&Location>) -> Result<(), Halt> {
         let (message, option) = if self.held() + growing > self.budget.memory {
-            (format!("over the memory budget of {} MB", self.budget.memory >> 20), "--memory-limit")
+            (
+                format!("over the memory budget of {} MB", self.budget.memory >> 20),
+                "--memory-limit",
+            )
         } else if self.start.elapsed() > self.budget.time {
-            (format!("over the time budget of {} s", self.budget.time.as_secs_f64()), "--time-limit")
+            (
+                format!(
+                    "over the time budget of {} s",
+                    self.budget.time.as_secs_f64()
+                ),
+                "--time-limit",
+            )
         } else {
             return Ok(());
         };
         let culprit = rule.map_or("a rule".to_owned(), |at| {
             format!("the rule at {}:{}, or another,", at.file(), at.line())
         });
-        Err(Halt::Failed(
-            Error::new(message)
-                .help(format!("{culprit} may never stop deriving; if all is well, raise `{option}`")),
-        ))
+        Err(Halt::Failed(Error::new(message).help(format!(
+            "{culprit} may never stop deriving; if all is well, raise `{option}`"
+        ))))
     }
 }

@@ -31,13 +31,23 @@ pub fn complete<R: Row>(
     seeds: Rows<R>,
 ) -> Result<Rows<R>, Halt> {
     let engine = context.engine;
-    let rules = stratum.recursive.iter().filter(|&&rule| store.may_fire(&engine.program[rule]));
-    let plans: Vec<(RuleId, &Plan)> =
-        rules.flat_map(|&rule| engine.plans(rule).iter().map(move |plan| (rule, plan))).collect();
-    plans.iter().try_for_each(|(_, plan)| store.prepare(context, plan))?;
+    let rules = stratum
+        .recursive
+        .iter()
+        .filter(|&&rule| store.may_fire(&engine.program[rule]));
+    let plans: Vec<(RuleId, &Plan)> = rules
+        .flat_map(|&rule| engine.plans(rule).iter().map(move |plan| (rule, plan)))
+        .collect();
+    plans
+        .iter()
+        .try_for_each(|(_, plan)| store.prepare(context, plan))?;
 
     let held = context.meter.held();
-    let recursion = Recursion { runner: Runner::new(store, context), stratum, plans };
+    let recursion = Recursion {
+        runner: Runner::new(store, context),
+        stratum,
+        plans,
+    };
     let rows = recursion.solve(seeds);
     drop(recursion);
     context.meter.set_held(held);
@@ -61,10 +71,15 @@ struct Searched<R: Row> {
 
 impl<R: Row> Recursion<'_, R> {
     fn solve(&self, seeds: Rows<R>) -> Result<Rows<R>, Halt> {
-        let (tuning, count) = (self.runner.tuning, seeds.iter().map(|rows| rows.len()).sum::<usize>());
+        let (tuning, count) = (
+            self.runner.tuning,
+            seeds.iter().map(|rows| rows.len()).sum::<usize>(),
+        );
         let may_split =
             count >= 2 * tuning.part_rows && !self.plans.iter().any(|(_, plan)| plan.makes_symbols);
-        let Some(pivots) = may_split.then(|| pivots(&self.runner.engine.program, self.stratum)).flatten()
+        let Some(pivots) = may_split
+            .then(|| pivots(&self.runner.engine.program, self.stratum))
+            .flatten()
         else {
             return Ok(self.iterate(seeds, usize::MAX)?.unwrap_or_default());
         };
@@ -77,10 +92,15 @@ impl<R: Row> Recursion<'_, R> {
         }
 
         let pivot = |index: usize, row: &R| row.get(pivots[index], self.runner.layout);
-        let values =
-            seeds.iter().enumerate().flat_map(|(index, rows)| rows.iter().map(move |row| pivot(index, row)));
-        let firsts: Vec<Value> =
-            values.sorted_unstable().step_by(tuning.part_rows.max(count / PARTS)).dedup().collect();
+        let values = seeds
+            .iter()
+            .enumerate()
+            .flat_map(|(index, rows)| rows.iter().map(move |row| pivot(index, row)));
+        let firsts: Vec<Value> = values
+            .sorted_unstable()
+            .step_by(tuning.part_rows.max(count / PARTS))
+            .dedup()
+            .collect();
         let mut parts: Vec<Rows<R>> = vec![vec![relation(Vec::new()); seeds.len()]; firsts.len()];
         for (index, rows) in seeds.into_iter().enumerate() {
             rows.iter().for_each(|row| {
@@ -96,18 +116,31 @@ impl<R: Row> Recursion<'_, R> {
         let mut solved: Vec<Rows<R>> = solved.collect::<Result<_, Halt>>()?;
         let whole = |index: usize| {
             let mut rows = Vec::with_capacity(solved.iter().map(|part| part[index].len()).sum());
-            solved.iter_mut().for_each(|part| rows.extend(std::mem::take(&mut part[index].elements)));
-            if pivots[index] == 0 { Relation { elements: rows } } else { relation(rows) }
+            solved
+                .iter_mut()
+                .for_each(|part| rows.extend(std::mem::take(&mut part[index].elements)));
+            if pivots[index] == 0 {
+                Relation { elements: rows }
+            } else {
+                relation(rows)
+            }
         };
         Ok((0..pivots.len()).map(whole).collect())
     }
 
     /// Gives nothing once more than `limit` rows are known.
     fn iterate(&self, seeds: Rows<R>, limit: usize) -> Result<Option<Rows<R>>, Halt> {
-        let Self { runner, stratum, plans } = self;
+        let Self {
+            runner,
+            stratum,
+            plans,
+        } = self;
         let program = &runner.engine.program;
         let (mut iteration, mut reordering) = (Iteration::new(), Iteration::new());
-        let variables: Vec<Variable<R>> = seeds.iter().map(|_| iteration.variable_indistinct("")).collect();
+        let variables: Vec<Variable<R>> = seeds
+            .iter()
+            .map(|_| iteration.variable_indistinct(""))
+            .collect();
         let mut sets: Vec<Known<R>> = stratum
             .relations
             .iter()
@@ -118,17 +151,30 @@ impl<R: Row> Recursion<'_, R> {
             variable.insert(rows);
         }
         let searched = self.searched(&variables, &mut reordering);
-        let mut sinks: Vec<Sink<R>> =
-            stratum.relations.iter().map(|&relation| Sink::new(program[relation].arity())).collect();
+        let mut sinks: Vec<Sink<R>> = stratum
+            .relations
+            .iter()
+            .map(|&relation| Sink::new(program[relation].arity()))
+            .collect();
 
         let (mut rounds, mut known, mut counted) = (0, 0, 0);
         while iteration.changed() {
-            known += variables.iter().map(|variable| variable.recent.borrow().len()).sum::<usize>();
-            for Searched { relation, order, variable, .. } in
-                searched.iter().filter(|searched| searched.is_copy)
+            known += variables
+                .iter()
+                .map(|variable| variable.recent.borrow().len())
+                .sum::<usize>();
+            for Searched {
+                relation,
+                order,
+                variable,
+                ..
+            } in searched.iter().filter(|searched| searched.is_copy)
             {
-                let rows =
-                    reorder(&variables[stratum.position(*relation)].recent.borrow(), order, runner.layout);
+                let rows = reorder(
+                    &variables[stratum.position(*relation)].recent.borrow(),
+                    order,
+                    runner.layout,
+                );
                 known += rows.len();
                 variable.insert(rows);
             }
@@ -136,28 +182,48 @@ impl<R: Row> Recursion<'_, R> {
             rounds += 1;
             if known > limit {
                 return Ok(None);
-            } else if rounds % ROUNDS_BETWEEN_CHECKS == 0 || known - counted > runner.tuning.chunk_rows {
-                runner.meter.hold((known - std::mem::replace(&mut counted, known)) * size_of::<R>());
+            } else if rounds % ROUNDS_BETWEEN_CHECKS == 0
+                || known - counted > runner.tuning.chunk_rows
+            {
+                runner
+                    .meter
+                    .hold((known - std::mem::replace(&mut counted, known)) * size_of::<R>());
                 let busy = plans.iter().find(|(_, plan)| {
-                    plan.source
-                        .is_some_and(|source| !variables[stratum.position(source)].recent.borrow().is_empty())
+                    plan.source.is_some_and(|source| {
+                        !variables[stratum.position(source)]
+                            .recent
+                            .borrow()
+                            .is_empty()
+                    })
                 });
-                runner.meter.check(0, busy.map(|&(rule, _)| &program[rule].location))?;
+                runner
+                    .meter
+                    .check(0, busy.map(|&(rule, _)| &program[rule].location))?;
             }
 
             let borrowed: Vec<_> = searched
                 .iter()
-                .map(|searched| (searched.variable.stable.borrow(), searched.variable.recent.borrow()))
+                .map(|searched| {
+                    (
+                        searched.variable.stable.borrow(),
+                        searched.variable.recent.borrow(),
+                    )
+                })
                 .collect();
-            let growing = searched.iter().zip(&borrowed).map(|(searched, (stable, recent))| Growing {
-                relation: searched.relation,
-                order: &searched.order,
-                stable,
-                recent,
-            });
+            let growing = searched
+                .iter()
+                .zip(&borrowed)
+                .map(|(searched, (stable, recent))| Growing {
+                    relation: searched.relation,
+                    order: &searched.order,
+                    stable,
+                    recent,
+                });
             let growing: Vec<Growing<'_, R>> = growing.collect();
             for &(rule, plan) in plans {
-                let recent = plan.source.map(|source| variables[stratum.position(source)].recent.borrow());
+                let recent = plan
+                    .source
+                    .map(|source| variables[stratum.position(source)].recent.borrow());
                 if let Some(recent) = recent.filter(|recent| !recent.is_empty()) {
                     runner.run_rule(
                         rule,
@@ -173,10 +239,9 @@ impl<R: Row> Recursion<'_, R> {
             for (index, variable) in variables.iter().enumerate() {
                 let new = sinks[index].take_new(&mut sets[index]);
                 // Rows that no rule searches need no order, and need not be kept past their round.
-                if searched
-                    .iter()
-                    .any(|searched| !searched.is_copy && searched.relation == stratum.relations[index])
-                {
+                if searched.iter().any(|searched| {
+                    !searched.is_copy && searched.relation == stratum.relations[index]
+                }) {
                     variable.insert(relation(new));
                 } else {
                     variable.recent.borrow_mut().elements.clear();
@@ -193,18 +258,33 @@ impl<R: Row> Recursion<'_, R> {
         for (_, plan) in &self.plans {
             plan.each_lookup(&mut |relation, lookup| {
                 if !self.runner.store.is_pending(relation)
-                    || searched.iter().any(|other| other.relation == relation && lookup.can_use(&other.order))
+                    || searched
+                        .iter()
+                        .any(|other| other.relation == relation && lookup.can_use(&other.order))
                 {
                     return;
                 }
                 let own = natural(self.runner.engine.program[relation].arity());
-                let (order, variable, is_copy) = match (lookup.can_use(&own), lookup.order.len() == own.len())
-                {
-                    (true, _) => (own, variables[self.stratum.position(relation)].clone(), false),
-                    (false, true) => (lookup.order.clone(), reordering.variable_indistinct(""), true),
-                    (false, false) => (lookup.order.clone(), reordering.variable(""), true),
-                };
-                searched.push(Searched { relation, order, variable, is_copy });
+                let (order, variable, is_copy) =
+                    match (lookup.can_use(&own), lookup.order.len() == own.len()) {
+                        (true, _) => (
+                            own,
+                            variables[self.stratum.position(relation)].clone(),
+                            false,
+                        ),
+                        (false, true) => (
+                            lookup.order.clone(),
+                            reordering.variable_indistinct(""),
+                            true,
+                        ),
+                        (false, false) => (lookup.order.clone(), reordering.variable(""), true),
+                    };
+                searched.push(Searched {
+                    relation,
+                    order,
+                    variable,
+                    is_copy,
+                });
             });
         }
         searched
@@ -220,15 +300,24 @@ fn pivots(program: &Program, stratum: &Stratum) -> Option<Vec<usize>> {
         let mut pending = vec![stratum.relations[0]];
         while let Some(head) = pending.pop() {
             for rule in program[head].rules.iter().map(|&rule| &program[rule]) {
-                let atoms = rule
-                    .body
-                    .iter()
-                    .filter_map(|literal| if let Literal::Atom(atom) = literal { Some(atom) } else { None });
-                for atom in atoms.filter(|atom| program[atom.relation].stratum == program[head].stratum) {
-                    let Expr::Variable(carried) = rule.terms[pivots[stratum.position(head)]?] else {
+                let atoms = rule.body.iter().filter_map(|literal| {
+                    if let Literal::Atom(atom) = literal {
+                        Some(atom)
+                    } else {
+                        None
+                    }
+                });
+                for atom in
+                    atoms.filter(|atom| program[atom.relation].stratum == program[head].stratum)
+                {
+                    let Expr::Variable(carried) = rule.terms[pivots[stratum.position(head)]?]
+                    else {
                         return None;
                     };
-                    let column = atom.terms.iter().position(|&term| term == Term::Variable(carried))?;
+                    let column = atom
+                        .terms
+                        .iter()
+                        .position(|&term| term == Term::Variable(carried))?;
                     match pivots[stratum.position(atom.relation)].replace(column) {
                         None => pending.push(atom.relation),
                         Some(other) if other != column => return None,

@@ -22,13 +22,23 @@ pub struct Strings<'a> {
 
 impl Drop for Strings<'_> {
     fn drop(&mut self) {
-        std::mem::swap(self.home, &mut self.texts.get_mut().unwrap_or_else(PoisonError::into_inner).0);
+        std::mem::swap(
+            self.home,
+            &mut self
+                .texts
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner)
+                .0,
+        );
     }
 }
 
 impl<'a> Strings<'a> {
     pub fn new(home: &'a mut Symbols) -> Self {
-        Self { texts: Mutex::new((std::mem::take(home), FxHashMap::default())), home }
+        Self {
+            texts: Mutex::new((std::mem::take(home), FxHashMap::default())),
+            home,
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, Texts> {
@@ -45,7 +55,9 @@ impl<'a> Strings<'a> {
         let (a, b) = (arguments[0] as i32, arguments[arguments.len() - 1] as i32);
         let numbers = arguments.iter().map(|&argument| argument as i32);
         let number = match functor {
-            Functor::Divide | Functor::Remainder if b == 0 => return Err("division by zero".to_owned()),
+            Functor::Divide | Functor::Remainder if b == 0 => {
+                return Err("division by zero".to_owned());
+            }
             Functor::Add => a.wrapping_add(b),
             Functor::Subtract => a.wrapping_sub(b),
             Functor::Multiply => a.wrapping_mul(b),
@@ -79,7 +91,10 @@ impl<'a> Strings<'a> {
         let by_name = |argument: &Value| symbols.name(*argument);
         let made: String = match functor {
             Functor::Cat
-                if arguments.iter().map(|argument| by_name(argument).len()).sum::<usize>()
+                if arguments
+                    .iter()
+                    .map(|argument| by_name(argument).len())
+                    .sum::<usize>()
                     > limits::SYMBOL_BYTES =>
             {
                 return Err(too_much_text());
@@ -88,11 +103,26 @@ impl<'a> Strings<'a> {
             Functor::ToString => (arguments[0] as i32).to_string(),
             // Positions count bytes. A negative one is past the end, as it is for Soufflé.
             Functor::Substr => {
-                let rest = text(0).as_bytes().get(arguments[1] as usize..).unwrap_or_default();
+                let rest = text(0)
+                    .as_bytes()
+                    .get(arguments[1] as usize..)
+                    .unwrap_or_default();
                 String::from_utf8_lossy(&rest[..rest.len().min(arguments[2] as usize)]).into_owned()
             }
-            Functor::First => return Ok(arguments.iter().copied().min_by_key(by_name).unwrap_or_default()),
-            Functor::Last => return Ok(arguments.iter().copied().max_by_key(by_name).unwrap_or_default()),
+            Functor::First => {
+                return Ok(arguments
+                    .iter()
+                    .copied()
+                    .min_by_key(by_name)
+                    .unwrap_or_default());
+            }
+            Functor::Last => {
+                return Ok(arguments
+                    .iter()
+                    .copied()
+                    .max_by_key(by_name)
+                    .unwrap_or_default());
+            }
             Functor::Strlen => return Ok(text(0).len() as Value),
             Functor::Contains => return Ok(text(1).contains(text(0)).into()),
             Functor::ToNumber => {
@@ -120,5 +150,8 @@ impl<'a> Strings<'a> {
 }
 
 fn too_much_text() -> String {
-    format!("the strings that the rules make are over the limit of {} bytes", limits::SYMBOL_BYTES)
+    format!(
+        "the strings that the rules make are over the limit of {} bytes",
+        limits::SYMBOL_BYTES
+    )
 }

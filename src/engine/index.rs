@@ -16,21 +16,35 @@ pub struct Index<R: Row> {
 
 impl<R: Row> Index<R> {
     pub fn new(order: Order, rows: Relation<R>) -> Self {
-        Self { order, rows, offsets: OnceLock::new() }
+        Self {
+            order,
+            rows,
+            offsets: OnceLock::new(),
+        }
     }
 
     pub fn cursor(&self, layout: Layout) -> Cursor<'_, R> {
         let offsets = self.offsets.get_or_init(|| {
-            let values = self.rows.last().map_or(0, |row| row.get(0, layout) as usize + 1);
+            let values = self
+                .rows
+                .last()
+                .map_or(0, |row| row.get(0, layout) as usize + 1);
             if self.rows.len() < OFFSETS_FROM_ROWS || values > OFFSETS_PER_ROW * self.rows.len() {
                 return Vec::new();
             }
             let mut offsets = vec![0; values + 1];
-            self.rows.iter().for_each(|row| offsets[row.get(0, layout) as usize + 1] += 1);
+            self.rows
+                .iter()
+                .for_each(|row| offsets[row.get(0, layout) as usize + 1] += 1);
             (0..values).for_each(|value| offsets[value + 1] += offsets[value]);
             offsets
         });
-        Cursor { rows: &self.rows, offsets, at: 0, found: &[] }
+        Cursor {
+            rows: &self.rows,
+            offsets,
+            at: 0,
+            found: &[],
+        }
     }
 }
 
@@ -46,7 +60,12 @@ pub struct Cursor<'a, R> {
 
 impl<'a, R: Row> Cursor<'a, R> {
     pub fn new(rows: &'a [R]) -> Self {
-        Self { rows, offsets: &[], at: 0, found: &[] }
+        Self {
+            rows,
+            offsets: &[],
+            at: 0,
+            found: &[],
+        }
     }
 
     /// The rows to search for a key of `len` columns, and whether all of them match it.
@@ -74,7 +93,14 @@ impl<'a, R: Row> Cursor<'a, R> {
 
     /// Finds the rows in `low..=high`, which have their first `len` columns in common.
     #[inline]
-    pub fn seek(&mut self, low: R, high: R, len: usize, is_whole_group: bool, layout: Layout) -> usize {
+    pub fn seek(
+        &mut self,
+        low: R,
+        high: R,
+        len: usize,
+        is_whole_group: bool,
+        layout: Layout,
+    ) -> usize {
         let (start, end, all_match) = self.group(low, len, layout);
         self.found = if all_match && is_whole_group {
             &self.rows[start..end]
@@ -90,9 +116,10 @@ impl<'a, R: Row> Cursor<'a, R> {
     pub fn contains(&mut self, key: R, len: usize, layout: Layout) -> bool {
         match self.group(key, len, layout) {
             (start, end, true) => start < end,
-            (start, end, false) => {
-                self.from(key, start, end).first().is_some_and(|&row| row <= key.ceiling(len, layout))
-            }
+            (start, end, false) => self
+                .from(key, start, end)
+                .first()
+                .is_some_and(|&row| row <= key.ceiling(len, layout)),
         }
     }
 

@@ -46,14 +46,18 @@ pub struct Join<'a, R: Row> {
 
 impl<R: Row> Join<'_, R> {
     pub fn run(&self, stages: &[Stage], bindings: &Relation<R>, lane: &mut Lane<R>) {
-        let Some((stage, later)) = stages.split_first() else { return };
+        let Some((stage, later)) = stages.split_first() else {
+            return;
+        };
         if bindings.is_empty() || self.is_halted() {
             return;
         }
         let aggregated = stage
             .aggregation
             .as_ref()
-            .map_or(Vec::new(), |aggregation| self.aggregate(aggregation, bindings));
+            .map_or(Vec::new(), |aggregation| {
+                self.aggregate(aggregation, bindings)
+            });
         let (current, nothing) = (Cell::new((R::EMPTY, 0)), R::EMPTY);
         let leapers = StageLeapers::new(self, stage, &aggregated, &current, &nothing);
         let (layout, chunk_rows, runs, computed) = (
@@ -62,8 +66,12 @@ impl<R: Row> Join<'_, R> {
             &stage.output.from_proposal[..],
             &stage.output.computed[..],
         );
-        let (mut chunk, mut last) =
-            (Relation { elements: Vec::with_capacity(chunk_rows.min(2 * bindings.len())) }, None);
+        let (mut chunk, mut last) = (
+            Relation {
+                elements: Vec::with_capacity(chunk_rows.min(2 * bindings.len())),
+            },
+            None,
+        );
         Relation::from_leapjoin(bindings, leapers, |&binding, &row: &R| {
             let (mut output, key_len) = current.get();
             for run in runs {
@@ -95,7 +103,11 @@ impl<R: Row> Join<'_, R> {
         if self.is_halted() {
             return chunk.elements.clear();
         } else if let Some(allowance) = &self.allowance {
-            let earned = if later.is_empty() { self.runner.tuning.work_per_row as isize } else { -1 };
+            let earned = if later.is_empty() {
+                self.runner.tuning.work_per_row as isize
+            } else {
+                -1
+            };
             allowance.fetch_add(earned * chunk.len() as isize, Relaxed);
         }
         if later.is_empty() {
@@ -104,7 +116,10 @@ impl<R: Row> Join<'_, R> {
         // Duplicates would multiply from stage to stage, but there are often none to pay for the sort.
         if stage.projects
             && (later.len() > 1
-                || self.unsorted_chunks.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err())
+                || self
+                    .unsorted_chunks
+                    .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
+                    .is_err())
         {
             let before = chunk.len();
             *chunk = relation(std::mem::take(&mut chunk.elements));
@@ -120,14 +135,24 @@ impl<R: Row> Join<'_, R> {
     fn aggregate(&self, aggregation: &Aggregation, bindings: &[R]) -> Vec<R> {
         let (layout, len) = (self.layout, aggregation.group.len);
         let groups = relation(
-            bindings.iter().map(|&binding| self.pack(&aggregation.group, binding, R::EMPTY)).collect(),
+            bindings
+                .iter()
+                .map(|&binding| self.pack(&aggregation.group, binding, R::EMPTY))
+                .collect(),
         );
-        let mut lane = Lane::new(aggregation.matches.stages.last().map_or(0, |last| last.output.len));
+        let mut lane = Lane::new(
+            aggregation
+                .matches
+                .stages
+                .last()
+                .map_or(0, |last| last.output.len),
+        );
         self.run(&aggregation.matches.stages, &groups, &mut lane);
         let all = lane.take();
         let mut rest: &[R] = &all;
         let results = groups.iter().filter_map(|&group| {
-            let matches = rest.split_off(..gallop(rest, |row| row <= group.ceiling(len, layout)))?;
+            let matches =
+                rest.split_off(..gallop(rest, |row| row <= group.ceiling(len, layout)))?;
             let targets = matches.iter().map(|row| row.get(len, layout) as i32);
             let result = match aggregation.aggregator {
                 Aggregator::Count => matches.len() as i32,
@@ -141,19 +166,31 @@ impl<R: Row> Join<'_, R> {
     }
 
     /// Gives a cursor for each sorted batch that `lookup` searches.
-    pub fn open<'s>(&'s self, relation: RelationId, lookup: &Lookup, mut add: impl FnMut(Cursor<'s, R>)) {
+    pub fn open<'s>(
+        &'s self,
+        relation: RelationId,
+        lookup: &Lookup,
+        mut add: impl FnMut(Cursor<'s, R>),
+    ) {
         match self
             .growing
             .iter()
             .find(|growing| growing.relation == relation && lookup.can_use(growing.order))
         {
             Some(growing) => {
-                growing.stable.iter().for_each(|batch| add(Cursor::new(batch)));
+                growing
+                    .stable
+                    .iter()
+                    .for_each(|batch| add(Cursor::new(batch)));
                 if !lookup.old_only {
                     add(Cursor::new(growing.recent));
                 }
             }
-            None => add(self.runner.store.index(relation, lookup).cursor(self.layout)),
+            None => add(self
+                .runner
+                .store
+                .index(relation, lookup)
+                .cursor(self.layout)),
         }
     }
 
@@ -161,7 +198,13 @@ impl<R: Row> Join<'_, R> {
     #[inline(always)]
     pub fn pack_binding(&self, recipe: &Recipe, binding: R) -> R {
         recipe.from_binding.iter().fold(R::EMPTY, |row, run| {
-            row.with_run(run.to.into(), binding, run.from.into(), run.len.into(), self.layout)
+            row.with_run(
+                run.to.into(),
+                binding,
+                run.from.into(),
+                run.len.into(),
+                self.layout,
+            )
         })
     }
 
@@ -169,14 +212,28 @@ impl<R: Row> Join<'_, R> {
     pub fn pack(&self, recipe: &Recipe, binding: R, proposal: R) -> R {
         let mut row = self.pack_binding(recipe, binding);
         for run in &recipe.from_proposal {
-            row = row.with_run(run.to.into(), proposal, run.from.into(), run.len.into(), self.layout);
+            row = row.with_run(
+                run.to.into(),
+                proposal,
+                run.from.into(),
+                run.len.into(),
+                self.layout,
+            );
         }
-        if recipe.computed.is_empty() { row } else { self.compute(&recipe.computed, row, binding, proposal) }
+        if recipe.computed.is_empty() {
+            row
+        } else {
+            self.compute(&recipe.computed, row, binding, proposal)
+        }
     }
 
     fn compute(&self, columns: &[(usize, Code)], row: R, binding: R, proposal: R) -> R {
         columns.iter().fold(row, |row, (column, code)| {
-            row.with(*column, self.fitting(self.value(code, binding, proposal)), self.layout)
+            row.with(
+                *column,
+                self.fitting(self.value(code, binding, proposal)),
+                self.layout,
+            )
         })
     }
 
@@ -186,7 +243,10 @@ impl<R: Row> Join<'_, R> {
         if value <= self.layout.largest() {
             return value;
         }
-        self.stop(Halt::Narrow { columns: 0, bits: Value::BITS })
+        self.stop(Halt::Narrow {
+            columns: 0,
+            bits: Value::BITS,
+        })
     }
 
     #[inline]
@@ -199,16 +259,26 @@ impl<R: Row> Join<'_, R> {
         }
     }
 
-    fn apply(&self, functor: crate::datalog::Functor, arguments: &[Code], binding: R, proposal: R) -> Value {
-        let arguments: SmallVec<[Value; 4]> =
-            arguments.iter().map(|argument| self.value(argument, binding, proposal)).collect();
+    fn apply(
+        &self,
+        functor: crate::datalog::Functor,
+        arguments: &[Code],
+        binding: R,
+        proposal: R,
+    ) -> Value {
+        let arguments: SmallVec<[Value; 4]> = arguments
+            .iter()
+            .map(|argument| self.value(argument, binding, proposal))
+            .collect();
         if self.is_halted() {
             return 0;
         }
         self.runner
             .strings
             .apply(functor, &arguments)
-            .unwrap_or_else(|cause| self.stop(Halt::Failed(Error::at(self.location.clone(), cause))))
+            .unwrap_or_else(|cause| {
+                self.stop(Halt::Failed(Error::at(self.location.clone(), cause)))
+            })
     }
 
     #[inline]

@@ -19,7 +19,12 @@ pub struct Known<R> {
 
 impl<R: Row> Known<R> {
     pub fn new(arity: usize, layout: Layout) -> Self {
-        Self { words: FxHashMap::default(), arity: arity.max(1), layout, len: 0 }
+        Self {
+            words: FxHashMap::default(),
+            arity: arity.max(1),
+            layout,
+            len: 0,
+        }
     }
 
     /// Adds `rows`, and leaves in them those that are new, once each.

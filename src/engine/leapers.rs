@@ -50,7 +50,16 @@ impl<'s, 'a, R: Row> StageLeapers<'s, 'a, R> {
         let last = (stage.repeats
             && (!stage.checks.is_empty() || cursors_of[stage.proposers[0].lookup].len() > 1))
             .then(|| (None, false, Vec::new()));
-        Self { join, stage, cursors, cursors_of, current, nothing, last, work: 0 }
+        Self {
+            join,
+            stage,
+            cursors,
+            cursors_of,
+            current,
+            nothing,
+            last,
+            work: 0,
+        }
     }
 
     #[inline(always)]
@@ -78,10 +87,16 @@ impl<'s, 'a, R: Row> StageLeapers<'s, 'a, R> {
     fn accepts(&mut self, binding: R, chosen: usize, row: R) -> bool {
         let (join, stage) = (self.join, self.stage);
         let proposal = row.skip(self.current.get().1, join.layout);
-        let mut others = stage.proposers.iter().enumerate().filter(|&(index, _)| index != chosen);
+        let mut others = stage
+            .proposers
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index != chosen);
         others.all(|(_, other)| {
             let whole = join.pack(&other.whole, binding, proposal);
-            self.cursors[self.cursors_of[other.lookup].clone()].iter_mut().any(|cursor| cursor.skip_to(whole))
+            self.cursors[self.cursors_of[other.lookup].clone()]
+                .iter_mut()
+                .any(|cursor| cursor.skip_to(whole))
         }) && self.passes(&stage.checks, binding, proposal)
     }
 
@@ -124,7 +139,11 @@ impl<'s, R: Row> datafrog::Leapers<'s, R, R> for StageLeapers<'s, '_, R> {
         if stage.proposers.is_empty() {
             return report(0, 1);
         }
-        let allowed = if stage.bounds.is_empty() { None } else { self.allowed(binding) };
+        let allowed = if stage.bounds.is_empty() {
+            None
+        } else {
+            self.allowed(binding)
+        };
         for (index, proposer) in stage.proposers.iter().enumerate() {
             let recipe = &stage.lookups[proposer.lookup].key;
             let key = join.pack(recipe, binding, R::EMPTY);
@@ -140,12 +159,14 @@ impl<'s, R: Row> datafrog::Leapers<'s, R, R> for StageLeapers<'s, '_, R> {
                 Some((low, high)) if low > high => return report(0, 0),
                 Some((low, high)) => (
                     key.with(recipe.len, low as Value, layout),
-                    key.with(recipe.len, high as Value, layout).ceiling(recipe.len + 1, layout),
+                    key.with(recipe.len, high as Value, layout)
+                        .ceiling(recipe.len + 1, layout),
                 ),
             };
             let cursors = self.cursors[self.cursors_of[proposer.lookup].clone()].iter_mut();
-            let count =
-                cursors.map(|cursor| cursor.seek(low, high, recipe.len, allowed.is_none(), layout)).sum();
+            let count = cursors
+                .map(|cursor| cursor.seek(low, high, recipe.len, allowed.is_none(), layout))
+                .sum();
             report(index, count);
             if count == 0 {
                 return;
@@ -160,15 +181,24 @@ impl<'s, R: Row> datafrog::Leapers<'s, R, R> for StageLeapers<'s, '_, R> {
             self.join.pack_binding(&stage.output, binding),
             proposer.map_or(0, |proposer| stage.lookups[proposer.lookup].key.len),
         ));
-        let Some(proposer) = proposer else { return values.push(self.nothing) };
+        let Some(proposer) = proposer else {
+            return values.push(self.nothing);
+        };
         match &self.last {
             Some((_, true, passed)) => {
                 self.work += passed.len();
                 values.extend(passed);
             }
             _ => {
-                self.gather(binding, chosen, self.cursors_of[proposer.lookup].clone(), values);
-                self.last.iter_mut().for_each(|(.., passed)| passed.extend(values.iter()));
+                self.gather(
+                    binding,
+                    chosen,
+                    self.cursors_of[proposer.lookup].clone(),
+                    values,
+                );
+                self.last
+                    .iter_mut()
+                    .for_each(|(.., passed)| passed.extend(values.iter()));
             }
         }
     }
@@ -181,7 +211,13 @@ impl<'s, R: Row> datafrog::Leapers<'s, R, R> for StageLeapers<'s, '_, R> {
 impl<'s, R: Row> StageLeapers<'s, '_, R> {
     /// The rows that the cursors of the proposer at `chosen` have found, and that pass.
     #[inline]
-    fn gather(&mut self, binding: R, chosen: usize, cursors: Range<usize>, values: &mut Vec<&'s R>) {
+    fn gather(
+        &mut self,
+        binding: R,
+        chosen: usize,
+        cursors: Range<usize>,
+        values: &mut Vec<&'s R>,
+    ) {
         let several_batches = cursors.len() > 1;
         if self.stage.one_is_enough && !(several_batches && self.stage.proposers.len() > 1) {
             for cursor in cursors {

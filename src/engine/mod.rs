@@ -57,7 +57,12 @@ impl Engine {
             .map(|relation| (!relation.inputs.is_empty()).then(|| schema.add(&relation.signature)))
             .collect();
         let plans = program.rules.iter().map(|_| OnceLock::new()).collect();
-        Self { program, inputs, plans, tuning: Tuning::default() }
+        Self {
+            program,
+            inputs,
+            plans,
+            tuning: Tuning::default(),
+        }
     }
 
     pub fn input(&self, relation: RelationId) -> Option<TableId> {
@@ -122,7 +127,12 @@ enum AnyStore {
 
 impl AnyStore {
     /// The relations of `old`, in the narrowest rows that have room for `columns`.
-    fn holding<R: Row>(columns: usize, layout: Layout, old: &mut Store<R>, program: &Program) -> Self {
+    fn holding<R: Row>(
+        columns: usize,
+        layout: Layout,
+        old: &mut Store<R>,
+        program: &Program,
+    ) -> Self {
         if columns <= u64::capacity(layout) {
             Self::Narrow(old.repack(program, layout))
         } else if columns <= u128::capacity(layout) {
@@ -161,13 +171,20 @@ pub struct Query<'q> {
 
 impl<'e> Evaluation<'e> {
     pub fn new(engine: &'e Engine, mut facts: Facts, budget: Budget) -> Self {
-        let constants = engine.program.constants.iter().map(|constant| match constant {
-            Constant::Number(number) => *number as Value,
-            Constant::Symbol(name) => facts.symbols.intern(name),
-        });
+        let constants = engine
+            .program
+            .constants
+            .iter()
+            .map(|constant| match constant {
+                Constant::Number(number) => *number as Value,
+                Constant::Symbol(name) => facts.symbols.intern(name),
+            });
         let constants: Vec<Value> = constants.collect();
         let has_numbers = |id: TableId| {
-            facts.schema[id].columns.iter().any(|column| column.kind == crate::facts::Kind::Number)
+            facts.schema[id]
+                .columns
+                .iter()
+                .any(|column| column.kind == crate::facts::Kind::Number)
         };
         let numeric = engine
             .inputs
@@ -175,8 +192,13 @@ impl<'e> Evaluation<'e> {
             .flatten()
             .filter(|&&id| has_numbers(id))
             .flat_map(|&id| facts.table(id).cells());
-        let all_bits = numeric.chain(&constants).fold(facts.symbols.len() as Value, |all, value| all | value);
-        let (tuning, layout) = (engine.tuning, Layout::holding(all_bits).at_least(engine.tuning.least_bits));
+        let all_bits = numeric
+            .chain(&constants)
+            .fold(facts.symbols.len() as Value, |all, value| all | value);
+        let (tuning, layout) = (
+            engine.tuning,
+            Layout::holding(all_bits).at_least(engine.tuning.least_bits),
+        );
         let store = AnyStore::holding(
             tuning.least_columns,
             layout,
@@ -184,7 +206,14 @@ impl<'e> Evaluation<'e> {
             &engine.program,
         );
         Self {
-            context: Context { engine, facts, constants, meter: Meter::start(budget), tuning, costs: None },
+            context: Context {
+                engine,
+                facts,
+                constants,
+                meter: Meter::start(budget),
+                tuning,
+                costs: None,
+            },
             store,
         }
     }
@@ -207,7 +236,10 @@ impl<'e> Evaluation<'e> {
 
     /// The facts that a relation starts from.
     pub fn given(&self, relation: RelationId) -> Option<&Table> {
-        self.context.engine.input(relation).map(|table| self.context.facts.table(table))
+        self.context
+            .engine
+            .input(relation)
+            .map(|table| self.context.facts.table(table))
     }
 
     /// The value of each constant of the program.
@@ -217,7 +249,10 @@ impl<'e> Evaluation<'e> {
 
     /// From now on, records what each rule costs.
     pub fn profile(&mut self) {
-        self.context.costs = Some(Mutex::new(vec![RuleCost::default(); self.program().rules.len()]));
+        self.context.costs = Some(Mutex::new(vec![
+            RuleCost::default();
+            self.program().rules.len()
+        ]));
     }
 
     pub fn costs(&self) -> Vec<RuleCost> {
@@ -245,9 +280,16 @@ impl<'e> Evaluation<'e> {
 
     /// The distinct answers of a query.
     pub fn query(&mut self, query: &Query<'_>) -> Result<Table> {
-        let plan =
-            planner::plan(self.program(), query.rule, query.body, query.select, Start::Given(query.given));
-        self.widening(|store, context| with_store!(store, store => store.query(context, query, &plan)))
+        let plan = planner::plan(
+            self.program(),
+            query.rule,
+            query.body,
+            query.select,
+            Start::Given(query.given),
+        );
+        self.widening(
+            |store, context| with_store!(store, store => store.query(context, query, &plan)),
+        )
     }
 
     /// Runs `work`, and again with wider rows for as long as it finds them too narrow.

@@ -24,15 +24,23 @@ pub fn successor<R: Row>(rows: &[R], arity: usize, layout: Layout) -> Vec<R> {
 /// Positions are a reverse postorder, so a chain is a run of consecutive positions, and every cycle
 /// has an edge to a position that is not greater. A chain is named by the position of its first node.
 pub fn chains<R: Row>(edges: &[R], starts: &[R], layout: Layout) -> Vec<R> {
-    let mut edges: Vec<[Value; 2]> =
-        edges.iter().map(|edge| [edge.get(0, layout), edge.get(1, layout)]).collect();
+    let mut edges: Vec<[Value; 2]> = edges
+        .iter()
+        .map(|edge| [edge.get(0, layout), edge.get(1, layout)])
+        .collect();
     let largest = edges.as_flattened().iter().copied().max().unwrap_or(0);
     // Symbols are dense enough to index by. Numbers may not be.
     let is_dense = largest as usize <= 8 * edges.len() + 1024;
     let values: Vec<Value> = if is_dense {
         (0..=largest).collect()
     } else {
-        edges.as_flattened().iter().copied().sorted().dedup().collect()
+        edges
+            .as_flattened()
+            .iter()
+            .copied()
+            .sorted()
+            .dedup()
+            .collect()
     };
     let node = |value: Value| {
         if is_dense {
@@ -41,7 +49,10 @@ pub fn chains<R: Row>(edges: &[R], starts: &[R], layout: Layout) -> Vec<R> {
             values.binary_search(&value).ok()
         }
     };
-    edges.as_flattened_mut().iter_mut().for_each(|value| *value = node(*value).unwrap_or_default() as Value);
+    edges
+        .as_flattened_mut()
+        .iter_mut()
+        .for_each(|value| *value = node(*value).unwrap_or_default() as Value);
 
     let (mut offsets, mut incoming) = (vec![0u32; values.len() + 1], vec![0u32; values.len()]);
     for &[from, to] in &edges {
@@ -58,17 +69,31 @@ pub fn chains<R: Row>(edges: &[R], starts: &[R], layout: Layout) -> Vec<R> {
             continues[to as usize] = Some(from as u32);
         }
     }
-    let starts: Vec<usize> = starts.iter().filter_map(|start| node(start.get(0, layout))).collect();
+    let starts: Vec<usize> = starts
+        .iter()
+        .filter_map(|start| node(start.get(0, layout)))
+        .collect();
     starts.iter().for_each(|&start| continues[start] = None);
 
     // A search that enters each chain at its first node finishes the chain's nodes in one run.
     let nodes = 0..values.len();
     let sources = nodes.clone().filter(|&node| incoming[node] == 0);
     let heads = nodes.clone().filter(|&node| continues[node].is_none());
-    let (mut seen, mut finished, mut stack) =
-        (vec![false; values.len()], Vec::with_capacity(values.len()), Vec::new());
-    for root in starts.iter().copied().chain(sources).chain(heads).chain(nodes) {
-        if incoming[root] as usize + successors(root).len() > 0 && !std::mem::replace(&mut seen[root], true) {
+    let (mut seen, mut finished, mut stack) = (
+        vec![false; values.len()],
+        Vec::with_capacity(values.len()),
+        Vec::new(),
+    );
+    for root in starts
+        .iter()
+        .copied()
+        .chain(sources)
+        .chain(heads)
+        .chain(nodes)
+    {
+        if incoming[root] as usize + successors(root).len() > 0
+            && !std::mem::replace(&mut seen[root], true)
+        {
             stack.push((root, successors(root)));
         }
         while let Some((node, untried)) = stack.last_mut() {

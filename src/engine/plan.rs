@@ -28,9 +28,15 @@ impl Plan {
     /// Calls `visit` for each lookup of a relation, within aggregates too.
     pub fn each_lookup<'p>(&'p self, visit: &mut impl FnMut(RelationId, &'p Lookup)) {
         for stage in &self.stages {
-            stage.aggregation.iter().for_each(|aggregation| aggregation.matches.each_lookup(visit));
+            stage
+                .aggregation
+                .iter()
+                .for_each(|aggregation| aggregation.matches.each_lookup(visit));
             for lookup in &stage.lookups {
-                lookup.relation.into_iter().for_each(|relation| visit(relation, lookup));
+                lookup
+                    .relation
+                    .into_iter()
+                    .for_each(|relation| visit(relation, lookup));
             }
         }
     }
@@ -152,11 +158,18 @@ impl FromIterator<Code> for Recipe {
             match runs.last_mut() {
                 Some(run)
                     if (from, to)
-                        == (run.from as usize + run.len as usize, run.to as usize + run.len as usize) =>
+                        == (
+                            run.from as usize + run.len as usize,
+                            run.to as usize + run.len as usize,
+                        ) =>
                 {
                     run.len = run.len.saturating_add(1)
                 }
-                _ => runs.push(Run { from: from as u8, to: to as u8, len: 1 }),
+                _ => runs.push(Run {
+                    from: from as u8,
+                    to: to as u8,
+                    len: 1,
+                }),
             }
         }
         recipe

@@ -21,11 +21,15 @@ pub struct Layout {
 
 impl Layout {
     pub fn holding(value: Value) -> Self {
-        Self { bits: (value | 1).ilog2() + 1 }
+        Self {
+            bits: (value | 1).ilog2() + 1,
+        }
     }
 
     pub fn at_least(self, bits: u32) -> Self {
-        Self { bits: self.bits.max(bits) }
+        Self {
+            bits: self.bits.max(bits),
+        }
     }
 
     pub fn largest(self) -> Value {
@@ -57,7 +61,9 @@ pub trait Row: Copy + Ord + Hash + Debug + Send + Sync + 'static {
         values
             .into_iter()
             .enumerate()
-            .fold(Self::EMPTY, |row, (column, value)| row.with(column, value, layout))
+            .fold(Self::EMPTY, |row, (column, value)| {
+                row.with(column, value, layout)
+            })
     }
 
     /// The row without the lowest six bits of its last column, and those bits.
@@ -74,9 +80,23 @@ pub trait Row: Copy + Ord + Hash + Debug + Send + Sync + 'static {
         let cells = &table.cells()[range.start * table.arity()..range.end * table.arity()];
         // With a constant arity, the loop is unrolled and vectorised.
         match table.arity() {
-            2 => rows.extend(cells.as_chunks::<2>().0.iter().map(|&row| Self::pack(row, layout))),
-            3 => rows.extend(cells.as_chunks::<3>().0.iter().map(|&row| Self::pack(row, layout))),
-            _ => rows.extend(range.map(|index| Self::pack(table.row(index).iter().copied(), layout))),
+            2 => rows.extend(
+                cells
+                    .as_chunks::<2>()
+                    .0
+                    .iter()
+                    .map(|&row| Self::pack(row, layout)),
+            ),
+            3 => rows.extend(
+                cells
+                    .as_chunks::<3>()
+                    .0
+                    .iter()
+                    .map(|&row| Self::pack(row, layout)),
+            ),
+            _ => {
+                rows.extend(range.map(|index| Self::pack(table.row(index).iter().copied(), layout)))
+            }
         }
     }
 
@@ -105,8 +125,16 @@ macro_rules! integer_row {
             }
 
             #[inline]
-            fn with_run(self, to: usize, other: Self, from: usize, len: usize, layout: Layout) -> Self {
-                let run = (other << (from as u32 * layout.bits)) >> (Self::BITS - len as u32 * layout.bits);
+            fn with_run(
+                self,
+                to: usize,
+                other: Self,
+                from: usize,
+                len: usize,
+                layout: Layout,
+            ) -> Self {
+                let run = (other << (from as u32 * layout.bits))
+                    >> (Self::BITS - len as u32 * layout.bits);
                 self | run << (Self::BITS - (to + len) as u32 * layout.bits)
             }
 
@@ -188,6 +216,8 @@ impl Row for Wide {
     }
 
     fn scatter(self) -> u64 {
-        self.iter().fold(0, |hash, &value| (hash ^ u64::from(value)).wrapping_mul(GOLDEN_RATIO))
+        self.iter().fold(0, |hash, &value| {
+            (hash ^ u64::from(value)).wrapping_mul(GOLDEN_RATIO)
+        })
     }
 }

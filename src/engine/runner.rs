@@ -62,7 +62,14 @@ pub struct Runner<'a, R: Row> {
 
 impl<'a, R: Row> Runner<'a, R> {
     pub fn new(store: &'a Store<R>, context: &'a mut Context<'_>) -> Self {
-        let Context { engine, facts, constants, meter, tuning, costs } = context;
+        let Context {
+            engine,
+            facts,
+            constants,
+            meter,
+            tuning,
+            costs,
+        } = context;
         Self {
             engine,
             store,
@@ -95,12 +102,16 @@ impl<'a, R: Row> Runner<'a, R> {
         let time = start.elapsed();
         let mut relations = Vec::from_iter(plan.source);
         plan.each_lookup(&mut |relation, _| relations.push(relation));
-        let order = relations.iter().map(|&relation| program[relation].name()).join(", ");
+        let order = relations
+            .iter()
+            .map(|&relation| program[relation].name())
+            .join(", ");
         let cost = &mut costs.lock().unwrap_or_else(PoisonError::into_inner)[id.0];
         cost.time += time;
         cost.rounds += 1;
         cost.tuples += sink.given() - given;
-        cost.join_orders.extend((!cost.join_orders.contains(&order)).then_some(order));
+        cost.join_orders
+            .extend((!cost.join_orders.contains(&order)).then_some(order));
         outcome
     }
 
@@ -136,19 +147,30 @@ impl<'a, R: Row> Runner<'a, R> {
             },
         );
         let take_pieces = |lane: &mut Lane<R>| {
-            let mut piece = Relation { elements: Vec::new() };
+            let mut piece = Relation {
+                elements: Vec::new(),
+            };
             for start in std::iter::repeat_with(|| next.fetch_add(rows, Ordering::Relaxed))
                 .take_while(|&start| start < source.len())
             {
-                source.copy(start..source.len().min(start + rows), self.layout, &mut piece.elements);
+                source.copy(
+                    start..source.len().min(start + rows),
+                    self.layout,
+                    &mut piece.elements,
+                );
                 if let Some(len) = plan.source_prefix {
-                    piece.elements.dedup_by_key(|row| row.ceiling(len, self.layout));
+                    piece
+                        .elements
+                        .dedup_by_key(|row| row.ceiling(len, self.layout));
                 }
                 join.run(&plan.stages, &piece, lane);
             }
         };
         match source {
-            _ if is_shared => sink.lanes(rayon::current_num_threads()).par_iter_mut().for_each(take_pieces),
+            _ if is_shared => sink
+                .lanes(rayon::current_num_threads())
+                .par_iter_mut()
+                .for_each(take_pieces),
             Source::Packed(rows) => join.run(&plan.stages, rows, &mut sink.lanes(1)[0]),
             Source::Facts(_) => take_pieces(&mut sink.lanes(1)[0]),
         }

@@ -35,7 +35,13 @@ pub struct Lane<R: Row> {
 
 impl<R: Row> Lane<R> {
     pub fn new(arity: usize) -> Self {
-        Self { arity, unsorted: Vec::new(), batches: Vec::new(), recent: Vec::new(), given: 0 }
+        Self {
+            arity,
+            unsorted: Vec::new(),
+            batches: Vec::new(),
+            recent: Vec::new(),
+            given: 0,
+        }
     }
 
     /// Takes the rows out of `rows`.
@@ -79,7 +85,8 @@ impl<R: Row> Lane<R> {
     }
 
     pub fn bytes(&self) -> usize {
-        (self.unsorted.len() + self.batches.iter().map(|batch| batch.len()).sum::<usize>()) * size_of::<R>()
+        (self.unsorted.len() + self.batches.iter().map(|batch| batch.len()).sum::<usize>())
+            * size_of::<R>()
     }
 
     /// Everything since the last call.
@@ -113,11 +120,18 @@ impl<R: Row> Sink<R> {
     pub fn take_new(&mut self, known: &mut Known<R>) -> Vec<R> {
         let mut new = Vec::new();
         for lane in &mut self.0 {
-            for mut rows in
-                lane.batches.drain(..).map(|batch| batch.elements).chain([std::mem::take(&mut lane.unsorted)])
+            for mut rows in lane
+                .batches
+                .drain(..)
+                .map(|batch| batch.elements)
+                .chain([std::mem::take(&mut lane.unsorted)])
             {
                 known.add(&mut rows);
-                if new.is_empty() { new = rows } else { new.append(&mut rows) }
+                if new.is_empty() {
+                    new = rows
+                } else {
+                    new.append(&mut rows)
+                }
             }
         }
         new
@@ -127,7 +141,10 @@ impl<R: Row> Sink<R> {
     pub fn take(&mut self) -> Relation<R> {
         match self.0.as_mut_slice() {
             [first, others @ ..] if others.iter().all(|lane| lane.bytes() == 0) => first.take(),
-            lanes => lanes.par_iter_mut().map(Lane::take).reduce(|| relation(Vec::new()), Relation::merge),
+            lanes => lanes
+                .par_iter_mut()
+                .map(Lane::take)
+                .reduce(|| relation(Vec::new()), Relation::merge),
         }
     }
 }

@@ -54,9 +54,20 @@ impl Tuning {
         };
         [
             eager,
-            Self { least_bits: 32, least_columns: 4, ..eager },
-            Self { least_columns: crate::limits::ARITY, least_bits: 16, ..eager },
-            Self { least_bits: 32, ..Self::default() },
+            Self {
+                least_bits: 32,
+                least_columns: 4,
+                ..eager
+            },
+            Self {
+                least_columns: crate::limits::ARITY,
+                least_bits: 16,
+                ..eager
+            },
+            Self {
+                least_bits: 32,
+                ..Self::default()
+            },
         ]
     }
 }

@@ -23,8 +23,15 @@ pub struct Facts {
 
 impl Facts {
     pub(crate) fn new(schema: &Arc<Schema>) -> Self {
-        let tables = schema.iter().map(|(_, signature)| Table::new(signature.columns.len())).collect();
-        Self { schema: Arc::clone(schema), symbols: Symbols::default(), tables }
+        let tables = schema
+            .iter()
+            .map(|(_, signature)| Table::new(signature.columns.len()))
+            .collect();
+        Self {
+            schema: Arc::clone(schema),
+            symbols: Symbols::default(),
+            tables,
+        }
     }
 
     /// Adds a row to the input relation called `relation`.
@@ -72,16 +79,18 @@ impl Facts {
         if Arc::ptr_eq(&self.schema, schema) {
             return Ok(());
         }
-        let tables = schema.iter().map(|(_, signature)| match self.schema.find(&signature.name) {
-            Some(old) if self.schema[old].has_columns_of(signature) => {
-                Ok(std::mem::take(&mut self.tables[old.0]))
-            }
-            Some(old) => Err(Error::new(format!(
-                "the facts have `{}`, but the rules read `{signature}`",
-                self.schema[old]
-            ))),
-            None => Ok(Table::new(signature.columns.len())),
-        });
+        let tables = schema
+            .iter()
+            .map(|(_, signature)| match self.schema.find(&signature.name) {
+                Some(old) if self.schema[old].has_columns_of(signature) => {
+                    Ok(std::mem::take(&mut self.tables[old.0]))
+                }
+                Some(old) => Err(Error::new(format!(
+                    "the facts have `{}`, but the rules read `{signature}`",
+                    self.schema[old]
+                ))),
+                None => Ok(Table::new(signature.columns.len())),
+            });
         self.tables = tables.collect::<Result<_>>()?;
         self.schema = Arc::clone(schema);
         Ok(())

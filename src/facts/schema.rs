@@ -16,7 +16,11 @@ pub enum Kind {
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Number { "number" } else { "symbol" })
+        f.write_str(if *self == Self::Number {
+            "number"
+        } else {
+            "symbol"
+        })
     }
 }
 
@@ -50,16 +54,18 @@ pub struct Signature {
 impl Signature {
     /// Whether rows of `other` can serve as rows of this relation.
     pub(crate) fn has_columns_of(&self, other: &Self) -> bool {
-        self.columns.iter().map(|column| column.kind).eq(other.columns.iter().map(|column| column.kind))
+        self.columns
+            .iter()
+            .map(|column| column.kind)
+            .eq(other.columns.iter().map(|column| column.kind))
     }
 }
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let columns = self
-            .columns
-            .iter()
-            .format_with(", ", |column, f| f(&format_args!("{}: {}", column.name, column.type_name)));
+        let columns = self.columns.iter().format_with(", ", |column, f| {
+            f(&format_args!("{}: {}", column.name, column.type_name))
+        });
         write!(f, "{}({columns})", self.name)
     }
 }
@@ -92,15 +98,21 @@ impl Schema {
 
     /// A relation of `rules/schema.dl`, with which the schema of every analysis starts.
     pub fn builtin(&self, name: &str) -> TableId {
-        self.find(name).unwrap_or_else(|| panic!("`{name}` is declared in rules/schema.dl"))
+        self.find(name)
+            .unwrap_or_else(|| panic!("`{name}` is declared in rules/schema.dl"))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (TableId, &Signature)> {
-        self.signatures.iter().enumerate().map(|(index, signature)| (TableId(index), signature))
+        self.signatures
+            .iter()
+            .enumerate()
+            .map(|(index, signature)| (TableId(index), signature))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.signatures.iter().map(|signature| signature.name.as_str())
+        self.signatures
+            .iter()
+            .map(|signature| signature.name.as_str())
     }
 
     pub fn len(&self) -> usize {

@@ -27,7 +27,9 @@ fn hash(bytes: &[u8]) -> u64 {
 
 impl Symbols {
     pub fn find(&self, name: &[u8]) -> Option<Value> {
-        self.index.find(hash(name), |&value| self.bytes(value) == name).copied()
+        self.index
+            .find(hash(name), |&value| self.bytes(value) == name)
+            .copied()
     }
 
     pub fn intern(&mut self, name: &str) -> Value {
@@ -47,9 +49,11 @@ impl Symbols {
         };
         // Growing hashes every name again, so it is done seldom.
         if self.index.len() == self.index.capacity() {
-            self.index.reserve((3 * self.index.len()).clamp(200, 1 << 16), rehash);
+            self.index
+                .reserve((3 * self.index.len()).clamp(200, 1 << 16), rehash);
         }
-        self.index.insert_unique(hash(name.as_bytes()), value, rehash);
+        self.index
+            .insert_unique(hash(name.as_bytes()), value, rehash);
         value
     }
 
@@ -65,7 +69,9 @@ impl Symbols {
             Kind::Symbol => Ok(self.intern(text)),
             Kind::Number => match text.parse::<i32>() {
                 Ok(number) => Ok(number as Value),
-                Err(_) => Err(Error::new(format!("expected a 32-bit number, found `{text}`"))),
+                Err(_) => Err(Error::new(format!(
+                    "expected a 32-bit number, found `{text}`"
+                ))),
             },
         }
     }

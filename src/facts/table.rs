@@ -12,7 +12,11 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn new(arity: usize) -> Self {
-        Self { arity, len: 0, cells: Vec::new() }
+        Self {
+            arity,
+            len: 0,
+            cells: Vec::new(),
+        }
     }
 
     #[inline]

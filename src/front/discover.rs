@@ -41,12 +41,21 @@ pub struct Input {
 
 impl Input {
     pub(crate) fn new(path: PathBuf, kind: InputKind, size: u64) -> Self {
-        Self { path, kind, size, only: None }
+        Self {
+            path,
+            kind,
+            size,
+            only: None,
+        }
     }
 
     /// The directory of its expected files. With several bodies, that has a subdirectory for each.
     pub fn expected(&self) -> PathBuf {
-        if self.path.is_dir() { self.path.join("expected") } else { self.path.with_extension("expected") }
+        if self.path.is_dir() {
+            self.path.join("expected")
+        } else {
+            self.path.with_extension("expected")
+        }
     }
 }
 
@@ -77,7 +86,9 @@ pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Vec<Result<Inpu
     }
     let metadata = match path.metadata() {
         Ok(metadata) => metadata,
-        Err(error) => return vec![named_body(path, schema).unwrap_or_else(|| Err(Error::io(path, &error)))],
+        Err(error) => {
+            return vec![named_body(path, schema).unwrap_or_else(|| Err(Error::io(path, &error)))];
+        }
     };
     if !metadata.is_dir() {
         // A pipe, such as the shell's `<(…)`, has no extension to go by.
@@ -87,17 +98,29 @@ pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Vec<Result<Inpu
                 .in_file(path)
                 .help("give a `.own`, `.rs`, `.swift` or `.sil` file, a Cargo package, a directory of `.facts` files, or a tree of those")
         };
-        return vec![kind.map(|kind| Input::new(path.to_owned(), kind, metadata.len())).ok_or_else(unknown)];
+        return vec![
+            kind.map(|kind| Input::new(path.to_owned(), kind, metadata.len()))
+                .ok_or_else(unknown),
+        ];
     }
     let is_package = path.join("Cargo.toml").is_file();
     if is_package && packages {
-        return vec![Ok(Input::new(path.to_owned(), InputKind::Package, u64::MAX))];
+        return vec![Ok(Input::new(
+            path.to_owned(),
+            InputKind::Package,
+            u64::MAX,
+        ))];
     }
-    let mut walk = Walk { schema, found: Vec::new(), open: Vec::new() };
+    let mut walk = Walk {
+        schema,
+        found: Vec::new(),
+        open: Vec::new(),
+    };
     walk.directory(path.to_owned());
     if walk.found.is_empty() {
         let error =
-            Error::new("no inputs here: found no program and no directory of `.facts` files").in_file(path);
+            Error::new("no inputs here: found no program and no directory of `.facts` files")
+                .in_file(path);
         let help = if is_package {
             "to compile the package, name its `Cargo.toml`"
         } else {
@@ -110,12 +133,25 @@ pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Vec<Result<Inpu
 
 /// The input for `PATH::name`, if `path` has that form and `PATH` exists.
 fn named_body(path: &Path, schema: &Schema) -> Option<Result<Input>> {
-    let (file, name) = path.to_str()?.split_once("::").filter(|(file, _)| Path::new(file).exists())?;
-    Some(match discover(Path::new(file), schema, true).into_iter().exactly_one() {
-        Ok(input) => input.map(|input| Input { only: Some(name.to_owned()), ..input }),
-        Err(_) => Err(Error::new("`::` must follow one file or package, and this holds several")
+    let (file, name) = path
+        .to_str()?
+        .split_once("::")
+        .filter(|(file, _)| Path::new(file).exists())?;
+    Some(
+        match discover(Path::new(file), schema, true)
+            .into_iter()
+            .exactly_one()
+        {
+            Ok(input) => input.map(|input| Input {
+                only: Some(name.to_owned()),
+                ..input
+            }),
+            Err(_) => Err(Error::new(
+                "`::` must follow one file or package, and this holds several",
+            )
             .in_file(Path::new(file))),
-    })
+        },
+    )
 }
 
 struct Walk<'a> {
@@ -129,7 +165,9 @@ impl Walk<'_> {
     fn directory(&mut self, path: PathBuf) {
         // One call settles nearly every directory of a large batch.
         if let Ok(edges) = path.join("cfg_edge.facts").metadata() {
-            return self.found.push(Ok(Input::new(path, InputKind::Facts, edges.len())));
+            return self
+                .found
+                .push(Ok(Input::new(path, InputKind::Facts, edges.len())));
         }
         if let Err(error) = self.entries(&path) {
             self.found.push(Err(Error::io(&path, &error)));
@@ -141,11 +179,13 @@ impl Walk<'_> {
             .read_dir()?
             .map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?))));
         let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
-        if entries
-            .iter()
-            .any(|(name, _)| name.to_str().and_then(|name| table_of_file(self.schema, name)).is_some())
-        {
-            self.found.push(Ok(Input::new(directory.to_owned(), InputKind::Facts, 0)));
+        if entries.iter().any(|(name, _)| {
+            name.to_str()
+                .and_then(|name| table_of_file(self.schema, name))
+                .is_some()
+        }) {
+            self.found
+                .push(Ok(Input::new(directory.to_owned(), InputKind::Facts, 0)));
             return Ok(());
         }
         let real = directory.canonicalize()?;
@@ -160,9 +200,11 @@ impl Walk<'_> {
                 continue;
             } else if file_type.is_dir() || (file_type.is_symlink() && path.is_dir()) {
                 // rustc names a directory after its function, which may be called `target`.
-                let is_skipped = name == "expected" || name.ends_with(".expected") || name == "target";
+                let is_skipped =
+                    name == "expected" || name.ends_with(".expected") || name == "target";
                 if !is_skipped
-                    || path.join("universal_region.facts").exists() && path.join("subset_base.facts").exists()
+                    || path.join("universal_region.facts").exists()
+                        && path.join("subset_base.facts").exists()
                 {
                     self.directory(path);
                 }

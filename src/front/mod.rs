@@ -31,13 +31,22 @@ impl Body {
     /// Whether `name` is its name, or what the source calls it, with or without Swift's argument labels.
     pub fn is_called(&self, name: &str) -> bool {
         let title = self.map.title.as_deref();
-        [self.name.as_deref(), title, title.and_then(|title| title.split(['(', '<']).next())]
-            .contains(&Some(name))
+        [
+            self.name.as_deref(),
+            title,
+            title.and_then(|title| title.split(['(', '<']).next()),
+        ]
+        .contains(&Some(name))
     }
 }
 
 impl From<Facts> for Body {
     fn from(facts: Facts) -> Self {
-        Self { name: None, facts, map: SourceMap::default(), warnings: Vec::new() }
+        Self {
+            name: None,
+            facts,
+            map: SourceMap::default(),
+            warnings: Vec::new(),
+        }
     }
 }

@@ -43,7 +43,9 @@ impl<P> Effect<P> {
         | Self::Consume(place)
         | Self::Copy(place)
         | Self::Destroy(place)
-        | Self::Borrow { reference: place, .. }) = self;
+        | Self::Borrow {
+            reference: place, ..
+        }) = self;
         place
     }
 
@@ -54,7 +56,10 @@ impl<P> Effect<P> {
             Self::Consume(place) => Effect::Consume(f(place)),
             Self::Copy(place) => Effect::Copy(f(place)),
             Self::Destroy(place) => Effect::Destroy(f(place)),
-            Self::Borrow { reference, place } => Effect::Borrow { reference: f(reference), place: f(place) },
+            Self::Borrow { reference, place } => Effect::Borrow {
+                reference: f(reference),
+                place: f(place),
+            },
         }
     }
 }
@@ -130,23 +135,34 @@ pub struct Lowering {
 impl Lowering {
     pub fn new(mut facts: Facts, tables: Tables, entry: Value) -> Self {
         facts.push(tables.entry, &[entry]);
-        Self { facts, tables, places: Vec::new(), entry, starts: Vec::new() }
+        Self {
+            facts,
+            tables,
+            places: Vec::new(),
+            entry,
+            starts: Vec::new(),
+        }
     }
 
     fn info(&mut self, place: Value) -> &mut PlaceInfo {
         if self.places.len() <= place as usize {
-            self.places.resize(self.facts.symbols.len(), PlaceInfo::default());
+            self.places
+                .resize(self.facts.symbols.len(), PlaceInfo::default());
         }
         &mut self.places[place as usize]
     }
 
     /// `place`, and then each place that it lies in.
     fn outwards(&self, place: Value) -> impl Iterator<Item = Value> {
-        std::iter::successors(Some(place), |&place| self.places.get(place as usize)?.parent)
+        std::iter::successors(Some(place), |&place| {
+            self.places.get(place as usize)?.parent
+        })
     }
 
     pub fn is_reference(&self, place: Value) -> bool {
-        self.places.get(place as usize).is_some_and(|info| info.reference.is_some())
+        self.places
+            .get(place as usize)
+            .is_some_and(|info| info.reference.is_some())
     }
 
     pub fn reference(&mut self, variable: Value) {
@@ -172,10 +188,16 @@ impl Lowering {
             return Err("is a field of a reference, which has none".into());
         } else if self.is_reference(field) {
             return Err("is a field, but a reference must be a whole variable".into());
-        } else if self.info(field).parent.is_some() || self.outwards(parent).any(|outer| outer == field) {
+        } else if self.info(field).parent.is_some()
+            || self.outwards(parent).any(|outer| outer == field)
+        {
             return Err("is a field of two places, or of itself".into());
-        } else if self.outwards(parent).count() + usize::from(self.info(field).height) > limits::FIELD_DEPTH {
-            return Err(format!("is nested over the limit of {} fields", limits::FIELD_DEPTH).into());
+        } else if self.outwards(parent).count() + usize::from(self.info(field).height)
+            > limits::FIELD_DEPTH
+        {
+            return Err(
+                format!("is nested over the limit of {} fields", limits::FIELD_DEPTH).into(),
+            );
         }
         self.info(field).parent = Some(parent);
         let mut inner = *self.info(field);
@@ -199,14 +221,23 @@ impl Lowering {
         if !matches!(property, Property::MoveOnly | Property::HasDeinit) {
             if info.parent.is_some() {
                 return Err("is a field, but a parameter must be a whole variable".into());
-            } else if info.parameter.replace(property).is_some_and(|earlier| earlier != property) {
+            } else if info
+                .parameter
+                .replace(property)
+                .is_some_and(|earlier| earlier != property)
+            {
                 return Err(
                     "is two kinds of parameter: it can be only one of `owned`, `borrowed` and `inout`".into(),
                 );
             }
         }
-        let table = [tables.move_only, tables.has_deinit, tables.owned, tables.borrowed, tables.inout]
-            [property as usize];
+        let table = [
+            tables.move_only,
+            tables.has_deinit,
+            tables.owned,
+            tables.borrowed,
+            tables.inout,
+        ][property as usize];
         self.facts.push(table, &[place]);
         Ok(())
     }
@@ -225,10 +256,15 @@ impl Lowering {
         self.starts.push(start);
         // Reborrows come first, so that a plain use sees whether the reference is being carried.
         for &effect in effects {
-            let Effect::Borrow { reference, place } = effect else { continue };
-            let Some(Reference { origin, .. }) = self.info(reference).reference else { continue };
+            let Effect::Borrow { reference, place } = effect else {
+                continue;
+            };
+            let Some(Reference { origin, .. }) = self.info(reference).reference else {
+                continue;
+            };
             self.facts.push(tables.var_defined_at, &[reference, mid]);
-            self.facts.push(tables.path_assigned_at_base, &[reference, mid]);
+            self.facts
+                .push(tables.path_assigned_at_base, &[reference, mid]);
             if let Some(carrier) = self.read_reference(place, [start, mid], true) {
                 self.facts.push(tables.subset_base, &[carrier, origin, mid]);
             } else {
@@ -240,16 +276,19 @@ impl Lowering {
         }
         for (effect, operand) in effects.iter().zip(operands(effects)) {
             match *effect {
-                Effect::Use(place) if self.read_reference(place, [start, mid], false).is_some() => {}
+                Effect::Use(place) if self.read_reference(place, [start, mid], false).is_some() => {
+                }
                 Effect::Use(place) => self.facts.push(tables.use_at, &[place, mid]),
                 Effect::Def(place) => self.facts.push(tables.def_at, &[place, mid]),
                 Effect::Copy(place) => self.facts.push(tables.copy_at, &[place, mid]),
-                Effect::Consume(place) => {
-                    self.facts.push(tables.consume_at, &[place, mid, operand.unwrap_or_default()])
-                }
-                Effect::Destroy(place) => {
-                    self.facts.push(tables.destroy_at, &[place, mid, operand.unwrap_or_default()])
-                }
+                Effect::Consume(place) => self.facts.push(
+                    tables.consume_at,
+                    &[place, mid, operand.unwrap_or_default()],
+                ),
+                Effect::Destroy(place) => self.facts.push(
+                    tables.destroy_at,
+                    &[place, mid, operand.unwrap_or_default()],
+                ),
                 Effect::Borrow { .. } => {}
             }
         }
@@ -268,9 +307,10 @@ impl Lowering {
                 {
                     "is a reference, which is not owned: only `borrow` sets it, and only `use` and `borrow` read it"
                 }
-                Effect::Def(place) | Effect::Borrow { reference: place, .. }
-                    if self.info(place).set_at.replace(mid) == Some(mid) =>
-                {
+                Effect::Def(place)
+                | Effect::Borrow {
+                    reference: place, ..
+                } if self.info(place).set_at.replace(mid) == Some(mid) => {
                     "is defined twice in one statement"
                 }
                 _ => continue,
@@ -279,18 +319,32 @@ impl Lowering {
         }
         for (index, &effect) in effects.iter().enumerate() {
             let Effect::Def(place) = effect else { continue };
-            let infos = || self.outwards(place).map(|outer| &self.places[outer as usize]);
+            let infos = || {
+                self.outwards(place)
+                    .map(|outer| &self.places[outer as usize])
+            };
             if infos().skip(1).any(|info| info.set_at == Some(mid)) {
-                return Err((index, "overlaps another place that this statement defines".into()));
+                return Err((
+                    index,
+                    "overlaps another place that this statement defines".into(),
+                ));
             } else if infos().any(|info| info.parameter == Some(Property::Borrowed)) {
-                return Err((index, "cannot be defined: it is, or lies in, a `borrowed` parameter".into()));
+                return Err((
+                    index,
+                    "cannot be defined: it is, or lies in, a `borrowed` parameter".into(),
+                ));
             }
         }
         Ok(())
     }
 
     /// Reads `place` if it is a reference, and then gives its carrier.
-    fn read_reference(&mut self, place: Value, [start, mid]: [Value; 2], is_reborrow: bool) -> Option<Value> {
+    fn read_reference(
+        &mut self,
+        place: Value,
+        [start, mid]: [Value; 2],
+        is_reborrow: bool,
+    ) -> Option<Value> {
         let (info, tables) = (*self.info(place), self.tables);
         let Reference { origin, carrier } = info.reference?;
         let is_set = info.set_at == Some(mid);
@@ -303,7 +357,8 @@ impl Lowering {
         }
         self.info(place).carried_at = Some(mid);
         self.facts.push(tables.var_used_at, &[place, start]);
-        self.facts.push(tables.subset_base, &[origin, carrier, start]);
+        self.facts
+            .push(tables.subset_base, &[origin, carrier, start]);
         self.facts.push(tables.var_defined_at, &[carrier, start]);
         self.facts.push(tables.var_used_at, &[carrier, mid]);
         if !is_set {
@@ -316,7 +371,9 @@ impl Lowering {
     pub fn finish(mut self) -> Facts {
         // Only the uses that loans imply can fall on a Start.
         if !self.facts.table(self.tables.loan_of).is_empty() {
-            self.starts.iter().for_each(|&start| self.facts.push(self.tables.start_point, &[start]));
+            self.starts
+                .iter()
+                .for_each(|&start| self.facts.push(self.tables.start_point, &[start]));
         }
         self.facts
     }
@@ -324,10 +381,16 @@ impl Lowering {
 
 /// The operand number of each effect that has one. Destroys are numbered after all the others.
 pub fn operands<P>(effects: &[Effect<P>]) -> SmallVec<[Option<Value>; 8]> {
-    let is_operand =
-        |effect: &Effect<P>| matches!(effect, Effect::Use(_) | Effect::Consume(_) | Effect::Copy(_));
-    let (mut operands, mut destroys) =
-        (0.., effects.iter().filter(|effect| is_operand(effect)).count() as Value..);
+    let is_operand = |effect: &Effect<P>| {
+        matches!(
+            effect,
+            Effect::Use(_) | Effect::Consume(_) | Effect::Copy(_)
+        )
+    };
+    let (mut operands, mut destroys) = (
+        0..,
+        effects.iter().filter(|effect| is_operand(effect)).count() as Value..,
+    );
     let number = |effect: &Effect<P>| match effect {
         Effect::Destroy(_) => destroys.next(),
         _ if is_operand(effect) => operands.next(),

@@ -68,9 +68,12 @@ impl SourceMap {
     ) -> Option<Location> {
         let index = self.index.get_or_init(|| {
             let mut index = MentionIndex::default();
-            (0..)
-                .zip(&self.mentions)
-                .for_each(|(at, mention)| index.entry((mention.point, mention.place)).or_default().push(at));
+            (0..).zip(&self.mentions).for_each(|(at, mention)| {
+                index
+                    .entry((mention.point, mention.place))
+                    .or_default()
+                    .push(at)
+            });
             index
         });
         let mut best = None;
@@ -84,6 +87,7 @@ impl SourceMap {
             }
             best = best.or(Some(mention.site));
         }
-        best.map(|site| self.location(site)).or_else(|| self.point(point?))
+        best.map(|site| self.location(site))
+            .or_else(|| self.point(point?))
     }
 }

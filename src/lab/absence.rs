@@ -21,12 +21,23 @@ pub fn failure(evaluation: &mut Evaluation<'_>, rule: &Rule, goal: &Goal) -> Res
     let mut row = Table::new(backwards.given.len());
     row.push_from(goal.values.iter().flatten().copied());
     let mut binding = vec![None; backwards.rule.variables.len()];
-    backwards.given.iter().zip(row.row(0)).for_each(|(variable, &value)| binding[variable.0] = Some(value));
+    backwards
+        .given
+        .iter()
+        .zip(row.row(0))
+        .for_each(|(variable, &value)| binding[variable.0] = Some(value));
 
     let (mut tried, mut body, mut ways) = (Vec::new(), Vec::new(), 1);
     loop {
-        let untried = backwards.rule.body.iter().enumerate().filter(|(at, _)| !tried.contains(at));
-        let Some((_, at)) = untried.filter_map(|(at, literal)| Some((urgency(literal, &binding)?, at))).min()
+        let untried = backwards
+            .rule
+            .body
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !tried.contains(at));
+        let Some((_, at)) = untried
+            .filter_map(|(at, literal)| Some((urgency(literal, &binding)?, at)))
+            .min()
         else {
             break;
         };
@@ -40,7 +51,12 @@ pub fn failure(evaluation: &mut Evaluation<'_>, rule: &Rule, goal: &Goal) -> Res
         let Some(first) = first else { break };
         (binding, ways) = (first, count);
     }
-    Ok(Failure { backwards, tried, binding, ways })
+    Ok(Failure {
+        backwards,
+        tried,
+        binding,
+        ways,
+    })
 }
 
 /// Literals are tried as written, once they can be. An atom that shares no variable with what is known,
@@ -48,9 +64,9 @@ pub fn failure(evaluation: &mut Evaluation<'_>, rule: &Rule, goal: &Goal) -> Res
 fn urgency(literal: &Literal, binding: &Binding) -> Option<u8> {
     let is_known = |variable: Variable| binding[variable.0].is_some();
     match literal {
-        Literal::Atom(atom) => {
-            Some(u8::from(atom.variables().next().is_some() && !atom.variables().any(is_known)))
-        }
+        Literal::Atom(atom) => Some(u8::from(
+            atom.variables().next().is_some() && !atom.variables().any(is_known),
+        )),
         Literal::Negated(atom) => atom.variables().all(is_known).then_some(0),
         Literal::Aggregate(aggregate) => aggregate.outer.iter().copied().all(is_known).then_some(0),
         Literal::Compare(comparison, _, left, right) => {
@@ -59,7 +75,9 @@ fn urgency(literal: &Literal, binding: &Binding) -> Option<u8> {
                     && (b.all_variables(is_known)
                         || (*comparison == Comparison::Equal && matches!(b, Expr::Variable(_))))
             };
-            let may_fail = [left, right].iter().any(|side| side.applies(crate::datalog::Functor::can_fail));
+            let may_fail = [left, right]
+                .iter()
+                .any(|side| side.applies(crate::datalog::Functor::can_fail));
             (is_ready(left, right) || is_ready(right, left)).then_some(2 * u8::from(may_fail))
         }
     }

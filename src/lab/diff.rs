@@ -40,14 +40,22 @@ impl RulePair {
             if left.has_columns_of(right) {
                 Ok(ids)
             } else {
-                Err(Error::new(format!("`{left}` cannot be compared with `{right}`")))
+                Err(Error::new(format!(
+                    "`{left}` cannot be compared with `{right}`"
+                )))
             }
         };
         let compared: Vec<[RelationId; 2]> = match relations {
-            [] => {
-                rules[0].outputs().filter(|name| rules[1].outputs().contains(name)).flat_map(both).collect()
-            }
-            _ => relations.iter().unique().map(|name| both(name)).collect::<Result<_>>()?,
+            [] => rules[0]
+                .outputs()
+                .filter(|name| rules[1].outputs().contains(name))
+                .flat_map(both)
+                .collect(),
+            _ => relations
+                .iter()
+                .unique()
+                .map(|name| both(name))
+                .collect::<Result<_>>()?,
         };
         if compared.is_empty() {
             return Err(Error::new("the two rule sets have no output in common")
@@ -61,12 +69,20 @@ impl RulePair {
         let program = &self.rules[side].engine.program;
         self.rules[side]
             .outputs()
-            .filter(|&name| self.compared.iter().all(|ids| program[ids[side]].name() != name))
+            .filter(|&name| {
+                self.compared
+                    .iter()
+                    .all(|ids| program[ids[side]].name() != name)
+            })
             .collect()
     }
 
     /// Runs both on `body`. With a pattern, only the rows that match it count.
-    pub fn compare(&self, body: impl Into<Body>, pattern: Option<&RowPattern>) -> Result<Disagreement<'_>> {
+    pub fn compare(
+        &self,
+        body: impl Into<Body>,
+        pattern: Option<&RowPattern>,
+    ) -> Result<Disagreement<'_>> {
         let run = |side: usize, body: Body| {
             let (start, mut analysis) = (Instant::now(), self.rules[side].analyse(body)?);
             let tables: Vec<Table> = self
@@ -78,9 +94,15 @@ impl RulePair {
         };
         let (first, first_tables, first_time) = run(0, body.into())?;
         let (mut second, second_tables, second_time) = run(1, first.into_body())?;
-        let goal = pattern.map(|pattern| pattern.resolve(&mut second)).transpose()?;
+        let goal = pattern
+            .map(|pattern| pattern.resolve(&mut second))
+            .transpose()?;
         let mut only = Vec::new();
-        for (&[_, relation], (a, b)) in self.compared.iter().zip(first_tables.iter().zip(&second_tables)) {
+        for (&[_, relation], (a, b)) in self
+            .compared
+            .iter()
+            .zip(first_tables.iter().zip(&second_tables))
+        {
             let sides = [a.without(b), b.without(a)];
             let sides = match &goal {
                 Some(goal) if goal.relation != relation => continue,
@@ -89,7 +111,11 @@ impl RulePair {
             };
             only.extend((!sides.iter().all(Table::is_empty)).then_some((relation, sides)));
         }
-        Ok(Disagreement { times: [first_time, second_time], only, second })
+        Ok(Disagreement {
+            times: [first_time, second_time],
+            only,
+            second,
+        })
     }
 }
 
@@ -101,17 +127,22 @@ impl Disagreement<'_> {
 
     /// For each relation that differs, the rows that only the first derives, and only the second.
     pub fn rows(&self) -> impl Iterator<Item = [Rows<'_>; 2]> {
-        let (program, symbols) = (self.second.program(), &self.second.evaluation.facts().symbols);
+        let (program, symbols) = (
+            self.second.program(),
+            &self.second.evaluation.facts().symbols,
+        );
         self.only.iter().map(move |(relation, sides)| {
-            sides.each_ref().map(|rows| Rows::borrowed(&program[*relation].signature, rows, symbols))
+            sides
+                .each_ref()
+                .map(|rows| Rows::borrowed(&program[*relation].signature, rows, symbols))
         })
     }
 
     /// The same for a person. What only the first derives is `missing`.
     pub fn differences(&self) -> impl Iterator<Item = Difference> {
-        self.only
-            .iter()
-            .filter_map(|(relation, [first, second])| self.second.difference(*relation, first, second))
+        self.only.iter().filter_map(|(relation, [first, second])| {
+            self.second.difference(*relation, first, second)
+        })
     }
 
     /// Gives the input facts back.

@@ -45,7 +45,10 @@ impl Analysis<'_> {
             printer.proof(&proof)?;
         }
         if rows.len() > EXPLAINED_ROWS {
-            printer.line(&format!("… and {} more that match", counted(rows.len() - EXPLAINED_ROWS, "row")));
+            printer.line(&format!(
+                "… and {} more that match",
+                counted(rows.len() - EXPLAINED_ROWS, "row")
+            ));
         }
         Ok(printer.out)
     }
@@ -84,16 +87,27 @@ impl Printer<'_, '_> {
             if !self.points.contains_key(&numbering) {
                 self.points.insert(
                     numbering,
-                    self.analysis.evaluation.table(numbering)?.rows().map(|row| (row[2], row[0])).collect(),
+                    self.analysis
+                        .evaluation
+                        .table(numbering)?
+                        .rows()
+                        .map(|row| (row[2], row[0]))
+                        .collect(),
                 );
             }
             if let Some(&point) = self.points[&numbering].get(&value) {
                 (kind, value) = (self.program[numbering].signature.columns[0].kind, point);
             }
         }
-        let (name, in_source) =
-            (self.analysis.evaluation.facts().symbols.show(kind, value), self.analysis.display(kind, value));
-        Ok(if name == in_source { name.into_owned() } else { format!("{name} `{in_source}`") })
+        let (name, in_source) = (
+            self.analysis.evaluation.facts().symbols.show(kind, value),
+            self.analysis.display(kind, value),
+        );
+        Ok(if name == in_source {
+            name.into_owned()
+        } else {
+            format!("{name} `{in_source}`")
+        })
     }
 
     /// `relation(a, b)`. A column with no value is shown by the name that comes with it.
@@ -104,9 +118,16 @@ impl Printer<'_, '_> {
     ) -> Result<String> {
         let signature = &self.program[relation].signature;
         let cells = signature.columns.iter().zip(cells).map(|(column, cell)| {
-            cell.map_or_else(|name| Ok(name.to_owned()), |value| self.value(column, value))
+            cell.map_or_else(
+                |name| Ok(name.to_owned()),
+                |value| self.value(column, value),
+            )
         });
-        Ok(format!("{}({})", signature.name, cells.collect::<Result<Vec<_>>>()?.join(", ")))
+        Ok(format!(
+            "{}({})",
+            signature.name,
+            cells.collect::<Result<Vec<_>>>()?.join(", ")
+        ))
     }
 
     fn atom(&mut self, rule: &Rule, atom: &Atom, binding: &Binding) -> Result<String> {
@@ -119,7 +140,9 @@ impl Printer<'_, '_> {
         };
         self.row(
             atom.relation,
-            atom.terms.iter().map(|&term| value_of(term, binding, &constants).ok_or_else(|| name(term))),
+            atom.terms
+                .iter()
+                .map(|&term| value_of(term, binding, &constants).ok_or_else(|| name(term))),
         )
     }
 
@@ -131,13 +154,22 @@ impl Printer<'_, '_> {
             },
             Expr::Variable(variable) => {
                 let ((name, kind), program) = (&rule.variables[variable.0], self.program);
-                let atoms = rule
-                    .body
-                    .iter()
-                    .filter_map(|literal| if let Literal::Atom(atom) = literal { Some(atom) } else { None });
-                let mut cells =
-                    atoms.flat_map(|atom| atom.terms.iter().zip(&program[atom.relation].signature.columns));
-                match (binding[variable.0], cells.find(|(term, _)| **term == Term::Variable(*variable))) {
+                let atoms = rule.body.iter().filter_map(|literal| {
+                    if let Literal::Atom(atom) = literal {
+                        Some(atom)
+                    } else {
+                        None
+                    }
+                });
+                let mut cells = atoms.flat_map(|atom| {
+                    atom.terms
+                        .iter()
+                        .zip(&program[atom.relation].signature.columns)
+                });
+                match (
+                    binding[variable.0],
+                    cells.find(|(term, _)| **term == Term::Variable(*variable)),
+                ) {
                     (Some(value), Some((_, column))) => self.value(column, value)?,
                     (Some(value), None) => self.analysis.display(*kind, value).into_owned(),
                     (None, _) => name.clone(),
@@ -187,9 +219,9 @@ impl Printer<'_, '_> {
     /// Whether a literal that holds tells the reader nothing: it only renames a value.
     fn is_silent(&self, literal: &Literal) -> bool {
         match literal {
-            Literal::Compare(Comparison::Equal, _, left, right) => {
-                ![left, right].iter().any(|side| matches!(side, Expr::Apply(..)))
-            }
+            Literal::Compare(Comparison::Equal, _, left, right) => ![left, right]
+                .iter()
+                .any(|side| matches!(side, Expr::Apply(..))),
             Literal::Atom(atom) => {
                 self.program[atom.relation]
                     .signature
@@ -203,17 +235,28 @@ impl Printer<'_, '_> {
     }
 
     fn proof(&mut self, proof: &Proof) -> Result<()> {
-        let (mut shown, mut stack) =
-            (FxHashSet::default(), vec![(Line::Row(Proof::ROOT), String::new(), None)]);
+        let (mut shown, mut stack) = (
+            FxHashSet::default(),
+            vec![(Line::Row(Proof::ROOT), String::new(), None)],
+        );
         while let Some((line, indent, is_last)) = stack.pop() {
             let (text, children) = match line {
                 Line::Text(text) => (text, Vec::new()),
                 Line::Row(id) => self.node(proof, id, shown.insert(id))?,
             };
-            let (branch, below) =
-                is_last.map_or(("", ""), |is_last| if is_last { ("└─ ", "   ") } else { ("├─ ", "│  ") });
+            let (branch, below) = is_last.map_or(("", ""), |is_last| {
+                if is_last {
+                    ("└─ ", "   ")
+                } else {
+                    ("├─ ", "│  ")
+                }
+            });
             self.line(&format!("{indent}{branch}{text}"));
-            let indent = if indent.chars().count() < 3 * INDENTED_LEVELS { indent + below } else { indent };
+            let indent = if indent.chars().count() < 3 * INDENTED_LEVELS {
+                indent + below
+            } else {
+                indent
+            };
             stack.extend(
                 children
                     .into_iter()
@@ -238,11 +281,15 @@ impl Printer<'_, '_> {
         };
         let is_aside = |id: NodeId| self.program[proof[id].relation].is_aside;
         if is_aside(id) && !is_aside(Proof::ROOT) {
-            return Ok((format!("{row}  [{}, an aside]", site(&self.program[step.rule])), Vec::new()));
+            return Ok((
+                format!("{row}  [{}, an aside]", site(&self.program[step.rule])),
+                Vec::new(),
+            ));
         } else if !is_new {
             return Ok((format!("{row}  [shown above]"), Vec::new()));
         }
-        let run: Vec<NodeId> = std::iter::successors(Some(id), |&id| self.moved_from(proof, id)).collect();
+        let run: Vec<NodeId> =
+            std::iter::successors(Some(id), |&id| self.moved_from(proof, id)).collect();
         if let [steps @ .., first] = run.as_slice()
             && steps.len() >= FOLDED_STEPS
         {
@@ -262,12 +309,18 @@ impl Printer<'_, '_> {
             (&proof.rules[&step.rule], step.premises.iter(), Vec::new());
         for literal in &backwards.rule.body[backwards.equations..] {
             match (
-                matches!(literal, Literal::Atom(_)).then(|| premises.next()).flatten(),
+                matches!(literal, Literal::Atom(_))
+                    .then(|| premises.next())
+                    .flatten(),
                 self.is_silent(literal),
             ) {
                 (_, true) => {}
                 (Some(&premise), _) => lines.push(Line::Row(premise)),
-                (None, _) => lines.push(Line::Text(self.literal(&backwards.rule, literal, &step.binding)?)),
+                (None, _) => lines.push(Line::Text(self.literal(
+                    &backwards.rule,
+                    literal,
+                    &step.binding,
+                )?)),
             }
         }
         Ok((format!("{row}  [{}]", site(&backwards.rule)), lines))
@@ -280,8 +333,11 @@ impl Printer<'_, '_> {
         id: NodeId,
         on_graph: bool,
     ) -> impl Iterator<Item = (&'p Column, Value)> {
-        let cells =
-            self.program[proof[id].relation].signature.columns.iter().zip(proof[id].row.iter().copied());
+        let cells = self.program[proof[id].relation]
+            .signature
+            .columns
+            .iter()
+            .zip(proof[id].row.iter().copied());
         cells.filter(move |(column, _)| self.is_on_graph(column) == on_graph)
     }
 
@@ -289,8 +345,12 @@ impl Printer<'_, '_> {
     /// recursive premise of a linear rule.
     fn moved_from(&self, proof: &Proof, id: NodeId) -> Option<NodeId> {
         let stratum = |id: NodeId| self.program[proof[id].relation].stratum;
-        let recursive =
-            proof.step(id)?.premises.iter().copied().filter(|&premise| stratum(premise) == stratum(id));
+        let recursive = proof
+            .step(id)?
+            .premises
+            .iter()
+            .copied()
+            .filter(|&premise| stratum(premise) == stratum(id));
         if self.part(proof, id, true).next().is_none() {
             return recursive.exactly_one().ok();
         }
@@ -304,7 +364,10 @@ impl Printer<'_, '_> {
     fn path(&mut self, proof: &Proof, run: &[NodeId]) -> Result<String> {
         let mut stops = Vec::new();
         for &id in run.iter().rev() {
-            let last = self.part(proof, id, true).last().map(|(column, value)| (column.clone(), value));
+            let last = self
+                .part(proof, id, true)
+                .last()
+                .map(|(column, value)| (column.clone(), value));
             stops.push(match last {
                 Some((column, value)) => self.value(&column, value)?,
                 None => self.row(proof[id].relation, proof[id].row.iter().copied().map(Ok))?,
@@ -322,11 +385,18 @@ impl Printer<'_, '_> {
 
     fn absence(&mut self, goal: &Goal) -> Result<()> {
         let unknown = |column: usize| goal.unknown.iter().find(|(at, _)| *at == column);
-        let cells = goal.values.iter().enumerate().map(|(column, value)| match unknown(column) {
-            Some((_, name)) => Err(name.as_str()),
-            None => value.ok_or("_"),
-        });
-        let (relation, row) = (&self.program[goal.relation], self.row(goal.relation, cells)?);
+        let cells = goal
+            .values
+            .iter()
+            .enumerate()
+            .map(|(column, value)| match unknown(column) {
+                Some((_, name)) => Err(name.as_str()),
+                None => value.ok_or("_"),
+            });
+        let (relation, row) = (
+            &self.program[goal.relation],
+            self.row(goal.relation, cells)?,
+        );
         self.line(&format!("{row} is not derived"));
         for name in goal.unknown.iter().map(|(_, name)| name).unique() {
             self.line(&format!("  `{name}` occurs nowhere in the input"));
@@ -338,8 +408,11 @@ impl Printer<'_, '_> {
                 "  it is not among the given facts"
             });
         }
-        let (facts, rules): (Vec<&Rule>, Vec<&Rule>) =
-            relation.rules.iter().map(|&rule| &self.program[rule]).partition(|rule| rule.body.is_empty());
+        let (facts, rules): (Vec<&Rule>, Vec<&Rule>) = relation
+            .rules
+            .iter()
+            .map(|&rule| &self.program[rule])
+            .partition(|rule| rule.body.is_empty());
         if let Some(first) = facts.first() {
             self.line(&format!(
                 "  it is not among the {} in the rules, the first at {}",
@@ -348,11 +421,14 @@ impl Printer<'_, '_> {
             ));
         }
         // A written rule with a disjunction is several rules here, and they often fail alike.
-        for ((site, text), alternatives) in
-            &rules.into_iter().chunk_by(|rule| (site(rule), rule.location.text()))
+        for ((site, text), alternatives) in &rules
+            .into_iter()
+            .chunk_by(|rule| (site(rule), rule.location.text()))
         {
             self.line(&format!("  {site}  {}", text.split_whitespace().join(" ")));
-            let failures: Vec<_> = alternatives.map(|rule| self.failure(rule, goal)).try_collect()?;
+            let failures: Vec<_> = alternatives
+                .map(|rule| self.failure(rule, goal))
+                .try_collect()?;
             for (index, lines) in failures.iter().unique().enumerate() {
                 if index > 0 {
                     self.line("   or:");
@@ -365,12 +441,22 @@ impl Printer<'_, '_> {
 
     /// The literals of `rule` that hold for `goal`, and the one that does not.
     fn failure(&mut self, rule: &Rule, goal: &Goal) -> Result<Vec<String>> {
-        let Failure { backwards, tried, binding, ways } = failure(&mut self.analysis.evaluation, rule, goal)?;
+        let Failure {
+            backwards,
+            tried,
+            binding,
+            ways,
+        } = failure(&mut self.analysis.evaluation, rule, goal)?;
         let (rule, mut lines) = (&backwards.rule, Vec::new());
-        let Some((&failed, passed)) = tried.split_last() else { return Ok(lines) };
+        let Some((&failed, passed)) = tried.split_last() else {
+            return Ok(lines);
+        };
         for &at in passed {
             if at >= backwards.equations && !self.is_silent(&rule.body[at]) {
-                lines.push(format!("    holds:    {}", self.literal(rule, &rule.body[at], &binding)?));
+                lines.push(format!(
+                    "    holds:    {}",
+                    self.literal(rule, &rule.body[at], &binding)?
+                ));
             }
         }
         let cause = match &rule.body[failed] {
@@ -381,7 +467,10 @@ impl Printer<'_, '_> {
             Literal::Aggregate(_) => "it has no such result",
         };
         let others = if ways > 1 {
-            format!(", and so for the {} to get here", counted(ways - 1, "other way"))
+            format!(
+                ", and so for the {} to get here",
+                counted(ways - 1, "other way")
+            )
         } else {
             String::new()
         };

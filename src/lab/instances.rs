@@ -33,7 +33,12 @@ impl Backwards {
             }
         }
         let (mut given, mut equations) = (Vec::new(), 0);
-        for (_, term) in original.terms.iter().enumerate().filter(|&(column, _)| is_known(column)) {
+        for (_, term) in original
+            .terms
+            .iter()
+            .enumerate()
+            .filter(|&(column, _)| is_known(column))
+        {
             match term {
                 Expr::Variable(variable) if !given.contains(variable) => given.push(*variable),
                 _ => {
@@ -51,7 +56,11 @@ impl Backwards {
                 }
             }
         }
-        Self { rule, equations, given }
+        Self {
+            rule,
+            equations,
+            given,
+        }
     }
 
     /// Calls `visit` with each way to satisfy `body`, a part of the rule's, for one of `rows`.
@@ -71,10 +80,19 @@ impl Backwards {
         let select: Vec<Expr> = variables.iter().copied().map(Expr::Variable).collect();
         let mut binding = vec![None; self.rule.variables.len()];
         for answer in evaluation
-            .query(&Query { rule: &self.rule, body, given: &self.given, rows, select: &select })?
+            .query(&Query {
+                rule: &self.rule,
+                body,
+                given: &self.given,
+                rows,
+                select: &select,
+            })?
             .rows()
         {
-            variables.iter().zip(answer).for_each(|(variable, &value)| binding[variable.0] = Some(value));
+            variables
+                .iter()
+                .zip(answer)
+                .for_each(|(variable, &value)| binding[variable.0] = Some(value));
             visit(&binding);
         }
         Ok(())

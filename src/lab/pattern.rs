@@ -25,10 +25,16 @@ impl FromStr for RowPattern {
 
     fn from_str(text: &str) -> Result<Self> {
         let Some((relation, rest)) = text.trim().trim_end_matches('.').split_once('(') else {
-            return Ok(Self { relation: text.trim().to_owned(), cells: None });
+            return Ok(Self {
+                relation: text.trim().to_owned(),
+                cells: None,
+            });
         };
-        let malformed =
-            || Error::new(format!("expected a row such as `errors(Mid(B0[1]), _)`, found `{text}`"));
+        let malformed = || {
+            Error::new(format!(
+                "expected a row such as `errors(Mid(B0[1]), _)`, found `{text}`"
+            ))
+        };
         let (mut cells, mut start, mut depth, mut in_quotes, mut is_escaped) =
             (Vec::new(), 0, 1, false, false);
         for (at, c) in rest.char_indices() {
@@ -50,9 +56,19 @@ impl FromStr for RowPattern {
             return Err(malformed());
         }
         let is_quoted = |cell: &str| cell.len() > 1 && cell.starts_with('"') && cell.ends_with('"');
-        let value =
-            |cell: &str| (cell != "_").then(|| if is_quoted(cell) { unquote(cell) } else { cell.to_owned() });
-        Ok(Self { relation: relation.trim().to_owned(), cells: Some(cells.into_iter().map(value).collect()) })
+        let value = |cell: &str| {
+            (cell != "_").then(|| {
+                if is_quoted(cell) {
+                    unquote(cell)
+                } else {
+                    cell.to_owned()
+                }
+            })
+        };
+        Ok(Self {
+            relation: relation.trim().to_owned(),
+            cells: Some(cells.into_iter().map(value).collect()),
+        })
     }
 }
 
@@ -66,12 +82,17 @@ pub struct Goal {
 
 impl Goal {
     pub fn matches(&self, row: &[Value]) -> bool {
-        self.values.iter().zip(row).all(|(wanted, value)| wanted.is_none_or(|wanted| wanted == *value))
+        self.values
+            .iter()
+            .zip(row)
+            .all(|(wanted, value)| wanted.is_none_or(|wanted| wanted == *value))
     }
 
     pub fn select(&self, rows: &Table) -> Table {
         let mut selected = Table::new(rows.arity());
-        rows.rows().filter(|row| self.matches(row)).for_each(|row| selected.push(row));
+        rows.rows()
+            .filter(|row| self.matches(row))
+            .for_each(|row| selected.push(row));
         selected
     }
 }
@@ -86,7 +107,11 @@ impl RowPattern {
     pub(crate) fn check(&self, program: &Program) -> Result<RelationId> {
         let relation = program.require(&self.relation)?;
         let signature = &program[relation].signature;
-        match self.cells.as_ref().filter(|cells| cells.len() != signature.columns.len()) {
+        match self
+            .cells
+            .as_ref()
+            .filter(|cells| cells.len() != signature.columns.len())
+        {
             Some(cells) => Err(Error::new(format!(
                 "expected {} for `{signature}`, found {}",
                 counted(signature.columns.len(), "column"),
@@ -98,9 +123,17 @@ impl RowPattern {
 
     pub(crate) fn resolve(&self, analysis: &mut Analysis<'_>) -> Result<Goal> {
         let program = analysis.program();
-        let mut goal = Goal { relation: self.check(program)?, values: Vec::new(), unknown: Vec::new() };
+        let mut goal = Goal {
+            relation: self.check(program)?,
+            values: Vec::new(),
+            unknown: Vec::new(),
+        };
         for (index, column) in program[goal.relation].signature.columns.iter().enumerate() {
-            let Some(text) = self.cells.as_ref().and_then(|cells| cells[index].as_deref()) else {
+            let Some(text) = self
+                .cells
+                .as_ref()
+                .and_then(|cells| cells[index].as_deref())
+            else {
                 goal.values.push(None);
                 continue;
             };
@@ -109,19 +142,31 @@ impl RowPattern {
                 let kind = program[numbering].signature.columns[0].kind;
                 let point = analysis.evaluation.symbols_mut().parse(kind, text)?;
                 let positions = analysis.evaluation.table(numbering)?;
-                let position = positions.rows().find(|row| row[0] == point).map(|row| row[2]);
-                goal.unknown.extend(position.is_none().then(|| (index, text.to_owned())));
+                let position = positions
+                    .rows()
+                    .find(|row| row[0] == point)
+                    .map(|row| row[2]);
+                goal.unknown
+                    .extend(position.is_none().then(|| (index, text.to_owned())));
                 goal.values.push(position.or(Some(NO_POSITION)));
                 continue;
             }
             let is_new = column.kind == Kind::Symbol
-                && analysis.evaluation.facts().symbols.find(text.as_bytes()).is_none();
-            let by_source_name = analysis.value_named(text, &column.type_name).filter(|_| is_new);
-            goal.unknown.extend((is_new && by_source_name.is_none()).then(|| (index, text.to_owned())));
-            goal.values.push(Some(
-                by_source_name
-                    .map_or_else(|| analysis.evaluation.symbols_mut().parse(column.kind, text), Ok)?,
-            ));
+                && analysis
+                    .evaluation
+                    .facts()
+                    .symbols
+                    .find(text.as_bytes())
+                    .is_none();
+            let by_source_name = analysis
+                .value_named(text, &column.type_name)
+                .filter(|_| is_new);
+            goal.unknown
+                .extend((is_new && by_source_name.is_none()).then(|| (index, text.to_owned())));
+            goal.values.push(Some(by_source_name.map_or_else(
+                || analysis.evaluation.symbols_mut().parse(column.kind, text),
+                Ok,
+            )?));
         }
         Ok(goal)
     }
@@ -132,18 +177,30 @@ impl Analysis<'_> {
     fn value_named(&self, name: &str, type_name: &str) -> Option<Value> {
         let facts = self.evaluation.facts();
         let is_of_type = |other: &str| {
-            other == type_name || [other, type_name].iter().all(|name| matches!(*name, "Place" | "Path"))
+            other == type_name
+                || [other, type_name]
+                    .iter()
+                    .all(|name| matches!(*name, "Place" | "Path"))
         };
         let cells = facts.schema.iter().flat_map(|(id, signature)| {
-            facts.table(id).rows().flat_map(|row| row.iter().zip(&signature.columns))
+            facts
+                .table(id)
+                .rows()
+                .flat_map(|row| row.iter().zip(&signature.columns))
         });
-        let mut values = cells.filter(|(_, column)| is_of_type(&column.type_name)).map(|(&value, _)| value);
+        let mut values = cells
+            .filter(|(_, column)| is_of_type(&column.type_name))
+            .map(|(&value, _)| value);
         values.find(|value| self.map.names.get(value).is_some_and(|known| known == name))
     }
 
     /// Whether a row matches `pattern`.
     pub fn has_row(&mut self, pattern: &RowPattern) -> Result<bool> {
         let goal = pattern.resolve(self)?;
-        Ok(self.evaluation.table(goal.relation)?.rows().any(|row| goal.matches(row)))
+        Ok(self
+            .evaluation
+            .table(goal.relation)?
+            .rows()
+            .any(|row| goal.matches(row)))
     }
 }

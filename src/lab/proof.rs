@@ -57,7 +57,11 @@ impl Proof {
     pub const ROOT: NodeId = NodeId(0);
 
     /// The row must be one that the relation has.
-    pub fn find(evaluation: &mut Evaluation<'_>, relation: RelationId, row: &[Value]) -> Result<Self> {
+    pub fn find(
+        evaluation: &mut Evaluation<'_>,
+        relation: RelationId,
+        row: &[Value],
+    ) -> Result<Self> {
         let mut proof = Self::default();
         proof.node(relation, row.into());
         let (mut expanded, mut level) = (0, 0usize);
@@ -84,28 +88,55 @@ impl Proof {
     }
 
     fn node(&mut self, relation: RelationId, row: Row) -> NodeId {
-        *self.ids.entry((relation, row)).or_insert_with_key(|(_, row)| {
-            self.nodes.push(Node { relation, row: row.clone(), is_given: false, best: None });
-            NodeId(self.nodes.len() - 1)
-        })
+        *self
+            .ids
+            .entry((relation, row))
+            .or_insert_with_key(|(_, row)| {
+                self.nodes.push(Node {
+                    relation,
+                    row: row.clone(),
+                    is_given: false,
+                    best: None,
+                });
+                NodeId(self.nodes.len() - 1)
+            })
     }
 
-    fn expand(&mut self, evaluation: &mut Evaluation<'_>, frontier: std::ops::Range<usize>) -> Result<()> {
+    fn expand(
+        &mut self,
+        evaluation: &mut Evaluation<'_>,
+        frontier: std::ops::Range<usize>,
+    ) -> Result<()> {
         let (program, constants) = (evaluation.program(), evaluation.constants().to_vec());
         let mut goals: BTreeMap<RelationId, Table> = BTreeMap::new();
         for node in &mut self.nodes[frontier] {
-            let given =
-                || evaluation.given(node.relation).into_iter().flat_map(Table::rows).map(Row::from).collect();
+            let given = || {
+                evaluation
+                    .given(node.relation)
+                    .into_iter()
+                    .flat_map(Table::rows)
+                    .map(Row::from)
+                    .collect()
+            };
             node.is_given = program[node.relation].rules.is_empty()
-                || self.inputs.entry(node.relation).or_insert_with(given).contains(&node.row);
+                || self
+                    .inputs
+                    .entry(node.relation)
+                    .or_insert_with(given)
+                    .contains(&node.row);
             if !node.is_given {
-                goals.entry(node.relation).or_insert_with(|| Table::new(node.row.len())).push(&node.row);
+                goals
+                    .entry(node.relation)
+                    .or_insert_with(|| Table::new(node.row.len()))
+                    .push(&node.row);
             }
         }
         for (relation, rows) in goals {
             for &rule in &program[relation].rules {
-                let backwards =
-                    self.rules.remove(&rule).unwrap_or_else(|| Backwards::new(&program[rule], |_| true));
+                let backwards = self
+                    .rules
+                    .remove(&rule)
+                    .unwrap_or_else(|| Backwards::new(&program[rule], |_| true));
                 // Going back one step, the edges into a point are few and the rows that hold elsewhere
                 // are many. The planner takes the earlier of two equal atoms.
                 let mut body = backwards.rule.body.clone();
@@ -115,10 +146,18 @@ impl Proof {
                 backwards.solve(evaluation, &body, &rows, |binding| {
                     let conclusion = self.node(
                         relation,
-                        backwards.given.iter().filter_map(|variable| binding[variable.0]).collect(),
+                        backwards
+                            .given
+                            .iter()
+                            .filter_map(|variable| binding[variable.0])
+                            .collect(),
                     );
                     let atoms = backwards.rule.body.iter().filter_map(|literal| {
-                        if let Literal::Atom(atom) = literal { Some(atom) } else { None }
+                        if let Literal::Atom(atom) = literal {
+                            Some(atom)
+                        } else {
+                            None
+                        }
                     });
                     let premises = atoms
                         .map(|atom| {
@@ -131,14 +170,22 @@ impl Proof {
                             )
                         })
                         .collect();
-                    self.instances.push(Instance { rule, conclusion, premises, binding: binding.clone() });
+                    self.instances.push(Instance {
+                        rule,
+                        conclusion,
+                        premises,
+                        binding: binding.clone(),
+                    });
                 })?;
                 self.rules.insert(rule, backwards);
             }
             // What no rule derives came from an operator.
             if program[relation].operator.is_some() {
-                let derived: FxHashSet<NodeId> =
-                    self.instances.iter().map(|instance| instance.conclusion).collect();
+                let derived: FxHashSet<NodeId> = self
+                    .instances
+                    .iter()
+                    .map(|instance| instance.conclusion)
+                    .collect();
                 for id in rows.rows().map(|row| self.ids[&(relation, row.into())]) {
                     self.nodes[id.0].is_given = !derived.contains(&id);
                 }
@@ -151,14 +198,27 @@ impl Proof {
     fn settle(&mut self) -> Option<usize> {
         let mut users: Vec<Vec<usize>> = vec![Vec::new(); self.nodes.len()];
         for (index, instance) in self.instances.iter().enumerate() {
-            instance.premises.iter().for_each(|premise| users[premise.0].push(index));
+            instance
+                .premises
+                .iter()
+                .for_each(|premise| users[premise.0].push(index));
         }
-        let mut waiting: Vec<usize> = self.instances.iter().map(|instance| instance.premises.len()).collect();
-        let given =
-            (0..self.nodes.len()).filter(|&id| self.nodes[id].is_given).map(|id| (NodeId(id), 0, None));
-        let facts = self.instances.iter().enumerate().filter(|(_, instance)| instance.premises.is_empty());
-        let mut queue: VecDeque<_> =
-            given.chain(facts.map(|(index, instance)| (instance.conclusion, 1, Some(index)))).collect();
+        let mut waiting: Vec<usize> = self
+            .instances
+            .iter()
+            .map(|instance| instance.premises.len())
+            .collect();
+        let given = (0..self.nodes.len())
+            .filter(|&id| self.nodes[id].is_given)
+            .map(|id| (NodeId(id), 0, None));
+        let facts = self
+            .instances
+            .iter()
+            .enumerate()
+            .filter(|(_, instance)| instance.premises.is_empty());
+        let mut queue: VecDeque<_> = given
+            .chain(facts.map(|(index, instance)| (instance.conclusion, 1, Some(index))))
+            .collect();
         self.nodes.iter_mut().for_each(|node| node.best = None);
         while let Some((id, depth, instance)) = queue.pop_front() {
             if self[id].best.is_none() {

@@ -16,11 +16,20 @@ use crate::text::Result;
 /// point bypassed. They are a valid fact directory. `holds` should be true of `facts` itself.
 pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
     let tables = Tables::of(&facts.schema);
-    let mut reducer = Reducer { best: facts, tables, holds };
+    let mut reducer = Reducer {
+        best: facts,
+        tables,
+        holds,
+    };
     let mut size = usize::MAX;
     while std::mem::replace(&mut size, reducer.best.len()) > reducer.best.len() {
         // The largest relations first, as each later trial is then cheaper.
-        let others = reducer.best.schema.iter().map(|(id, _)| id).filter(|&id| id != tables.cfg_edge);
+        let others = reducer
+            .best
+            .schema
+            .iter()
+            .map(|(id, _)| id)
+            .filter(|&id| id != tables.cfg_edge);
         for table in others.sorted_by_key(|&id| std::cmp::Reverse(reducer.best.table(id).len())) {
             reducer.remove_rows(table);
         }
@@ -62,7 +71,11 @@ fn halving<T: Clone>(mut items: Vec<T>, mut remove: impl FnMut(&[T], [&[T]; 2]) 
                 start = end;
             }
         }
-        run = if run == 1 { 0 } else { run.min(items.len()).div_ceil(2) };
+        run = if run == 1 {
+            0
+        } else {
+            run.min(items.len()).div_ceil(2)
+        };
     }
 }
 
@@ -84,14 +97,22 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
             .filter(|&(id, _)| id != cfg_edge)
             .flat_map(|(id, _)| points(&self.best, id))
             .collect();
-        let bare = points(&self.best, cfg_edge).unique().filter(|point| !mentioned.contains(point)).collect();
+        let bare = points(&self.best, cfg_edge)
+            .unique()
+            .filter(|point| !mentioned.contains(point))
+            .collect();
         halving(bare, |run, _| {
             let mut neighbours: [FxHashMap<Value, BTreeSet<Value>>; 2] = Default::default();
-            let link = |neighbours: &mut [FxHashMap<Value, BTreeSet<Value>>; 2], from: Value, to: Value| {
+            let link = |neighbours: &mut [FxHashMap<Value, BTreeSet<Value>>; 2],
+                        from: Value,
+                        to: Value| {
                 neighbours[0].entry(to).or_default().insert(from);
                 neighbours[1].entry(from).or_default().insert(to);
             };
-            self.best.table(cfg_edge).rows().for_each(|edge| link(&mut neighbours, edge[0], edge[1]));
+            self.best
+                .table(cfg_edge)
+                .rows()
+                .for_each(|edge| link(&mut neighbours, edge[0], edge[1]));
             for &point in run {
                 let [before, after] = neighbours.each_ref().map(|side| {
                     side.get(&point)
@@ -139,8 +160,9 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
                     .flat_map(|(other, _)| points(facts, other))
                     .all(|point| nodes.contains(&point))
         };
-        let is_kept =
-            has_all_points && consistency::check(facts, &self.tables).is_ok() && (self.holds)(facts.clone());
+        let is_kept = has_all_points
+            && consistency::check(facts, &self.tables).is_ok()
+            && (self.holds)(facts.clone());
         if !is_kept {
             self.best.tables[id.0] = old;
         }
@@ -149,6 +171,11 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
 }
 
 fn points(facts: &Facts, id: TableId) -> impl Iterator<Item = Value> {
-    let cells = facts.table(id).rows().flat_map(move |row| row.iter().zip(&facts.schema[id].columns));
-    cells.filter(|(_, column)| column.is_point()).map(|(&point, _)| point)
+    let cells = facts
+        .table(id)
+        .rows()
+        .flat_map(move |row| row.iter().zip(&facts.schema[id].columns));
+    cells
+        .filter(|(_, column)| column.is_point())
+        .map(|(&point, _)| point)
 }

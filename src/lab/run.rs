@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use crate::analysis::{Analysis, Loader, Rows, RuleSet};
 use crate::datalog::{File, Relation};
 use crate::facts::{Facts, Schema};
+use crate::files::write::write_file;
 use crate::front::directory::souffle::{self, Format};
 use crate::front::discover::{Input, InputKind};
-use crate::text::write::write_file;
 use crate::text::{Error, Result, Source};
 
 /// An output is formatted in pieces of this many rows, this many at a time, on all cores.
@@ -25,17 +25,26 @@ pub struct Datalog {
 }
 
 fn path_of(directory: &Path, relation: &Relation, file: &File, extension: &str) -> PathBuf {
-    directory.join(file.name.clone().unwrap_or_else(|| format!("{}.{extension}", relation.name())))
+    directory.join(
+        file.name
+            .clone()
+            .unwrap_or_else(|| format!("{}.{extension}", relation.name())),
+    )
 }
 
 fn format_of(file: &File) -> Format<'_> {
-    Format { delimiter: file.delimiter.as_deref().unwrap_or("\t"), headers: file.headers }
+    Format {
+        delimiter: file.delimiter.as_deref().unwrap_or("\t"),
+        headers: file.headers,
+    }
 }
 
 impl Datalog {
     /// Reads and checks a program.
     pub fn load(path: &Path) -> Result<Self> {
-        Ok(Self { rules: RuleSet::compile(Source::read(path)?, Schema::default())? })
+        Ok(Self {
+            rules: RuleSet::compile(Source::read(path)?, Schema::default())?,
+        })
     }
 
     /// Reads the inputs that some output depends on. For a program that declares the whole schema of
@@ -68,23 +77,35 @@ impl Datalog {
 
     /// Derives every output, then writes them into `outputs`, and gives what goes to standard output:
     /// the sizes that `.printsize` asks for, and the rows themselves if `outputs` is `-`.
-    pub fn write(&self, analysis: &mut Analysis<'_>, inputs: &Path, outputs: &Path) -> Result<Vec<u8>> {
+    pub fn write(
+        &self,
+        analysis: &mut Analysis<'_>,
+        inputs: &Path,
+        outputs: &Path,
+    ) -> Result<Vec<u8>> {
         let program = &self.rules.engine.program;
-        let read = program
-            .relations
-            .iter()
-            .flat_map(|relation| relation.inputs.iter().map(|file| path_of(inputs, relation, file, "facts")));
+        let read = program.relations.iter().flat_map(|relation| {
+            relation
+                .inputs
+                .iter()
+                .map(|file| path_of(inputs, relation, file, "facts"))
+        });
         let read: Vec<PathBuf> = read.filter_map(|path| path.canonicalize().ok()).collect();
         let mut printed = Vec::new();
-        for (id, relation) in
-            program.relations().filter(|(_, relation)| relation.print_size || !relation.outputs.is_empty())
+        for (id, relation) in program
+            .relations()
+            .filter(|(_, relation)| relation.print_size || !relation.outputs.is_empty())
         {
             let count = analysis.evaluation.count(id)?;
             if relation.print_size {
                 printed.extend(format!("{}\t{count}\n", relation.name()).bytes());
             }
-            let mut paths = relation.outputs.iter().map(|file| path_of(outputs, relation, file, "csv"));
-            if let Some(path) = paths.find(|path| path.canonicalize().is_ok_and(|real| read.contains(&real)))
+            let mut paths = relation
+                .outputs
+                .iter()
+                .map(|file| path_of(outputs, relation, file, "csv"));
+            if let Some(path) =
+                paths.find(|path| path.canonicalize().is_ok_and(|real| read.contains(&real)))
             {
                 return Err(Error::new(format!(
                     "the output `{}` would overwrite this input",
@@ -97,8 +118,13 @@ impl Datalog {
             for file in &relation.outputs {
                 let (Format { delimiter, headers }, count) =
                     (format_of(file), analysis.evaluation.count(id)?);
-                let titles =
-                    relation.signature.columns.iter().map(|column| &column.name).join(delimiter) + "\n";
+                let titles = relation
+                    .signature
+                    .columns
+                    .iter()
+                    .map(|column| &column.name)
+                    .join(delimiter)
+                    + "\n";
                 let format = |start: usize| {
                     let (evaluation, mut text) = (&analysis.evaluation, Vec::new());
                     let rows = Rows::new(
@@ -108,24 +134,38 @@ impl Datalog {
                     );
                     rows.write(
                         &mut text,
-                        [if relation.arity() == 0 { "()" } else { "" }, delimiter, "\n"],
+                        [
+                            if relation.arity() == 0 { "()" } else { "" },
+                            delimiter,
+                            "\n",
+                        ],
                         None,
                     );
                     text
                 };
                 let starts: Vec<usize> = (0..count).step_by(PIECE_ROWS).collect();
-                let pieces = starts
-                    .chunks(PIECES_AT_ONCE)
-                    .flat_map(|starts| starts.par_iter().map(|&start| format(start)).collect::<Vec<_>>());
+                let pieces = starts.chunks(PIECES_AT_ONCE).flat_map(|starts| {
+                    starts
+                        .par_iter()
+                        .map(|&start| format(start))
+                        .collect::<Vec<_>>()
+                });
                 if file.stdout || outputs == Path::new("-") {
                     printed.extend(
-                        format!("---------------\n{}\n{titles}===============\n", relation.name()).bytes(),
+                        format!(
+                            "---------------\n{}\n{titles}===============\n",
+                            relation.name()
+                        )
+                        .bytes(),
                     );
                     printed.extend(pieces.flatten().chain(*b"===============\n"));
                 } else {
                     write_file(
                         &path_of(outputs, relation, file, "csv"),
-                        headers.then(|| titles.into_bytes()).into_iter().chain(pieces),
+                        headers
+                            .then(|| titles.into_bytes())
+                            .into_iter()
+                            .chain(pieces),
                     )?;
                 }
             }

@@ -14,8 +14,15 @@ use crate::ir::{self, Span, Terminator};
 use crate::text::{Error, Result, Source};
 
 /// With these, a copy or a destroy can fall on an operand or an edge that the text does not have.
-const BARE_FACTS: [&str; 7] =
-    ["cfg_edge", "entry", "def_at", "use_at", "consume_at", "copy_at", "destroy_at"];
+const BARE_FACTS: [&str; 7] = [
+    "cfg_edge",
+    "entry",
+    "def_at",
+    "use_at",
+    "consume_at",
+    "copy_at",
+    "destroy_at",
+];
 
 /// The text of a `.own` file with `copy` and `destroy` written in. `analyses` are those of its bodies,
 /// in order.
@@ -28,11 +35,18 @@ const BARE_FACTS: [&str; 7] =
 /// # Ok::<(), ownlog::Error>(())
 /// ```
 pub fn annotate(analyses: &mut [Analysis<'_>]) -> Result<String> {
-    let source = analyses.first().and_then(|analysis| analysis.map.files.first()).cloned();
-    let source = source.ok_or_else(|| Error::new("only an input that has source text can be annotated"))?;
+    let source = analyses
+        .first()
+        .and_then(|analysis| analysis.map.files.first())
+        .cloned();
+    let source =
+        source.ok_or_else(|| Error::new("only an input that has source text can be annotated"))?;
     let text = source.text();
-    let mut editor =
-        Editor { text, newline: if text.contains("\r\n") { "\r\n" } else { "\n" }, edits: Vec::new() };
+    let mut editor = Editor {
+        text,
+        newline: if text.contains("\r\n") { "\r\n" } else { "\n" },
+        edits: Vec::new(),
+    };
     for (body, analysis) in own::bodies(&source)?.iter().zip(analyses) {
         refuse_bare_facts(&source, body)?;
         let mut insertions = Insertions::of(analysis)?;
@@ -57,9 +71,16 @@ pub fn annotate(analyses: &mut [Analysis<'_>]) -> Result<String> {
 fn refuse_bare_facts(source: &Arc<Source>, body: &ir::Body) -> Result<()> {
     let effects = body.blocks.iter().flat_map(|block| &block.statements);
     let effects = effects.flat_map(|statement| statement.at_start.iter().chain(&statement.at_mid));
-    let mut names = body.headers.iter().map(|header| &header.name).chain(effects.map(|effect| &effect.name));
+    let mut names = body
+        .headers
+        .iter()
+        .map(|header| &header.name)
+        .chain(effects.map(|effect| &effect.name));
     if let Some(name) = names.find(|name| BARE_FACTS.contains(&name.text.as_str())) {
-        let message = format!("a program that gives `{}` as a bare fact cannot be annotated", name.text);
+        let message = format!(
+            "a program that gives `{}` as a bare fact cannot be annotated",
+            name.text
+        );
         return Err(Error::at(source.at(name.span), message)
             .help("write `def`, `use`, `consume`, `destroy` and `goto` instead"));
     }
@@ -80,12 +101,21 @@ struct Insertions {
 impl Insertions {
     fn of(analysis: &mut Analysis<'_>) -> Result<Self> {
         let mut insertions = Self::default();
-        for name in ["copy_required", "destroy_after_use", "destroy_after_def", "destroy_on_edge"] {
+        for name in [
+            "copy_required",
+            "destroy_after_use",
+            "destroy_after_def",
+            "destroy_on_edge",
+        ] {
             let rows = analysis.rows(name)?;
             for (row, cells) in rows.table.rows().zip(rows.iter()) {
                 match (name, row, cells.as_slice()) {
                     ("copy_required", &[point, _, operand], [_, place, _]) => {
-                        insertions.copies.insert((statement_index(point), operand, place.to_string()));
+                        insertions.copies.insert((
+                            statement_index(point),
+                            operand,
+                            place.to_string(),
+                        ));
                     }
                     ("destroy_after_use", &[point, _], [_, place]) => insertions
                         .after_use
@@ -142,8 +172,9 @@ impl<'t> Editor<'t> {
 
     /// Puts `new` before what starts at `at`: on a line of its own if that has one.
     fn put_before(&mut self, at: u32, new: &str) {
-        let separator =
-            self.indentation(at).map_or(" ".to_owned(), |blanks| format!("{}{blanks}", self.newline));
+        let separator = self
+            .indentation(at)
+            .map_or(" ".to_owned(), |blanks| format!("{}{blanks}", self.newline));
         self.insert(at, format!("{new}{separator}"));
     }
 
@@ -168,27 +199,49 @@ impl<'t> Editor<'t> {
             Some(Ok((offset, ..))) => self.put_before(block.inside.start + offset as u32, new),
             _ => self.insert(
                 block.inside.start,
-                format!(" {new}{}", if block.inside.range().is_empty() { " " } else { "" }),
+                format!(
+                    " {new}{}",
+                    if block.inside.range().is_empty() {
+                        " "
+                    } else {
+                        ""
+                    }
+                ),
             ),
         }
     }
 
     /// Takes the copies that it writes out of `insertions`.
     fn body(&mut self, body: &ir::Body, insertions: &mut Insertions) {
-        let blocks: FxHashMap<&str, &ir::Block> =
-            body.blocks.iter().map(|block| (block.name.text.as_str(), block)).collect();
+        let blocks: FxHashMap<&str, &ir::Block> = body
+            .blocks
+            .iter()
+            .map(|block| (block.name.text.as_str(), block))
+            .collect();
         let targets = |block: &'_ ir::Block| {
-            if let Terminator::Goto(targets) = &block.terminator { targets.clone() } else { Vec::new() }
+            if let Terminator::Goto(targets) = &block.terminator {
+                targets.clone()
+            } else {
+                Vec::new()
+            }
         };
         let entry = &body.blocks[0];
         let mut incoming = body
             .blocks
             .iter()
-            .flat_map(|block| targets(block).into_iter().map(|target| target.text).unique())
+            .flat_map(|block| {
+                targets(block)
+                    .into_iter()
+                    .map(|target| target.text)
+                    .unique()
+            })
             .counts();
         *incoming.entry(entry.name.text.clone()).or_default() += 1;
-        let mut taken: FxHashSet<String> =
-            incoming.keys().cloned().chain(blocks.keys().map(|&name| name.to_owned())).collect();
+        let mut taken: FxHashSet<String> = incoming
+            .keys()
+            .cloned()
+            .chain(blocks.keys().map(|&name| name.to_owned()))
+            .collect();
         // Destroys go first in a block that only this edge enters. Otherwise they get a block of their own.
         let mut on_edge = |editor: &mut Self, from: Option<usize>, to: &str, name: String| {
             let destroys = destroy(insertions.on_edge.get(&(from, to.to_owned()))?);
@@ -197,7 +250,13 @@ impl<'t> Editor<'t> {
                 return None;
             }
             let name = (1..)
-                .map(|n| if n == 1 { name.clone() } else { format!("{name}_{n}") })
+                .map(|n| {
+                    if n == 1 {
+                        name.clone()
+                    } else {
+                        format!("{name}_{n}")
+                    }
+                })
                 .find(|name| taken.insert(name.clone()))?;
             Some((format!("block {name} {{ {destroys} goto {to}; }}"), name))
         };
@@ -221,11 +280,16 @@ impl<'t> Editor<'t> {
                     self.put_after(block.span, &new);
                     Some(name)
                 });
-                self.edits.extend(name.clone().map(|name| (target.span, name)));
+                self.edits
+                    .extend(name.clone().map(|name| (target.span, name)));
             }
         }
         for (block, first) in later {
-            if let Some(places) = insertions.after_use.get(&first).filter(|_| block.statements.is_empty()) {
+            if let Some(places) = insertions
+                .after_use
+                .get(&first)
+                .filter(|_| block.statements.is_empty())
+            {
                 self.put_first(block, &destroy(places));
             }
             (first..)
@@ -245,7 +309,11 @@ impl<'t> Editor<'t> {
                 .iter()
                 .filter(|argument| has_operands && !argument.value.text.starts_with('\''))
             {
-                let copy = (index, operands.next().unwrap_or_default(), value.text.clone());
+                let copy = (
+                    index,
+                    operands.next().unwrap_or_default(),
+                    value.text.clone(),
+                );
                 if effect.name.text == "consume" && insertions.copies.remove(&copy) {
                     text.extend([
                         &self.text[copied..value.span.start as usize],
@@ -256,7 +324,10 @@ impl<'t> Editor<'t> {
                     copied = value.span.end as usize;
                 }
             }
-            texts.push((effect.name.text == "def", text + &self.text[copied..effect.span.end as usize]));
+            texts.push((
+                effect.name.text == "def",
+                text + &self.text[copied..effect.span.end as usize],
+            ));
         }
 
         let [mut after_use, after_def] = [&insertions.after_use, &insertions.after_def]
@@ -268,10 +339,14 @@ impl<'t> Editor<'t> {
             match &statement.at_mid[..=texts.partition_point(|&(is_def, _)| !is_def)] {
                 [.., before, first_def] => {
                     let mut gap =
-                        tokens(&self.text[before.span.end as usize..first_def.span.start as usize]).flatten();
+                        tokens(&self.text[before.span.end as usize..first_def.span.start as usize])
+                            .flatten();
                     let comma = before.span.end as usize
-                        + gap.find(|(_, token, _)| *token == Token::Comma).map_or(0, |(at, ..)| at);
-                    self.edits.push((Span::new(comma, comma + 1), format!("; {destroys}")));
+                        + gap
+                            .find(|(_, token, _)| *token == Token::Comma)
+                            .map_or(0, |(at, ..)| at);
+                    self.edits
+                        .push((Span::new(comma, comma + 1), format!("; {destroys}")));
                 }
                 _ => self.put_before(statement.span.start, &destroys),
             }
@@ -281,7 +356,8 @@ impl<'t> Editor<'t> {
             .iter()
             .zip(texts)
             .filter(|(effect, (_, new))| *new != self.text[effect.span.range()]);
-        self.edits.extend(changed.map(|(effect, (_, new))| (effect.span, new)));
+        self.edits
+            .extend(changed.map(|(effect, (_, new))| (effect.span, new)));
         if after_use.len() + after_def.len() > 0 {
             self.put_after(statement.span, &destroy(&[after_use, after_def].concat()));
         }

@@ -32,23 +32,41 @@ impl Analysis<'_> {
             found: Vec::new(),
             worded: FxHashSet::default(),
         };
-        for template in program.templates.iter().filter(|template| template.severity <= least) {
+        for template in program
+            .templates
+            .iter()
+            .filter(|template| template.severity <= least)
+        {
             diagnoser.apply(template)?;
         }
         // A row that no template fits is shown by another row's diagnostic, so there must be one.
-        if !diagnoser.found.iter().any(|(_, diagnostic)| diagnostic.severity == Severity::Error) {
-            let errors: Vec<RelationId> = diagnoser.analysis.rules.marked(Severity::Error).collect();
-            errors.into_iter().try_for_each(|relation| diagnoser.list(relation, Severity::Error))?;
+        if !diagnoser
+            .found
+            .iter()
+            .any(|(_, diagnostic)| diagnostic.severity == Severity::Error)
+        {
+            let errors: Vec<RelationId> =
+                diagnoser.analysis.rules.marked(Severity::Error).collect();
+            errors
+                .into_iter()
+                .try_for_each(|relation| diagnoser.list(relation, Severity::Error))?;
         }
         for (id, relation) in program.relations().filter(|_| least == Severity::Listing) {
-            if !relation.outputs.is_empty() && program.templates.iter().all(|template| template.subject != id)
+            if !relation.outputs.is_empty()
+                && program
+                    .templates
+                    .iter()
+                    .all(|template| template.subject != id)
             {
                 diagnoser.list(id, Severity::Listing)?;
             }
         }
         let mut found = diagnoser.found;
         found.sort_by_cached_key(|(anchor, diagnostic)| (diagnostic.severity, *anchor));
-        Ok(found.into_iter().map(|(_, diagnostic)| diagnostic).collect())
+        Ok(found
+            .into_iter()
+            .map(|(_, diagnostic)| diagnostic)
+            .collect())
     }
 
     /// The first point of a row.
@@ -71,9 +89,15 @@ impl Analysis<'_> {
 
     /// A row as `relation(a, b)`.
     pub(crate) fn show_row(&self, relation: RelationId, row: &[Value]) -> String {
-        let (signature, symbols) = (&self.program()[relation].signature, &self.evaluation.facts().symbols);
-        let cells =
-            signature.columns.iter().zip(row).map(|(column, &value)| symbols.show(column.kind, value));
+        let (signature, symbols) = (
+            &self.program()[relation].signature,
+            &self.evaluation.facts().symbols,
+        );
+        let cells = signature
+            .columns
+            .iter()
+            .zip(row)
+            .map(|(column, &value)| symbols.show(column.kind, value));
         format!("{}({})", signature.name, cells.format(", "))
     }
 
@@ -107,8 +131,10 @@ impl Diagnoser<'_, '_> {
             .rows()
             .filter(|&row| !self.worded.contains(&(relation, row.into())))
         {
-            let (kind, message) =
-                (self.analysis.program()[relation].name().to_owned(), self.analysis.show_row(relation, row));
+            let (kind, message) = (
+                self.analysis.program()[relation].name().to_owned(),
+                self.analysis.show_row(relation, row),
+            );
             let labels = self.plain_label(relation, row).into_iter().collect();
             self.found.push((
                 self.analysis.anchor(relation, row),
@@ -139,7 +165,12 @@ impl Diagnoser<'_, '_> {
     }
 
     fn name(&self, point: Value) -> String {
-        self.analysis.evaluation.facts().symbols.name(point).to_owned()
+        self.analysis
+            .evaluation
+            .facts()
+            .symbols
+            .name(point)
+            .to_owned()
     }
 
     fn apply(&mut self, template: &Template) -> Result<()> {
@@ -149,10 +180,14 @@ impl Diagnoser<'_, '_> {
             if !self.worded.insert((template.subject, row[..arity].into())) {
                 continue;
             }
-            let mut slots: Slots = (0..template.slots.len()).map(|slot| row.get(slot).copied()).collect();
+            let mut slots: Slots = (0..template.slots.len())
+                .map(|slot| row.get(slot).copied())
+                .collect();
             let (anchor, mut diagnostic) = self.word(template, &row[..arity], &mut slots)?;
             let fault = template.per.as_ref().map(|per| {
-                *faults.entry(per.iter().map(|&slot| slots[slot]).collect()).or_insert(self.found.len())
+                *faults
+                    .entry(per.iter().map(|&slot| slots[slot]).collect())
+                    .or_insert(self.found.len())
             });
             match fault.and_then(|index| self.found.get_mut(index)) {
                 None => self.found.push((anchor, diagnostic)),
@@ -160,7 +195,10 @@ impl Diagnoser<'_, '_> {
                     first.rows += 1;
                     diagnostic.labels.retain(|new| {
                         first.rows <= LABELLED_ROWS
-                            && first.labels.iter().all(|old| !is_same_spot(old, new) || old.role != new.role)
+                            && first
+                                .labels
+                                .iter()
+                                .all(|old| !is_same_spot(old, new) || old.role != new.role)
                     });
                     first.labels.append(&mut diagnostic.labels);
                 }
@@ -179,21 +217,32 @@ impl Diagnoser<'_, '_> {
         let (mut labels, mut path) = (Vec::new(), Vec::new());
         let mut targets: SmallVec<[[Option<Value>; 3]; 6]> = SmallVec::new();
         for label in &template.labels {
-            let Some(way) = self.matcher.resolve(&mut self.analysis.evaluation, label, anchor, slots)? else {
+            let Some(way) =
+                self.matcher
+                    .resolve(&mut self.analysis.evaluation, label, anchor, slots)?
+            else {
                 continue;
             };
-            let target =
-                [0, 1, 2].map(|index| value(&self.analysis.evaluation, slots, *label.target.get(index)?));
-            let [Some(point), place, operand] = target else { continue };
+            let target = [0, 1, 2]
+                .map(|index| value(&self.analysis.evaluation, slots, *label.target.get(index)?));
+            let [Some(point), place, operand] = target else {
+                continue;
+            };
             // A label that marks the same operand as an earlier one gives way to it.
             if operand.is_some() && targets.contains(&target) {
                 continue;
             }
             let name = self.name(point);
             let is_declaration = name == ENTRY && self.analysis.map.point(point).is_none();
-            let location = self.locate((!is_declaration).then_some(point), place, &label.role, operand);
-            if let Some((anchor, (heads, is_cut))) =
-                anchor.zip(way).filter(|(_, (heads, _))| path.is_empty() && !heads.is_empty())
+            let location = self.locate(
+                (!is_declaration).then_some(point),
+                place,
+                &label.role,
+                operand,
+            );
+            if let Some((anchor, (heads, is_cut))) = anchor
+                .zip(way)
+                .filter(|(_, (heads, _))| path.is_empty() && !heads.is_empty())
             {
                 path = [anchor]
                     .into_iter()
@@ -205,7 +254,12 @@ impl Diagnoser<'_, '_> {
                     .collect();
             }
             let text = self.fill(template, &label.text, slots);
-            let label = Label { role: label.role.clone(), point: Some(name), text, location };
+            let label = Label {
+                role: label.role.clone(),
+                point: Some(name),
+                text,
+                location,
+            };
             // So a label with no clauses can stand in for the same one whose search failed.
             if !labels.contains(&label) {
                 targets.push(target);
@@ -215,7 +269,13 @@ impl Diagnoser<'_, '_> {
         // Around a loop with no branch in it, the way is from a point to itself, which says nothing.
         // Nor do the blocks of MIR, to someone who reads Rust.
         let facts = self.analysis.evaluation.facts();
-        if path.len() == 1 || facts.table(facts.schema.builtin("has_mir")).rows().next().is_some() {
+        if path.len() == 1
+            || facts
+                .table(facts.schema.builtin("has_mir"))
+                .rows()
+                .next()
+                .is_some()
+        {
             path.clear();
         }
         if labels.is_empty() {
@@ -223,7 +283,11 @@ impl Diagnoser<'_, '_> {
         }
         let (message, help) = (
             self.fill(template, &template.message, slots),
-            template.help.iter().map(|help| self.fill(template, help, slots)).collect(),
+            template
+                .help
+                .iter()
+                .map(|help| self.fill(template, help, slots))
+                .collect(),
         );
         let looks_back = !template
             .labels
@@ -260,7 +324,11 @@ impl Diagnoser<'_, '_> {
     ) -> Option<Location> {
         let (map, facts) = (&self.analysis.map, self.analysis.evaluation.facts());
         let parents = self.parents.get_or_insert_with(|| {
-            facts.table(facts.schema.builtin("child_path")).rows().map(|row| (row[0], row[1])).collect()
+            facts
+                .table(facts.schema.builtin("child_path"))
+                .rows()
+                .map(|row| (row[0], row[1]))
+                .collect()
         });
         let outwards = std::iter::successors(place, |place| parents.get(place).copied())
             .take(crate::limits::FIELD_DEPTH + 1);
@@ -270,13 +338,18 @@ impl Diagnoser<'_, '_> {
     fn fill(&self, template: &Template, text: &Text, slots: &Slots) -> String {
         let pieces = text.iter().map(|piece| match piece {
             Piece::Literal(literal) => Cow::Borrowed(literal.as_str()),
-            Piece::Slot(slot) => slots[*slot]
-                .map_or(Cow::Borrowed("?"), |value| self.analysis.display(template.slots[*slot].1, value)),
+            Piece::Slot(slot) => slots[*slot].map_or(Cow::Borrowed("?"), |value| {
+                self.analysis.display(template.slots[*slot].1, value)
+            }),
         });
         pieces.collect()
     }
 }
 
 fn is_same_spot(a: &Label, b: &Label) -> bool {
-    if a.location.is_some() { a.location == b.location } else { a.point == b.point }
+    if a.location.is_some() {
+        a.location == b.location
+    } else {
+        a.point == b.point
+    }
 }

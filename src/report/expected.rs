@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Analysis;
 use crate::datalog::RelationId;
 use crate::facts::{Table, Value};
+use crate::files::write::write_files;
 use crate::front::directory::{RowReader, header_row_in};
-use crate::text::write::write_files;
 use crate::text::{Error, Location, Result};
 
 /// How the rows of a body differ from its expected files.
@@ -52,25 +52,38 @@ fn entries(directory: &Path) -> Result<Vec<PathBuf>> {
 
 /// The `.facts` files of `directory`, each with the name of its relation.
 pub(super) fn fact_files(directory: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let named =
-        |path: PathBuf| Some((path.file_name()?.to_string_lossy().strip_suffix(".facts")?.to_owned(), path));
+    let named = |path: PathBuf| {
+        Some((
+            path.file_name()?
+                .to_string_lossy()
+                .strip_suffix(".facts")?
+                .to_owned(),
+            path,
+        ))
+    };
     Ok(entries(directory)?.into_iter().filter_map(named).collect())
 }
 
 /// The expected files in `root` that belong to no body. `directories` are those of the bodies.
 pub fn stale_expected(root: &Path, directories: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let current: FxHashSet<&PathBuf> = directories.iter().collect();
-    let candidates = entries(root)?.into_iter().filter(|path| path.is_dir()).chain([root.to_owned()]);
-    let files =
-        candidates.filter(|directory| !current.contains(directory)).map(|directory| fact_files(&directory));
+    let candidates = entries(root)?
+        .into_iter()
+        .filter(|path| path.is_dir())
+        .chain([root.to_owned()]);
+    let files = candidates
+        .filter(|directory| !current.contains(directory))
+        .map(|directory| fact_files(&directory));
     files.flatten_ok().map_ok(|(_, path)| path).collect()
 }
 
 impl Analysis<'_> {
     /// Writes `RELATION.facts` into `directory` for each of `relations`.
     pub fn write(&mut self, directory: &Path, relations: &[&str]) -> Result<()> {
-        let files: Vec<(String, Vec<u8>)> =
-            relations.iter().map(|relation| Ok(self.rows(relation)?.to_file())).collect::<Result<_>>()?;
+        let files: Vec<(String, Vec<u8>)> = relations
+            .iter()
+            .map(|relation| Ok(self.rows(relation)?.to_file()))
+            .collect::<Result<_>>()?;
         write_files(directory, files.into_iter())
     }
 
@@ -80,7 +93,9 @@ impl Analysis<'_> {
         let program = self.program();
         let mut expected: Vec<(RelationId, Option<Table>)> = Vec::new();
         for (name, path) in fact_files(directory)? {
-            let relation = program.require(&name).map_err(|error| error.in_file(&path))?;
+            let relation = program
+                .require(&name)
+                .map_err(|error| error.in_file(&path))?;
             let mut table = Table::new(program[relation].arity());
             let starts_with_titles = RowReader::default().read(
                 &path,
@@ -88,26 +103,44 @@ impl Analysis<'_> {
                 self.evaluation.symbols_mut(),
                 &mut table,
             )?;
-            if starts_with_titles && self.evaluation.table(relation)?.rows().all(|row| row != table.row(0)) {
+            if starts_with_titles
+                && self
+                    .evaluation
+                    .table(relation)?
+                    .rows()
+                    .all(|row| row != table.row(0))
+            {
                 return Err(header_row_in(&path));
             }
             expected.push((relation, Some(table)));
         }
-        let mut comparison = Comparison { files: expected.len(), differences: Vec::new() };
+        let mut comparison = Comparison {
+            files: expected.len(),
+            differences: Vec::new(),
+        };
         expected.extend(
             program
                 .relations()
                 .filter(|(_, relation)| !relation.outputs.is_empty())
                 .map(|(id, _)| (id, None)),
         );
-        for (relation, table) in
-            expected.into_iter().unique_by(|&(relation, _)| relation).sorted_by_key(|&(relation, _)| relation)
+        for (relation, table) in expected
+            .into_iter()
+            .unique_by(|&(relation, _)| relation)
+            .sorted_by_key(|&(relation, _)| relation)
         {
             let derived = self.evaluation.table(relation)?;
-            let difference = self.difference(relation, table.as_ref().unwrap_or(&Table::default()), &derived);
+            let difference = self.difference(
+                relation,
+                table.as_ref().unwrap_or(&Table::default()),
+                &derived,
+            );
             comparison
                 .differences
-                .extend(difference.map(|difference| Difference { has_file: table.is_some(), ..difference }));
+                .extend(difference.map(|difference| Difference {
+                    has_file: table.is_some(),
+                    ..difference
+                }));
         }
         Ok(comparison)
     }
@@ -152,10 +185,18 @@ impl Analysis<'_> {
         );
         // One empty file shows that a body with no rows is meant to have none.
         if relations.is_empty() {
-            relations.extend(rules.outputs().find(|&output| output == "errors").or(rules.outputs().next()));
+            relations.extend(
+                rules
+                    .outputs()
+                    .find(|&output| output == "errors")
+                    .or(rules.outputs().next()),
+            );
         }
         self.write(directory, &relations)?;
-        for (_, path) in old.iter().filter(|(name, _)| !relations.contains(&name.as_str())) {
+        for (_, path) in old
+            .iter()
+            .filter(|(name, _)| !relations.contains(&name.as_str()))
+        {
             std::fs::remove_file(path).map_err(|error| Error::io(path, &error))?;
         }
         Ok(relations.len())

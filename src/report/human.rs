@@ -34,7 +34,12 @@ pub fn render_diagnostics(diagnostics: &[Diagnostic], body: &str, colour: bool) 
                 diagnostic.kind,
                 diagnostic.message
             ),
-            None => write!(out, "{}: {}", Spot(diagnostic.labels.first(), body), diagnostic.message),
+            None => write!(
+                out,
+                "{}: {}",
+                Spot(diagnostic.labels.first(), body),
+                diagnostic.message
+            ),
         };
         if out[start..].contains(char::is_control) {
             let line = out.split_off(start);
@@ -51,8 +56,13 @@ struct Spot<'a>(Option<&'a Label>, &'a str);
 impl std::fmt::Display for Spot<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.0 {
-            Some(Label { location: Some(location), .. }) => location.fmt(f),
-            Some(Label { point: Some(point), .. }) => write!(f, "{}: {point}", self.1),
+            Some(Label {
+                location: Some(location),
+                ..
+            }) => location.fmt(f),
+            Some(Label {
+                point: Some(point), ..
+            }) => write!(f, "{}: {point}", self.1),
             _ => f.write_str(self.1),
         }
     }
@@ -62,10 +72,17 @@ fn excerpt(diagnostic: &Diagnostic, level: Level<'_>, body: &str, colour: bool) 
     let labels = diagnostic.labels.iter().enumerate();
     let markers: Vec<Marker<'_>> = labels
         .filter_map(|(index, label)| {
-            Some(Marker { location: label.location.as_ref()?, text: &label.text, primary: index == 0 })
+            Some(Marker {
+                location: label.location.as_ref()?,
+                text: &label.text,
+                primary: index == 0,
+            })
         })
         .collect();
-    let unplaced = diagnostic.labels.iter().filter(|label| label.location.is_none());
+    let unplaced = diagnostic
+        .labels
+        .iter()
+        .filter(|label| label.location.is_none());
     let mut notes: Vec<(Level<'_>, String)> = unplaced
         .map(|label| {
             (
@@ -78,13 +95,28 @@ fn excerpt(diagnostic: &Diagnostic, level: Level<'_>, body: &str, colour: bool) 
         })
         .collect();
     if !diagnostic.path.is_empty() {
-        notes.push((Level::NOTE, format!("by the path {}", diagnostic.path.join(" -> "))));
+        notes.push((
+            Level::NOTE,
+            format!("by the path {}", diagnostic.path.join(" -> ")),
+        ));
     }
     if diagnostic.rows > 1 {
-        notes.push((Level::NOTE, format!("this stands for {}", counted(diagnostic.rows, "row"))));
+        notes.push((
+            Level::NOTE,
+            format!("this stands for {}", counted(diagnostic.rows, "row")),
+        ));
     }
-    notes.extend(diagnostic.help.iter().map(|help| (Level::HELP, help.clone())));
-    let style =
-        Style { level, kind: Some(&diagnostic.kind), origin: markers.is_empty().then_some(body), colour };
+    notes.extend(
+        diagnostic
+            .help
+            .iter()
+            .map(|help| (Level::HELP, help.clone())),
+    );
+    let style = Style {
+        level,
+        kind: Some(&diagnostic.kind),
+        origin: markers.is_empty().then_some(body),
+        colour,
+    };
     render(style, &diagnostic.message, &markers, notes)
 }

@@ -27,12 +27,18 @@ struct Sorted {
 
 impl Sorted {
     fn key_of(&self, row: u32) -> impl Iterator<Item = Value> {
-        self.known.iter().map(move |&column| self.table.row(row as usize)[column])
+        self.known
+            .iter()
+            .map(move |&column| self.table.row(row as usize)[column])
     }
 
     fn matching<'a>(&'a self, key: &'a Key) -> impl Iterator<Item = &'a [Value]> {
-        let first = self.order.partition_point(|&row| self.key_of(row).lt(key.iter().copied()));
-        let rows = self.order[first..].iter().take_while(|&&row| self.key_of(row).eq(key.iter().copied()));
+        let first = self
+            .order
+            .partition_point(|&row| self.key_of(row).lt(key.iter().copied()));
+        let rows = self.order[first..]
+            .iter()
+            .take_while(|&&row| self.key_of(row).eq(key.iter().copied()));
         rows.map(|&row| self.table.row(row as usize))
     }
 }
@@ -66,28 +72,43 @@ impl Matcher {
         slots: &Slots,
         pattern: &Pattern,
     ) -> Result<(Rc<Sorted>, Key)> {
-        let is_known =
-            |column: &usize| matches!(pattern.arguments[*column], Argument::Constant(_) | Argument::Known(_));
+        let is_known = |column: &usize| {
+            matches!(
+                pattern.arguments[*column],
+                Argument::Constant(_) | Argument::Known(_)
+            )
+        };
         let known = (0..pattern.arguments.len()).filter(is_known);
-        let sorted =
-            match self.sorted.entry((pattern.relation, known.clone().map(|column| 1 << column).sum())) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    let table = match self.tables.entry(pattern.relation) {
-                        Entry::Occupied(table) => table.into_mut(),
-                        Entry::Vacant(table) => table.insert(Rc::new(evaluation.table(pattern.relation)?)),
-                    };
-                    let mut sorted =
-                        Sorted { table: Rc::clone(table), known: known.collect(), order: Vec::new() };
-                    let mut order: Vec<u32> = (0..table.len() as u32).collect();
-                    order.sort_by(|&a, &b| sorted.key_of(a).cmp(sorted.key_of(b)));
-                    sorted.order = order;
-                    entry.insert(Rc::new(sorted))
-                }
-            };
+        let sorted = match self.sorted.entry((
+            pattern.relation,
+            known.clone().map(|column| 1 << column).sum(),
+        )) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let table = match self.tables.entry(pattern.relation) {
+                    Entry::Occupied(table) => table.into_mut(),
+                    Entry::Vacant(table) => {
+                        table.insert(Rc::new(evaluation.table(pattern.relation)?))
+                    }
+                };
+                let mut sorted = Sorted {
+                    table: Rc::clone(table),
+                    known: known.collect(),
+                    order: Vec::new(),
+                };
+                let mut order: Vec<u32> = (0..table.len() as u32).collect();
+                order.sort_by(|&a, &b| sorted.key_of(a).cmp(sorted.key_of(b)));
+                sorted.order = order;
+                entry.insert(Rc::new(sorted))
+            }
+        };
         Ok((
             Rc::clone(sorted),
-            pattern.arguments.iter().filter_map(|&argument| value(evaluation, slots, argument)).collect(),
+            pattern
+                .arguments
+                .iter()
+                .filter_map(|&argument| value(evaluation, slots, argument))
+                .collect(),
         ))
     }
 
@@ -101,8 +122,11 @@ impl Matcher {
         slots: &mut Slots,
     ) -> Result<Option<Option<Way>>> {
         let mut way = None;
-        for (index, (connective, pattern)) in
-            label.clauses.iter().enumerate().filter(|(_, (connective, _))| *connective != Connective::Until)
+        for (index, (connective, pattern)) in label
+            .clauses
+            .iter()
+            .enumerate()
+            .filter(|(_, (connective, _))| *connective != Connective::Until)
         {
             let (rows, key) = self.lookup(evaluation, slots, pattern)?;
             match (connective, rows.matching(&key).next()) {
@@ -112,7 +136,8 @@ impl Matcher {
                     binds(pattern).for_each(|(column, slot)| slots[slot] = Some(row[column]))
                 }
                 _ => {
-                    let (Some(anchor), Some((column, slot))) = (anchor, binds(pattern).next()) else {
+                    let (Some(anchor), Some((column, slot))) = (anchor, binds(pattern).next())
+                    else {
                         return Ok(None);
                     };
                     let until = label
@@ -125,22 +150,34 @@ impl Matcher {
                         .transpose()?
                         .zip(until.and_then(|until| binds(until).next()));
                     let is_backwards = *connective == Connective::Before;
-                    let flow =
-                        self.flows[usize::from(is_backwards)].get_or_insert_with(|| {
-                            let facts = evaluation.facts();
-                            let edges = facts.table(facts.schema.builtin("cfg_edge")).rows();
-                            Flow::new(edges.map(|edge| {
-                                if is_backwards { [edge[1], edge[0]] } else { [edge[0], edge[1]] }
-                            }))
-                        });
-                    let barrier_key = barriers.as_ref().map(|((_, key), _)| key.clone()).unwrap_or_default();
-                    let goal = self.goals.entry((pattern, key.clone(), barrier_key)).or_insert_with(|| {
-                        let barriers = barriers.iter().flat_map(|((rows, key), (column, _))| {
-                            rows.matching(key).map(|row| row[*column])
-                        });
-                        Goal::new(flow, rows.matching(&key).map(|row| row[column]), barriers)
+                    let flow = self.flows[usize::from(is_backwards)].get_or_insert_with(|| {
+                        let facts = evaluation.facts();
+                        let edges = facts.table(facts.schema.builtin("cfg_edge")).rows();
+                        Flow::new(edges.map(|edge| {
+                            if is_backwards {
+                                [edge[1], edge[0]]
+                            } else {
+                                [edge[0], edge[1]]
+                            }
+                        }))
                     });
-                    let Some(found) = goal.nearest(flow, anchor) else { return Ok(None) };
+                    let barrier_key = barriers
+                        .as_ref()
+                        .map(|((_, key), _)| key.clone())
+                        .unwrap_or_default();
+                    let goal = self
+                        .goals
+                        .entry((pattern, key.clone(), barrier_key))
+                        .or_insert_with(|| {
+                            let barriers =
+                                barriers.iter().flat_map(|((rows, key), (column, _))| {
+                                    rows.matching(key).map(|row| row[*column])
+                                });
+                            Goal::new(flow, rows.matching(&key).map(|row| row[column]), barriers)
+                        });
+                    let Some(found) = goal.nearest(flow, anchor) else {
+                        return Ok(None);
+                    };
                     slots[slot] = Some(found);
                     way = (!is_backwards).then(|| goal.way(flow, anchor));
                 }
@@ -152,7 +189,15 @@ impl Matcher {
 
 /// The columns of a pattern that give a slot its value, with those slots.
 fn binds(pattern: &Pattern) -> impl Iterator<Item = (usize, usize)> {
-    pattern.arguments.iter().enumerate().filter_map(|(column, argument)| {
-        if let Argument::Binds(slot) = argument { Some((column, *slot)) } else { None }
-    })
+    pattern
+        .arguments
+        .iter()
+        .enumerate()
+        .filter_map(|(column, argument)| {
+            if let Argument::Binds(slot) = argument {
+                Some((column, *slot))
+            } else {
+                None
+            }
+        })
 }

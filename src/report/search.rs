@@ -44,7 +44,11 @@ impl Flow {
         };
         let mut links: Vec<(u32, u32)> = edges.filter_map(link).collect();
         links.sort_unstable();
-        Self { positions, nodes, links }
+        Self {
+            positions,
+            nodes,
+            links,
+        }
     }
 
     fn position(&self, point: Value) -> Option<u32> {
@@ -69,12 +73,20 @@ impl Goal {
         targets: impl Iterator<Item = Value>,
         barriers: impl Iterator<Item = Value>,
     ) -> Self {
-        let marks = targets.map(|point| (point, false)).chain(barriers.map(|point| (point, true)));
-        let mut marks: Vec<(u32, bool)> =
-            marks.filter_map(|(point, is_barrier)| Some((flow.position(point)?, is_barrier))).collect();
+        let marks = targets
+            .map(|point| (point, false))
+            .chain(barriers.map(|point| (point, true)));
+        let mut marks: Vec<(u32, bool)> = marks
+            .filter_map(|(point, is_barrier)| Some((flow.position(point)?, is_barrier)))
+            .collect();
         marks.sort_unstable();
         marks.dedup_by_key(|&mut (position, _)| position);
-        Self { marks, is_started: false, frontier: BinaryHeap::new(), exits: FxHashMap::default() }
+        Self {
+            marks,
+            is_started: false,
+            frontier: BinaryHeap::new(),
+            exits: FxHashMap::default(),
+        }
     }
 
     fn first_mark(&self, from: u32, last: u32) -> Option<(u32, bool)> {
@@ -104,12 +116,17 @@ impl Goal {
                 .filter(|_| self.first_mark(position + skip, last).is_none())
                 .map(|&(next, _)| next)
         };
-        let mut heads =
-            std::iter::successors(flow.position(from).and_then(|position| onwards(position, 1)), |&head| {
-                onwards(head, 0)
-            });
+        let mut heads = std::iter::successors(
+            flow.position(from)
+                .and_then(|position| onwards(position, 1)),
+            |&head| onwards(head, 0),
+        );
         (
-            heads.by_ref().take(PATH_POINTS).map(|head| flow.nodes[head as usize].0).collect(),
+            heads
+                .by_ref()
+                .take(PATH_POINTS)
+                .map(|head| flow.nodes[head as usize].0)
+                .collect(),
             heads.next().is_some(),
         )
     }
@@ -123,8 +140,9 @@ impl Goal {
             let targets = first_of_each
                 .filter(|&(_, is_barrier)| !is_barrier)
                 .map(|(target, _)| (flow.nodes[target as usize].1, target));
-            self.frontier =
-                targets.map(|(first, target)| Reverse((u64::from(target - first), first, target))).collect();
+            self.frontier = targets
+                .map(|(first, target)| Reverse((u64::from(target - first), first, target)))
+                .collect();
         }
         while !self.exits.contains_key(&chain) {
             let Reverse((distance, head, target)) = self.frontier.pop()?;

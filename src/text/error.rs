@@ -30,7 +30,12 @@ pub struct Problem {
 
 impl Problem {
     pub(crate) fn at(location: Location, message: impl Into<String>) -> Self {
-        Self { message: message.into(), position: Position::Source(location), help: None, quotation: None }
+        Self {
+            message: message.into(),
+            position: Position::Source(location),
+            help: None,
+            quotation: None,
+        }
     }
 
     /// The cause.
@@ -57,7 +62,11 @@ impl Problem {
             Position::File(file, None) => format!("{file}: {}", self.message),
             _ => self.message.clone(),
         };
-        let marker = self.location().map(|location| Marker { location, text: "", primary: true });
+        let marker = self.location().map(|location| Marker {
+            location,
+            text: "",
+            primary: true,
+        });
         let help = self.help.iter().map(|help| (Level::HELP, help.clone()));
         let quoted = self
             .quotation
@@ -65,7 +74,12 @@ impl Problem {
             .flat_map(|text| text.lines())
             .map(|line| format!("  | {}", printable(line)).trim_end().to_owned());
         std::iter::once(render(
-            Style { level, kind: None, origin: None, colour },
+            Style {
+                level,
+                kind: None,
+                origin: None,
+                colour,
+            },
             &title,
             marker.as_slice(),
             help.collect(),
@@ -100,12 +114,17 @@ impl Error {
     }
 
     pub(crate) fn at(location: Location, message: impl Into<String>) -> Self {
-        Self { problems: vec![Problem::at(location, message)] }
+        Self {
+            problems: vec![Problem::at(location, message)],
+        }
     }
 
     /// All of `errors` as one, if there are any.
     pub(crate) fn join(errors: impl IntoIterator<Item = Self>) -> Option<Self> {
-        let problems: Vec<Problem> = errors.into_iter().flat_map(|error| error.problems).collect();
+        let problems: Vec<Problem> = errors
+            .into_iter()
+            .flat_map(|error| error.problems)
+            .collect();
         (!problems.is_empty()).then_some(Self { problems })
     }
 
@@ -144,7 +163,11 @@ impl Error {
     }
 
     /// Advises the candidate nearest to `name`, if one is near.
-    pub(crate) fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggest<'a>(
+        self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         match nearest(name, candidates) {
             Some(candidate) => self.help(format!("did you mean `{candidate}`?")),
             None => self,
@@ -158,7 +181,10 @@ impl Error {
 
     /// The problems in the style of rustc, with or without colour.
     pub fn render(&self, colour: bool) -> String {
-        self.problems.iter().map(|problem| problem.render(Level::ERROR, colour)).join("\n")
+        self.problems
+            .iter()
+            .map(|problem| problem.render(Level::ERROR, colour))
+            .join("\n")
     }
 }
 

@@ -4,20 +4,25 @@ mod error;
 mod snippet;
 mod source;
 pub(crate) mod syntax;
-pub mod write;
 
 pub use error::{Error, Problem, Result};
 pub(crate) use snippet::{Marker, Style, render};
 pub use source::{Location, Source, Span};
 
 /// The candidate that `name` most probably is a slip for.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     // Comparing two names costs the product of their lengths.
     if name.len() > 256 {
         return None;
     }
-    let likeness = |candidate: &str| strsim::jaro_winkler(&name.to_lowercase(), &candidate.to_lowercase());
-    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
+    let likeness =
+        |candidate: &str| strsim::jaro_winkler(&name.to_lowercase(), &candidate.to_lowercase());
+    let scored = candidates
+        .into_iter()
+        .map(|candidate| (likeness(candidate), candidate));
     let (score, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1)))?;
     (score > 0.7).then_some(best)
 }

@@ -48,14 +48,22 @@ pub(crate) fn render<'a>(
     }
     let excerpts = clusters.iter().map(|cluster| {
         let source = &cluster[0].location.source;
-        let offsets =
-            cluster.iter().flat_map(|marker| [marker.location.span.start, marker.location.span.end]);
-        let (first, last) =
-            offsets.map(|offset| source.line_of(offset)).minmax().into_option().unwrap_or((1, 1));
+        let offsets = cluster
+            .iter()
+            .flat_map(|marker| [marker.location.span.start, marker.location.span.end]);
+        let (first, last) = offsets
+            .map(|offset| source.line_of(offset))
+            .minmax()
+            .into_option()
+            .unwrap_or((1, 1));
         let start = source.line(first).unwrap_or_default().start as usize;
         let end = source.line(last).unwrap_or_default().end as usize;
         let annotations = cluster.iter().map(|marker| {
-            let kind = if marker.primary { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let kind = if marker.primary {
+                AnnotationKind::Primary
+            } else {
+                AnnotationKind::Context
+            };
             let within = |offset: u32| (offset as usize).clamp(start, end) - start;
             let span = marker.location.span;
             kind.span(within(span.start)..within(span.end))
@@ -67,11 +75,17 @@ pub(crate) fn render<'a>(
             .annotations(annotations)
     });
     // The renderer passes the text of a note through, and names come from the user.
-    let notes = notes.into_iter().map(|(level, text)| level.message(printable(&text).into_owned()));
+    let notes = notes
+        .into_iter()
+        .map(|(level, text)| level.message(printable(&text).into_owned()));
     let group = Group::with_title(title)
         .elements(style.origin.map(|origin| Origin::path(printable(origin))))
         .elements(excerpts)
         .elements(notes);
-    let renderer = if style.colour { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if style.colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     renderer.render(&[group])
 }

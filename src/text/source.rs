@@ -20,7 +20,10 @@ pub struct Span {
 
 impl Span {
     pub(crate) fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     /// The span as an index into the text.
@@ -54,7 +57,11 @@ impl Source {
     pub fn read(path: &Path) -> Result<Arc<Self>> {
         let failed = |error: std::io::Error| Error::io(path, &error);
         let too_large = || {
-            Error::new(format!("the file is over the limit of {} bytes", limits::SOURCE_BYTES)).in_file(path)
+            Error::new(format!(
+                "the file is over the limit of {} bytes",
+                limits::SOURCE_BYTES
+            ))
+            .in_file(path)
         };
         let (name, reader): (String, Box<dyn Read>) = if path == Path::new("-") {
             ("<stdin>".to_owned(), Box::new(std::io::stdin()))
@@ -66,14 +73,20 @@ impl Source {
             (path.display().to_string(), Box::new(file))
         };
         let mut bytes = Vec::new();
-        if reader.take(limits::SOURCE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)? as u64
+        if reader
+            .take(limits::SOURCE_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(failed)? as u64
             > limits::SOURCE_BYTES
         {
             return Err(too_large());
         }
         let text = String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            Error::not_utf8().on_line(Path::new(&name), 1 + memchr::memchr_iter(b'\n', valid).count())
+            Error::not_utf8().on_line(
+                Path::new(&name),
+                1 + memchr::memchr_iter(b'\n', valid).count(),
+            )
         })?;
         Ok(Self::new(name, text))
     }
@@ -89,20 +102,28 @@ impl Source {
     }
 
     pub(crate) fn at(self: &Arc<Self>, span: Span) -> Location {
-        Location { source: Arc::clone(self), span }
+        Location {
+            source: Arc::clone(self),
+            span,
+        }
     }
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let first = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
             let later = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
-            std::iter::once(first).chain(later).map(|start| start as u32).collect()
+            std::iter::once(first)
+                .chain(later)
+                .map(|start| start as u32)
+                .collect()
         })
     }
 
     fn continuations(&self) -> &[u32] {
         self.continuations.get_or_init(|| {
-            (0..self.text.len() as u32).filter(|&at| !self.text.is_char_boundary(at as usize)).collect()
+            (0..self.text.len() as u32)
+                .filter(|&at| !self.text.is_char_boundary(at as usize))
+                .collect()
         })
     }
 
@@ -125,15 +146,22 @@ impl Source {
 
     /// The number, from 1, of the line that holds `offset`.
     pub(crate) fn line_of(&self, offset: u32) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset).max(1)
+        self.line_starts()
+            .partition_point(|&start| start <= offset)
+            .max(1)
     }
 
     /// The bytes of line `number`, without its line ending.
     pub(crate) fn line(&self, number: usize) -> Option<Span> {
         let starts = self.line_starts();
         let start = *starts.get(number.checked_sub(1)?)? as usize;
-        let end = starts.get(number).map_or(self.text.len(), |&next| next as usize);
-        Some(Span::new(start, start + self.text[start..end].trim_end_matches(['\n', '\r']).len()))
+        let end = starts
+            .get(number)
+            .map_or(self.text.len(), |&next| next as usize);
+        Some(Span::new(
+            start,
+            start + self.text[start..end].trim_end_matches(['\n', '\r']).len(),
+        ))
     }
 }
 
@@ -163,7 +191,10 @@ impl Location {
     pub(crate) fn line_and_column(&self) -> (usize, usize) {
         let (source, line) = (&self.source, self.line());
         let start = source.line_starts()[line - 1].min(self.span.start);
-        (line, 1 + source.chars_before(self.span.start) - source.chars_before(start))
+        (
+            line,
+            1 + source.chars_before(self.span.start) - source.chars_before(start),
+        )
     }
 
     /// The text of the span.

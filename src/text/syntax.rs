@@ -17,7 +17,10 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into() }
+        Self {
+            span,
+            message: message.into(),
+        }
     }
 
     /// The fault of text that is no token.
@@ -26,7 +29,11 @@ impl Fault {
             '"' => "this string has no closing quote on its line".to_owned(),
             '/' if text.starts_with("/*") => "this comment has no closing `*/`".to_owned(),
             c if c.is_ascii_graphic() => format!("unexpected character `{c}`"),
-            c => format!("unexpected character `{}` (U+{:04X})", c.escape_debug(), c as u32),
+            c => format!(
+                "unexpected character `{}` (U+{:04X})",
+                c.escape_debug(),
+                c as u32
+            ),
         };
         Self::new(span, message)
     }
@@ -37,15 +44,21 @@ impl Fault {
 }
 
 /// Skips the rest of a comment whose `//` the lexer has just read.
-pub fn line_comment<'s, T: Logos<'s, Source = str>>(lexer: &mut Lexer<'s, T>) -> FilterResult<(), ()> {
+pub fn line_comment<'s, T: Logos<'s, Source = str>>(
+    lexer: &mut Lexer<'s, T>,
+) -> FilterResult<(), ()> {
     let rest = lexer.remainder();
     lexer.bump(memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()));
     FilterResult::Skip
 }
 
 /// Skips the rest of a comment whose `/*` the lexer has just read.
-pub fn block_comment<'s, T: Logos<'s, Source = str>>(lexer: &mut Lexer<'s, T>) -> FilterResult<(), ()> {
-    let Some(end) = lexer.remainder().find("*/") else { return FilterResult::Error(()) };
+pub fn block_comment<'s, T: Logos<'s, Source = str>>(
+    lexer: &mut Lexer<'s, T>,
+) -> FilterResult<(), ()> {
+    let Some(end) = lexer.remainder().find("*/") else {
+        return FilterResult::Error(());
+    };
     lexer.bump(end + 2);
     FilterResult::Skip
 }
@@ -80,12 +93,21 @@ pub fn word_error<T>(
         ParseError::UnrecognizedEof { location, expected } => {
             (Span::new(location, location), Some(""), expected)
         }
-        ParseError::UnrecognizedToken { token: (start, _, end), expected } => {
-            (Span::new(start, end), source.text().get(start..end), expected)
-        }
-        ParseError::ExtraToken { token: (start, _, end) } => {
-            (Span::new(start, end), source.text().get(start..end), Vec::new())
-        }
+        ParseError::UnrecognizedToken {
+            token: (start, _, end),
+            expected,
+        } => (
+            Span::new(start, end),
+            source.text().get(start..end),
+            expected,
+        ),
+        ParseError::ExtraToken {
+            token: (start, _, end),
+        } => (
+            Span::new(start, end),
+            source.text().get(start..end),
+            Vec::new(),
+        ),
     };
     let found = match found {
         None | Some("") if span.end as usize >= source.text().trim_end().len() => {
@@ -94,7 +116,11 @@ pub fn word_error<T>(
         None | Some("" | "\n") => "the end of the line".to_owned(),
         Some(text) => format!("`{text}`"),
     };
-    let expected: Vec<String> = expected.iter().filter_map(|terminal| describe(terminal)).unique().collect();
+    let expected: Vec<String> = expected
+        .iter()
+        .filter_map(|terminal| describe(terminal))
+        .unique()
+        .collect();
     let message = match expected.as_slice() {
         [] => format!("unexpected {found}"),
         [only] => format!("expected {only}, found {found}"),

@@ -6,14 +6,16 @@ use crate::support::{Sandbox, on_program};
 #[track_caller]
 fn check(program: &str, expected: &str) {
     assert_eq!(on_program("annotate", program).exits(0).stdout, expected);
-    assert_eq!(on_program("check --format tsv", expected).exits(0).stdout, "");
+    assert_eq!(
+        on_program("check --format tsv", expected).exits(0).stdout,
+        ""
+    );
     assert_eq!(on_program("annotate", expected).stdout, expected);
 }
 
 #[test]
 fn comments_and_line_endings_are_kept() {
-    let program =
-        "// top\nblock B {\n    def(x); /* é */\n    consume(x); // first\n    use(x); // last\n}\n";
+    let program = "// top\nblock B {\n    def(x); /* é */\n    consume(x); // first\n    use(x); // last\n}\n";
     let expected = "// top\nblock B {\n    def(x); /* é */\n    consume(copy(x)); // first\n    use(x); // last\n    destroy(x);\n}\n";
     check(program, expected);
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
@@ -43,7 +45,10 @@ fn a_loop_to_the_entry_gets_a_new_entry_with_a_free_name() {
 
 #[test]
 fn a_destroy_goes_between_the_operands_and_the_definitions() {
-    check("inout { x } block B { def(x), use(x); }", "inout { x } block B { use(x); destroy(x); def(x); }");
+    check(
+        "inout { x } block B { def(x), use(x); }",
+        "inout { x } block B { use(x); destroy(x); def(x); }",
+    );
 }
 
 #[test]
@@ -56,19 +61,32 @@ fn each_body_of_a_file_is_annotated() {
 
 #[test]
 fn errors_go_to_standard_error() {
-    let run = Sandbox::new().pipe("move_only { x } borrowed { x } block B { consume(x); }", "annotate -");
-    run.exits(1).prints("block B { consume(x); }").complains("error[borrowed_consumed]");
+    let run = Sandbox::new().pipe(
+        "move_only { x } borrowed { x } block B { consume(x); }",
+        "annotate -",
+    );
+    run.exits(1)
+        .prints("block B { consume(x); }")
+        .complains("error[borrowed_consumed]");
 }
 
 #[test]
 fn what_cannot_be_written_in_is_refused() {
-    Sandbox::with_examples().run("annotate facts/retry").exits(2).complains("takes one `.own`");
-    let run = on_program("annotate", "owned { x } block B { consume_at(x, 0); use(x); }");
+    Sandbox::with_examples()
+        .run("annotate facts/retry")
+        .exits(2)
+        .complains("takes one `.own`");
+    let run = on_program(
+        "annotate",
+        "owned { x } block B { consume_at(x, 0); use(x); }",
+    );
     run.exits(2).complains("`consume_at` as a bare fact");
     let moves = "owned { y } block B {
         path_assigned_at_base(m);
         path_moved_at_base(m), path_accessed_at_base(m), consume(y);
         path_accessed_at_base(m);
     }";
-    on_program("annotate --assume-copyable", moves).exits(2).complains("`m` needs a copy");
+    on_program("annotate --assume-copyable", moves)
+        .exits(2)
+        .complains("`m` needs a copy");
 }

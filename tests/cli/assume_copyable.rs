@@ -7,13 +7,20 @@ fn a_move_only_error_becomes_a_copy() {
     let program = "move_only { x } block B { def(x); consume(x); consume(x); }";
     let run = on_program("check --assume-copyable --format tsv", program).exits(0);
     assert_eq!(run.rows(), ["copy_required Mid(B[1]) x 0"]);
-    on_program("annotate --assume-copyable", program).exits(0).prints("consume(copy(x)); consume(x);");
+    on_program("annotate --assume-copyable", program)
+        .exits(0)
+        .prints("consume(copy(x)); consume(x);");
 }
 
 #[test]
 fn no_copy_cures_a_missing_value_or_a_destroy() {
-    on_program("check --assume-copyable", "block B { use(x); }").exits(1).prints("may have no value");
-    let run = on_program("check --assume-copyable", "owned { x } block B { destroy(x); use(x); }");
+    on_program("check --assume-copyable", "block B { use(x); }")
+        .exits(1)
+        .prints("may have no value");
+    let run = on_program(
+        "check --assume-copyable",
+        "owned { x } block B { destroy(x); use(x); }",
+    );
     run.exits(1).prints("after it was destroyed");
 }
 
@@ -27,10 +34,18 @@ fn a_use_after_a_move_in_rustcs_facts_asks_for_a_copy_at_the_move() {
         ("f/path_moved_at_base.facts", "mp2 a\nmp1 b\n"),
         ("f/path_accessed_at_base.facts", "mp1 b\nmp1 c\nmp2 d\n"),
     ]);
-    assert_eq!(sandbox.run("check --format tsv f").rows(), ["move_errors c mp1", "move_errors d mp2"]);
+    assert_eq!(
+        sandbox.run("check --format tsv f").rows(),
+        ["move_errors c mp1", "move_errors d mp2"]
+    );
     let cured = ["copy_required b mp1 0", "move_errors d mp2"];
-    assert_eq!(sandbox.run("check --assume-copyable --format tsv f").rows(), cured);
-    sandbox.run("check --assume-copyable f").prints("= b: a copy here, such as a `.clone()`");
+    assert_eq!(
+        sandbox.run("check --assume-copyable --format tsv f").rows(),
+        cured
+    );
+    sandbox
+        .run("check --assume-copyable f")
+        .prints("= b: a copy here, such as a `.clone()`");
     sandbox.run("facts --assume-copyable f -o export").exits(0);
     assert_eq!(sandbox.run("check --format tsv export").rows(), cured);
 }

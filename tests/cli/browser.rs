@@ -53,35 +53,64 @@ fn look(sandbox: &Sandbox, input: &str, button: Option<&str>, screenshot: &str) 
         .output()
         .expect("Chromium starts");
     let page = String::from_utf8_lossy(&output.stdout).into_owned();
-    let seen =
-        page.split("data-seen=\"").nth(1).and_then(|rest| rest.split('"').next()).expect("the scripts ran");
+    let seen = page
+        .split("data-seen=\"")
+        .nth(1)
+        .and_then(|rest| rest.split('"').next())
+        .expect("the scripts ran");
     let (plain, escaped) = seen.split_once('~').unwrap();
-    let bytes = escaped
-        .split('~')
-        .flat_map(|part| [u8::from_str_radix(&part[..2], 16).unwrap()].into_iter().chain(part[2..].bytes()));
+    let bytes = escaped.split('~').flat_map(|part| {
+        [u8::from_str_radix(&part[..2], 16).unwrap()]
+            .into_iter()
+            .chain(part[2..].bytes())
+    });
     serde_json::from_slice(&plain.bytes().chain(bytes).collect::<Vec<_>>()).unwrap()
 }
 
 #[test]
 #[ignore = "needs Chromium"]
 fn a_finding_lights_its_path_in_the_graph_and_the_source() {
-    let seen = look(&Sandbox::with(&[("p.own", RETRY)]), "p.own", None, "finding.png");
+    let seen = look(
+        &Sandbox::with(&[("p.own", RETRY)]),
+        "p.own",
+        None,
+        "finding.png",
+    );
     assert_eq!(seen["path"], json!(["check[0]", "close[0]", "retry[0]"]));
-    assert_eq!((&seen["lines"], &seen["edges"]), (&json!(["4", "5", "6"]), &json!(2)));
+    assert_eq!(
+        (&seen["lines"], &seen["edges"]),
+        (&json!(["4", "5", "6"]), &json!(2))
+    );
 }
 
 #[test]
 #[ignore = "needs Chromium"]
 fn a_place_lights_its_live_range() {
-    let seen = look(&Sandbox::with(&[("p.own", RETRY)]), "p.own", Some("name"), "place.png");
-    assert_eq!((&seen["live"], &seen["path"]), (&json!(["check[0]", "close[0]", "retry[0]"]), &json!([])));
+    let seen = look(
+        &Sandbox::with(&[("p.own", RETRY)]),
+        "p.own",
+        Some("name"),
+        "place.png",
+    );
+    assert_eq!(
+        (&seen["live"], &seen["path"]),
+        (&json!(["check[0]", "close[0]", "retry[0]"]), &json!([]))
+    );
 }
 
 #[test]
 #[ignore = "needs Chromium"]
 fn a_large_body_opens_at_its_finding() {
-    let seen = look(&Sandbox::with(&[("p.own", &large())]), "p.own", None, "large.png");
-    assert_eq!((&seen["path"], &seen["inView"]), (&json!(["L700[0]", "L700[1]"]), &json!(true)));
+    let seen = look(
+        &Sandbox::with(&[("p.own", &large())]),
+        "p.own",
+        None,
+        "large.png",
+    );
+    assert_eq!(
+        (&seen["path"], &seen["inView"]),
+        (&json!(["L700[0]", "L700[1]"]), &json!(true))
+    );
 }
 
 #[test]
@@ -89,5 +118,10 @@ fn a_large_body_opens_at_its_finding() {
 fn names_are_never_markup() {
     let seen = look(&hostile(), "d", None, "names.png");
     assert_eq!((&seen["title"], &seen["images"]), (&json!("d"), &json!(0)));
-    assert!(seen["path"][0].as_str().unwrap().starts_with("</script><script>"));
+    assert!(
+        seen["path"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("</script><script>")
+    );
 }

@@ -13,7 +13,10 @@ const PROGRAM: &str = "
         loan_invalidated_at(bw0), loan_invalidated_at(bw1) / use('s);
         outlives('a: 'c), outlives('a: 'b);
     }";
-const ROWS: [&str; 2] = ["errors Start(bb0[2]) bw0", "subset_errors Mid(bb0[3]) 'a 'b"];
+const ROWS: [&str; 2] = [
+    "errors Start(bb0[2]) bw0",
+    "subset_errors Mid(bb0[3]) 'a 'b",
+];
 
 /// With the facts of [`PROGRAM`] in `f/`.
 fn clean() -> Sandbox {
@@ -28,12 +31,16 @@ fn the_form_of_a_file_does_not_change_its_rows() {
     let changes: [(&str, Change); 10] = [
         ("CRLF", |text| text.replace('\n', "\r\n")),
         ("byte-order mark", |text| format!("\u{feff}{text}")),
-        ("blank lines", |text| format!("\n{}", text.replace('\n', "\n\n \t\n"))),
+        ("blank lines", |text| {
+            format!("\n{}", text.replace('\n', "\n\n \t\n"))
+        }),
         ("no last newline", |text| text.trim_end().to_owned()),
         ("trailing blanks", |text| text.replace('\n', " \t\n")),
         ("padding", |text| text.replace('\t', "   ")),
         ("no quotes", |text| text.replace('"', "")),
-        ("no quotes or tabs", |text| text.replace('"', "").replace('\t', " ")),
+        ("no quotes or tabs", |text| {
+            text.replace('"', "").replace('\t', " ")
+        }),
         ("escaped origins", |text| text.replace('\'', "\\'")),
         ("duplicates", |text| text.repeat(3)),
     ];
@@ -42,9 +49,20 @@ fn the_form_of_a_file_does_not_change_its_rows() {
         // Changing every other file mixes the two forms.
         for step in [1, 2] {
             for (index, (name, text)) in sandbox.files("f").into_iter().enumerate() {
-                sandbox.write(&format!("g/{name}"), if index % step == 0 { change(&text) } else { text });
+                sandbox.write(
+                    &format!("g/{name}"),
+                    if index % step == 0 {
+                        change(&text)
+                    } else {
+                        text
+                    },
+                );
             }
-            assert_eq!(sandbox.run("check --format tsv g").exits(1).rows(), ROWS, "{what}");
+            assert_eq!(
+                sandbox.run("check --format tsv g").exits(1).rows(),
+                ROWS,
+                "{what}"
+            );
         }
     }
 }
@@ -64,7 +82,10 @@ fn the_old_file_names_are_read() {
     }
     assert_eq!(sandbox.run("check --format tsv f").rows(), ROWS);
     sandbox.write("f/loan_killed_at.facts", "");
-    sandbox.run("check f").exits(2).complains("hold the same relation");
+    sandbox
+        .run("check f")
+        .exits(2)
+        .complains("hold the same relation");
 }
 
 #[test]
@@ -75,42 +96,100 @@ fn a_fault_is_reported_with_its_file_line_and_cause() {
             b"bw1 Mid(bb0[1])\nbw0\n",
             ":2: wrong number of columns: expected 2 columns, found 1",
         ),
-        ("loan_killed_at", b"bw1,Mid(bb0[1])\n", ":1: wrong number of columns"),
-        ("loan_killed_at", b"\nloan\tpoint\n", ":2: this looks like a header row"),
-        ("loan_killed_at", b"bw1 Mid(bb0[9])\n", ":1: the point `Mid(bb0[9])` in column 2 is in no edge"),
-        ("loan_killed_at", b"\n\nb\xe9 Mid(bb0[1])\n", ":3: the text is not valid UTF-8"),
-        ("loan_killed_at", b"bw1 \"Mid(bb0[1])\n", ":1: a value has no closing quote"),
-        ("loan_invalidated_at", b"bw0 Start(bb0[2])\n", ":1: columns 1 and 2 are swapped"),
-        ("loan_issued_at", b"bw0 'r Mid(bb0[0])\n", ":1: columns 1 and 2 are swapped"),
-        ("cfg_edge", b"Mid(bb0[0]) Start(bb0[0])\n", ":1: columns 1 and 2 are swapped"),
+        (
+            "loan_killed_at",
+            b"bw1,Mid(bb0[1])\n",
+            ":1: wrong number of columns",
+        ),
+        (
+            "loan_killed_at",
+            b"\nloan\tpoint\n",
+            ":2: this looks like a header row",
+        ),
+        (
+            "loan_killed_at",
+            b"bw1 Mid(bb0[9])\n",
+            ":1: the point `Mid(bb0[9])` in column 2 is in no edge",
+        ),
+        (
+            "loan_killed_at",
+            b"\n\nb\xe9 Mid(bb0[1])\n",
+            ":3: the text is not valid UTF-8",
+        ),
+        (
+            "loan_killed_at",
+            b"bw1 \"Mid(bb0[1])\n",
+            ":1: a value has no closing quote",
+        ),
+        (
+            "loan_invalidated_at",
+            b"bw0 Start(bb0[2])\n",
+            ":1: columns 1 and 2 are swapped",
+        ),
+        (
+            "loan_issued_at",
+            b"bw0 'r Mid(bb0[0])\n",
+            ":1: columns 1 and 2 are swapped",
+        ),
+        (
+            "cfg_edge",
+            b"Mid(bb0[0]) Start(bb0[0])\n",
+            ":1: columns 1 and 2 are swapped",
+        ),
         ("cfg_edge", b"", ":1: there are no edges"),
-        ("child_path", b"a b\nc d\nd c\n", ":2: a cycle in `child_path`"),
-        ("child_path", b"p p.a\n", ":1: `p` cannot be a field of `p.a`"),
-        ("consume_at", b"x Mid(bb0[0]) first\n", ":1: expected a 32-bit number"),
-        ("loan_kiled_at", b"", ": no rule set declares a relation `loan_kiled_at`"),
+        (
+            "child_path",
+            b"a b\nc d\nd c\n",
+            ":2: a cycle in `child_path`",
+        ),
+        (
+            "child_path",
+            b"p p.a\n",
+            ":1: `p` cannot be a field of `p.a`",
+        ),
+        (
+            "consume_at",
+            b"x Mid(bb0[0]) first\n",
+            ":1: expected a 32-bit number",
+        ),
+        (
+            "loan_kiled_at",
+            b"",
+            ": no rule set declares a relation `loan_kiled_at`",
+        ),
         ("Def_At", b"", ": no rule set declares a relation `Def_At`"),
     ];
     for (name, contents, message) in cases {
         let sandbox = clean();
         sandbox.write(&format!("f/{name}.facts"), contents);
-        sandbox.run("check f").exits(2).complains(&format!("f/{name}.facts{message}"));
+        sandbox
+            .run("check f")
+            .exits(2)
+            .complains(&format!("f/{name}.facts{message}"));
     }
 }
 
 #[test]
 fn titles_over_the_edges_are_a_header_unless_they_are_points() {
     let sandbox = Sandbox::with(&[("f/cfg_edge.facts", "from\tto\na\tb\n")]);
-    sandbox.run("check f").exits(2).complains("cfg_edge.facts:1: this looks like a header row");
+    sandbox
+        .run("check f")
+        .exits(2)
+        .complains("cfg_edge.facts:1: this looks like a header row");
     sandbox.write("f/cfg_edge.facts", "from\tto\nto\tb\n");
     sandbox.run("check f").exits(0);
 }
 
 #[test]
 fn a_misnamed_file_gets_the_right_name() {
-    for (name, advice) in
-        [("def_ta.facts", "did you mean `def_at`?"), ("def_at.facts.txt", "name it `def_at.facts`")]
-    {
-        let sandbox = Sandbox::with(&[("f/cfg_edge.facts", "a b\n"), (&format!("f/{name}"), "x a\n")]);
+    for (name, advice) in [
+        ("def_ta.facts", "did you mean `def_at`?"),
+        ("def_at.facts.txt", "name it `def_at.facts`"),
+    ] {
+        let sandbox = Sandbox::with(&[
+            ("f/cfg_edge.facts", "a b\n"),
+            (&format!("f/{name}"), "x a\n"),
+        ]);
         sandbox.run("check f").exits(2).complains(advice);
     }
 }
@@ -118,20 +197,36 @@ fn a_misnamed_file_gets_the_right_name() {
 #[test]
 fn missing_files_are_named() {
     let sandbox = clean();
-    let remove = |name: &str| std::fs::remove_file(sandbox.path(&format!("f/{name}.facts"))).unwrap();
+    let remove =
+        |name: &str| std::fs::remove_file(sandbox.path(&format!("f/{name}.facts"))).unwrap();
     remove("subset_base");
     remove("var_used_at");
-    sandbox.run("check f").exits(2).complains("eighteen files: subset_base.facts, var_used_at.facts");
+    sandbox
+        .run("check f")
+        .exits(2)
+        .complains("eighteen files: subset_base.facts, var_used_at.facts");
     remove("cfg_edge");
-    sandbox.run("check f").exits(2).complains("`cfg_edge.facts` is missing");
+    sandbox
+        .run("check f")
+        .exits(2)
+        .complains("`cfg_edge.facts` is missing");
 }
 
 #[test]
 fn a_graph_that_is_all_loop_needs_its_entry_named() {
-    let sandbox = Sandbox::with(&[("f/cfg_edge.facts", "a b\nb a\n"), ("f/def_at.facts", "x b\n")]);
-    sandbox.run("check f").exits(2).complains("name it in `entry.facts`");
+    let sandbox = Sandbox::with(&[
+        ("f/cfg_edge.facts", "a b\nb a\n"),
+        ("f/def_at.facts", "x b\n"),
+    ]);
+    sandbox
+        .run("check f")
+        .exits(2)
+        .complains("name it in `entry.facts`");
     sandbox.write("f/entry.facts", "a\n");
-    assert_eq!(sandbox.run("check --format tsv f").rows(), ["destroy_after_def b x"]);
+    assert_eq!(
+        sandbox.run("check --format tsv f").rows(),
+        ["destroy_after_def b x"]
+    );
 }
 
 const FIRST_EDGE: &str = "\"Start(bb0[0])\"\t\"Mid(bb0[0])\"\n";
@@ -139,8 +234,14 @@ const FIRST_EDGE: &str = "\"Start(bb0[0])\"\t\"Mid(bb0[0])\"\n";
 #[test]
 fn a_few_of_rustcs_files_are_not_a_body() {
     let issued = "\"'?4\"\t\"bw0\"\t\"Mid(bb0[0])\"\n";
-    let sandbox = Sandbox::with(&[("f/cfg_edge.facts", FIRST_EDGE), ("f/loan_issued_at.facts", issued)]);
-    sandbox.run("check f").exits(2).complains("lacks some of its eighteen files");
+    let sandbox = Sandbox::with(&[
+        ("f/cfg_edge.facts", FIRST_EDGE),
+        ("f/loan_issued_at.facts", issued),
+    ]);
+    sandbox
+        .run("check f")
+        .exits(2)
+        .complains("lacks some of its eighteen files");
 }
 
 #[test]

@@ -12,8 +12,7 @@ block retry { goto check; }
 block done { }
 ";
 
-const HOSTILE: &str =
-    r#"</script><script>document.title='run'</script><img src=x onerror="document.title='run'">\N&"#;
+const HOSTILE: &str = r#"</script><script>document.title='run'</script><img src=x onerror="document.title='run'">\N&"#;
 
 /// A fact directory whose place and one of whose points have that name.
 pub fn hostile() -> Sandbox {
@@ -29,7 +28,11 @@ pub fn hostile() -> Sandbox {
 /// Over 10,000 points, with one error in the middle.
 pub fn large() -> String {
     let diamond = |i| {
-        let fault = if i == 700 { "consume(x); use(x); def(x);" } else { "use(x);" };
+        let fault = if i == 700 {
+            "consume(x); use(x); def(x);"
+        } else {
+            "use(x);"
+        };
         format!(
             "block D{i} {{ use(x); use(x); goto L{i}, R{i}; }}\nblock L{i} {{ {fault} goto D{0}; }}\nblock R{i} {{ goto D{0}; }}\n",
             i + 1
@@ -43,8 +46,16 @@ pub fn large() -> String {
 
 #[test]
 fn dot_has_a_node_for_each_straight_run_and_the_results() {
-    let run = Sandbox::with(&[("p.own", RETRY)]).run("graph p.own").exits(0);
-    assert_eq!((run.stdout.matches("[label=<<table").count(), run.stdout.matches(" -> ").count()), (6, 7));
+    let run = Sandbox::with(&[("p.own", RETRY)])
+        .run("graph p.own")
+        .exits(0);
+    assert_eq!(
+        (
+            run.stdout.matches("[label=<<table").count(),
+            run.stdout.matches(" -> ").count()
+        ),
+        (6, 7)
+    );
     run.prints("error: `file` used here")
         .prints("live: file, name")
         .prints(r##"n0 -> n1 [label=<<font color="#2e7d32">destroy `file`"##);
@@ -53,11 +64,18 @@ fn dot_has_a_node_for_each_straight_run_and_the_results() {
 #[test]
 fn the_extension_chooses_the_format() {
     let sandbox = Sandbox::with(&[("p.own", RETRY)]);
-    for (file, start) in [("g.dot", "digraph"), ("g.svg", "<svg"), ("out/g.HTML", "<!DOCTYPE html>")] {
+    for (file, start) in [
+        ("g.dot", "digraph"),
+        ("g.svg", "<svg"),
+        ("out/g.HTML", "<!DOCTYPE html>"),
+    ] {
         sandbox.run(&format!("graph p.own -o {file}")).exits(0);
         assert!(sandbox.read(file).starts_with(start), "{file}");
     }
-    sandbox.run("graph p.own -o p.own").exits(2).complains("`.dot`, `.svg` or `.html`");
+    sandbox
+        .run("graph p.own -o p.own")
+        .exits(2)
+        .complains("`.dot`, `.svg` or `.html`");
     assert_eq!(sandbox.read("p.own"), RETRY);
 }
 
@@ -71,24 +89,47 @@ fn names_stay_text() {
             text.contains("&lt;/script&gt;") && !text.contains("<img") && !text.contains("\\N"),
             "{file}"
         );
-        assert_eq!(text.matches("<script").count(), usize::from(file == "g.html"));
+        assert_eq!(
+            text.matches("<script").count(),
+            usize::from(file == "g.html")
+        );
     }
 }
 
 #[test]
 fn a_large_body_is_shown_around_its_finding() {
     let sandbox = Sandbox::with(&[("p.own", &large())]);
-    let run = sandbox.run("graph p.own").exits(0).prints("L700[1]").prints("40 of 4201 straight runs");
+    let run = sandbox
+        .run("graph p.own")
+        .exits(0)
+        .prints("L700[1]")
+        .prints("40 of 4201 straight runs");
     assert!(run.stdout.len() < 50_000 && !run.stdout.contains("L1200["));
-    sandbox.run("graph p.own --around Mid(L1200[0])").exits(0).prints("L1200[0]");
-    sandbox.run("graph p.own --around nowhere").exits(2).complains("not a point");
+    sandbox
+        .run("graph p.own --around Mid(L1200[0])")
+        .exits(0)
+        .prints("L1200[0]");
+    sandbox
+        .run("graph p.own --around nowhere")
+        .exits(2)
+        .complains("not a point");
 }
 
 #[test]
 fn a_long_straight_line_is_folded() {
-    let program = format!("block B {{ def(x); consume(x); {} use(x); }}", "use(y); ".repeat(5000));
-    let sandbox = Sandbox::with(&[("p.own", &format!("move_only {{ x }} borrowed {{ y }} {program}"))]);
-    sandbox.run("graph p.own").exits(0).prints("… 4996 statements …").prints("B[5002]");
+    let program = format!(
+        "block B {{ def(x); consume(x); {} use(x); }}",
+        "use(y); ".repeat(5000)
+    );
+    let sandbox = Sandbox::with(&[(
+        "p.own",
+        &format!("move_only {{ x }} borrowed {{ y }} {program}"),
+    )]);
+    sandbox
+        .run("graph p.own")
+        .exits(0)
+        .prints("… 4996 statements …")
+        .prints("B[5002]");
 }
 
 #[test]
@@ -110,16 +151,27 @@ fn any_shape_can_be_laid_out() {
 
 #[test]
 fn of_several_bodies_the_one_with_an_error_or_the_named_one_is_drawn() {
-    let sandbox = Sandbox::with(&[("p.own", "fn good { block G { } } fn bad { block B { use(x); } }")]);
+    let sandbox = Sandbox::with(&[(
+        "p.own",
+        "fn good { block G { } } fn bad { block B { use(x); } }",
+    )]);
     sandbox.run("graph p.own").exits(0).prints("p.own::bad");
     sandbox.run("graph p.own::good").exits(0).prints("G[0]");
 }
 
 #[test]
 fn a_dense_graph_is_drawn_in_part() {
-    let all = (0..30).map(|block| format!("B{block}")).collect::<Vec<_>>().join(", ");
-    let blocks: String = (0..30).map(|block| format!("block B{block} {{ use(x); goto {all}; }}\n")).collect();
-    let sandbox = Sandbox::with(&[("p.own", &format!("block A {{ def(x); goto {all}; }}\n{blocks}"))]);
+    let all = (0..30)
+        .map(|block| format!("B{block}"))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let blocks: String = (0..30)
+        .map(|block| format!("block B{block} {{ use(x); goto {all}; }}\n"))
+        .collect();
+    let sandbox = Sandbox::with(&[(
+        "p.own",
+        &format!("block A {{ def(x); goto {all}; }}\n{blocks}"),
+    )]);
     sandbox.run("graph p.own -o p.svg").exits(0);
     assert!(sandbox.read("p.svg").contains("70 of 930 edges are drawn"));
 }

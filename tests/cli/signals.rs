@@ -10,7 +10,9 @@ const BODIES: usize = 400;
 /// With [`BODIES`] equal bodies in `p.own`.
 fn many_bodies() -> Sandbox {
     let body = format!("block B {{ {} }}", "def(x); use(x); ".repeat(50));
-    let program: String = (0..BODIES).map(|index| format!("fn f{index} {{ {body} }}\n")).collect();
+    let program: String = (0..BODIES)
+        .map(|index| format!("fn f{index} {{ {body} }}\n"))
+        .collect();
     Sandbox::with(&[("p.own", &program), ("one.own", &body)])
 }
 
@@ -19,13 +21,21 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let sandbox = many_bodies();
-    assert_eq!(Run::of(sandbox.command(&["check", "p.own"]).stdout(writer)).exits(141).stderr, "");
+    assert_eq!(
+        Run::of(sandbox.command(&["check", "p.own"]).stdout(writer))
+            .exits(141)
+            .stderr,
+        ""
+    );
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn output_that_cannot_be_written_fails_the_run() {
-    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let full = std::fs::File::options()
+        .write(true)
+        .open("/dev/full")
+        .unwrap();
     let sandbox = many_bodies();
     let run = Run::of(sandbox.command(&["check", "one.own"]).stdout(full));
     run.exits(2).complains("cannot write to standard output");
@@ -38,12 +48,25 @@ fn a_signal_leaves_each_body_whole_or_absent() {
     let whole = sandbox.files("whole");
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGKILL] {
         let out = format!("out{signal}");
-        let mut child =
-            sandbox.command(&["facts", "p.own", "-o", &out]).stdout(Stdio::null()).spawn().unwrap();
-        let entries =
-            || sandbox.path(&out).read_dir().into_iter().flatten().map(|entry| entry.unwrap().file_name());
+        let mut child = sandbox
+            .command(&["facts", "p.own", "-o", &out])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        let entries = || {
+            sandbox
+                .path(&out)
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .map(|entry| entry.unwrap().file_name())
+        };
         while entries().count() < 8 {
-            assert_eq!(child.try_wait().unwrap(), None, "the run ended with too little written");
+            assert_eq!(
+                child.try_wait().unwrap(),
+                None,
+                "the run ended with too little written"
+            );
             std::thread::sleep(Duration::from_millis(1));
         }
         // SAFETY: the child has not been reaped, so the id is still its own.

@@ -27,7 +27,9 @@ impl Sandbox {
     /// With these files, each as its path and its text.
     pub fn with(files: &[(&str, &str)]) -> Self {
         let sandbox = Self::new();
-        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| sandbox.write(path, text));
         sandbox
     }
 
@@ -62,7 +64,11 @@ impl Sandbox {
     /// The command, not yet started.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ownlog"));
-        command.args(arguments).current_dir(self.0.path()).env("NO_COLOR", "1").stdin(Stdio::null());
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env("NO_COLOR", "1")
+            .stdin(Stdio::null());
         command
     }
 
@@ -78,8 +84,13 @@ impl Sandbox {
     /// As [`Self::run`], with `input` on standard input.
     pub fn pipe(&self, input: &str, line: &str) -> Run {
         let mut file = tempfile::tempfile().unwrap();
-        file.write_all(input.as_bytes()).and_then(|()| file.rewind()).unwrap();
-        Run::of(self.command(&line.split_whitespace().collect::<Vec<_>>()).stdin(file))
+        file.write_all(input.as_bytes())
+            .and_then(|()| file.rewind())
+            .unwrap();
+        Run::of(
+            self.command(&line.split_whitespace().collect::<Vec<_>>())
+                .stdin(file),
+        )
     }
 }
 
@@ -95,7 +106,9 @@ fn files_below(root: &Path) -> BTreeMap<String, String> {
         let name = path.file_name().unwrap().to_string_lossy().into_owned();
         if path.is_dir() {
             files.extend(
-                files_below(&path).into_iter().map(|(inner, text)| (format!("{name}/{inner}"), text)),
+                files_below(&path)
+                    .into_iter()
+                    .map(|(inner, text)| (format!("{name}/{inner}"), text)),
             );
         } else {
             files.insert(name, fs::read_to_string(path).unwrap());
@@ -107,8 +120,16 @@ fn files_below(root: &Path) -> BTreeMap<String, String> {
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code().unwrap_or_else(|| panic!("killed: {stderr}")), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output
+                .status
+                .code()
+                .unwrap_or_else(|| panic!("killed: {stderr}")),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
@@ -120,14 +141,23 @@ impl Run {
     /// Standard output contains `text`.
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no {text:?} in\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     /// Standard error contains `text`.
     #[track_caller]
     pub fn complains(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no {text:?} in\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in\n{}",
+            self.stderr
+        );
         self
     }
 
@@ -141,6 +171,9 @@ impl Run {
 
     /// The objects of `--format json`.
     pub fn json(&self) -> Vec<serde_json::Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }

@@ -6,10 +6,15 @@ use crate::support::{Run, Sandbox};
 fn every_command_has_an_example() {
     let sandbox = Sandbox::new();
     let help = sandbox.run("--help").exits(0).stdout;
-    let listed =
-        help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> =
-        listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
+    let listed = help
+        .lines()
+        .skip_while(|&line| line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|&name| name != "help")
+        .collect();
     assert_eq!(commands.len(), 11);
     for command in commands {
         sandbox
@@ -36,11 +41,18 @@ fn no_color_wins_over_forced_colour() {
     let sandbox = Sandbox::with(&[("p.own", "block B { use(x); }")]);
     let has_colour = |variables: &[&str]| {
         let mut command = sandbox.command(&["check", "p.own"]);
-        command.env_remove("NO_COLOR").envs(variables.iter().map(|name| (name, "1")));
+        command
+            .env_remove("NO_COLOR")
+            .envs(variables.iter().map(|name| (name, "1")));
         Run::of(&mut command).exits(1).stdout.contains('\x1b')
     };
     assert_eq!(
-        [&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(has_colour),
+        [
+            &[][..],
+            &["CLICOLOR_FORCE"],
+            &["CLICOLOR_FORCE", "NO_COLOR"]
+        ]
+        .map(has_colour),
         [false, true, false]
     );
 }

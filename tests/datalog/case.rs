@@ -27,7 +27,12 @@ impl Case {
             let program = generate::program(&mut rng, size);
             let outcome = naive::evaluate(&program, budget);
             if let Some(outcome) = outcome.filter(|outcome| outcome.derived >= fewest_rows) {
-                return Case { seed, budget, program, outcome };
+                return Case {
+                    seed,
+                    budget,
+                    program,
+                    outcome,
+                };
             }
         }
     }
@@ -40,11 +45,19 @@ impl Case {
         let mut program = self.program.clone();
         program.rules = shrink(program.rules.clone(), |rules| {
             let rules = rules.to_vec();
-            self.failure(&Program { rules, ..program.clone() }).is_some()
+            self.failure(&Program {
+                rules,
+                ..program.clone()
+            })
+            .is_some()
         });
         program.facts = shrink(program.facts.clone(), |facts| {
             let facts = facts.to_vec();
-            self.failure(&Program { facts, ..program.clone() }).is_some()
+            self.failure(&Program {
+                facts,
+                ..program.clone()
+            })
+            .is_some()
         });
         panic!(
             "OWNLOG_SEED={}, shrunk:\n{}with the facts\n{}{}",

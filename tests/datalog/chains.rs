@@ -14,8 +14,9 @@ fn chains_are_maximal_and_numbered_consecutively() {
         let (symbols, with_starts, derived) = (rng.bool(), rng.bool(), rng.bool());
         let program = program(symbols, with_starts, derived);
         let facts = graph(&mut rng, with_starts);
-        let check =
-            |facts: &[Fact]| catching(|| verify(facts, &engine::rows(&program, facts, &["numbered"])));
+        let check = |facts: &[Fact]| {
+            catching(|| verify(facts, &engine::rows(&program, facts, &["numbered"])))
+        };
         let Err(first) = check(&facts) else { continue };
         let facts = shrink(facts, |rest| check(rest).is_err());
         let failure = check(&facts).err().unwrap_or(first);
@@ -27,9 +28,16 @@ fn chains_are_maximal_and_numbered_consecutively() {
 /// With `derived`, the operator's operands and result are other rules' heads and bodies.
 fn program(symbols: bool, with_starts: bool, derived: bool) -> String {
     let node = if symbols { "symbol" } else { "number" };
-    let (out, edges, starts) =
-        if derived { ("chained", "edge_copy", "start_copy") } else { ("numbered", "edge", "start") };
-    let operands = if with_starts { format!("{edges}, {starts}") } else { edges.to_owned() };
+    let (out, edges, starts) = if derived {
+        ("chained", "edge_copy", "start_copy")
+    } else {
+        ("numbered", "edge", "start")
+    };
+    let operands = if with_starts {
+        format!("{edges}, {starts}")
+    } else {
+        edges.to_owned()
+    };
     let mut text = format!(
         ".decl edge(a: {node}, b: {node})\n.input edge\n\
          .decl start(a: {node})\n.input start\n\
@@ -50,7 +58,11 @@ fn program(symbols: bool, with_starts: bool, derived: bool) -> String {
 
 /// Lines and rings, joined by a few stray edges. Some rows repeat, and some starts are in no edge.
 fn graph(rng: &mut Rng, with_starts: bool) -> Vec<Fact> {
-    let count = if rng.u8(..50) == 0 { 3000 } else { rng.usize(1..30) };
+    let count = if rng.u8(..50) == 0 {
+        3000
+    } else {
+        rng.usize(1..30)
+    };
     let (first, stride) = [(0, 1), (0, 1), (-20, 3), (5, 700_000)][rng.usize(..4)];
     let name = |index| (first + index as i32 * stride).to_string();
     let mut nodes: Vec<_> = (0..count).map(name).collect();
@@ -84,9 +96,14 @@ fn graph(rng: &mut Rng, with_starts: bool) -> Vec<Fact> {
 
 fn verify(facts: &[Fact], rows: &Rows) -> Verdict {
     let links = links(facts);
-    let number = |text: &String| text.parse::<usize>().expect("a position is a natural number");
-    let numbered: BTreeMap<&str, (usize, usize)> =
-        rows.iter().map(|row| (row[1].as_str(), (number(&row[2]), number(&row[3])))).collect();
+    let number = |text: &String| {
+        text.parse::<usize>()
+            .expect("a position is a natural number")
+    };
+    let numbered: BTreeMap<&str, (usize, usize)> = rows
+        .iter()
+        .map(|row| (row[1].as_str(), (number(&row[2]), number(&row[3]))))
+        .collect();
     let fail = |problem: String| Err(format!("{problem} in {rows:?}"));
 
     if rows.len() != links.len() || !numbered.keys().eq(links.keys()) {

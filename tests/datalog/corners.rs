@@ -21,17 +21,26 @@ fn check(rules: &str, expected: &[[i32; 2]]) {
 
 #[test]
 fn a_variable_of_an_aggregates_target_shadows_an_outer_one() {
-    check("out(y, n) :- a(y), n = max y : { b(_, y) }.", &[[1, 20], [2, 20], [3, 20]]);
+    check(
+        "out(y, n) :- a(y), n = max y : { b(_, y) }.",
+        &[[1, 20], [2, 20], [3, 20]],
+    );
 }
 
 #[test]
 fn two_aggregates_may_use_the_same_local_names() {
-    check("out(m, n) :- m = min y : { b(x, y) }, n = sum y : { b(y, x) }.", &[[10, 4]]);
+    check(
+        "out(m, n) :- m = min y : { b(x, y) }, n = sum y : { b(y, x) }.",
+        &[[10, 4]],
+    );
 }
 
 #[test]
 fn atoms_may_compute_with_each_others_variables() {
-    check("out(x, y) :- b(x, y * 10), b(y, x * 10).", &[[1, 1], [1, 2], [2, 1]]);
+    check(
+        "out(x, y) :- b(x, y * 10), b(y, x * 10).",
+        &[[1, 1], [1, 2], [2, 1]],
+    );
 }
 
 #[test]

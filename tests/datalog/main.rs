@@ -53,5 +53,10 @@ fn random_programs_do_real_work() {
 
     let large = sample(Size::Large, 20);
     let deep = large.iter().filter(|outcome| outcome.rounds >= 4).count();
-    expect("large programs of four rounds or more", 10, deep, large.len());
+    expect(
+        "large programs of four rounds or more",
+        10,
+        deep,
+        large.len(),
+    );
 }

@@ -8,7 +8,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use crate::ast::{
-    Aggregate, Atom, Comparison, Function, Literal, Operator, Program, RelationId, Row, Rule, Term, Value,
+    Aggregate, Atom, Comparison, Function, Literal, Operator, Program, RelationId, Row, Rule, Term,
+    Value,
 };
 
 pub struct Outcome {
@@ -36,7 +37,10 @@ pub fn evaluate(program: &Program, budget: usize) -> Option<Outcome> {
     let strata: BTreeSet<_> = program.relations.iter().map(|r| r.stratum).collect();
     for stratum in strata {
         for (id, relation) in program.relations.iter().enumerate() {
-            if let Some(source) = relation.successor_of.filter(|_| relation.stratum == stratum) {
+            if let Some(source) = relation
+                .successor_of
+                .filter(|_| relation.stratum == stratum)
+            {
                 outcome.relations[id] = successors(&outcome.relations[source]);
             }
         }
@@ -54,18 +58,30 @@ fn successors(rows: &BTreeSet<Row>) -> BTreeSet<Row> {
     neighbours
         .filter_map(|(row, next)| {
             let (&greater, group) = next.split_last()?;
-            row.starts_with(group).then(|| [row, &[greater][..]].concat())
+            row.starts_with(group)
+                .then(|| [row, &[greater][..]].concat())
         })
         .collect()
 }
 
 /// Runs the rules whose lowest head is in `stratum`, and tells whether they added a row.
-fn run_round(program: &Program, stratum: usize, budget: &Cell<usize>, outcome: &mut Outcome) -> Option<bool> {
+fn run_round(
+    program: &Program,
+    stratum: usize,
+    budget: &Cell<usize>,
+    outcome: &mut Outcome,
+) -> Option<bool> {
     let lowest = |rule: &Rule| {
         let heads = rule.heads.iter();
-        heads.map(|head| program.relations[head.relation].stratum).min()
+        heads
+            .map(|head| program.relations[head.relation].stratum)
+            .min()
     };
-    let round = Round { relations: &outcome.relations, indexes: RefCell::default(), budget };
+    let round = Round {
+        relations: &outcome.relations,
+        indexes: RefCell::default(),
+        budget,
+    };
     let mut rows = Vec::new();
     for (rule, fired) in program.rules.iter().zip(&mut outcome.fired) {
         if lowest(rule) != Some(stratum) {
@@ -141,8 +157,9 @@ impl<'a> Round<'a> {
 
     fn matches(&self, atom: &Atom, bindings: &Bindings) -> Option<Vec<Bindings>> {
         let terms = atom.terms.iter().enumerate();
-        let (columns, key): (KeyColumns, Row) =
-            terms.filter_map(|(column, term)| Some((column, value(term, bindings)?))).unzip();
+        let (columns, key): (KeyColumns, Row) = terms
+            .filter_map(|(column, term)| Some((column, value(term, bindings)?)))
+            .unzip();
         let index = self.index(atom.relation, columns);
         let rows = index.get(&key).map_or(&[][..], Vec::as_slice);
         self.spend(rows.len())?;
@@ -179,8 +196,10 @@ fn counts_rows(aggregate: &Aggregate) -> bool {
             _ => Vec::new(),
         }
     }
-    let is_match = |literal: &&Literal| matches!(literal, Literal::Atom(_) | Literal::Aggregate(..));
-    let [Literal::Atom(atom)] = aggregate.body.iter().filter(is_match).collect::<Vec<_>>()[..] else {
+    let is_match =
+        |literal: &&Literal| matches!(literal, Literal::Atom(_) | Literal::Aggregate(..));
+    let [Literal::Atom(atom)] = aggregate.body.iter().filter(is_match).collect::<Vec<_>>()[..]
+    else {
         return false;
     };
     let named: Vec<_> = atom.terms.iter().flat_map(variables).collect();
@@ -195,11 +214,17 @@ fn unify(atom: &Atom, row: &Row, bindings: &Bindings) -> Option<Bindings> {
             bindings[*variable].get_or_insert(stored);
         }
     }
-    let agrees = |(term, &stored)| matches!(term, &Term::Wildcard) || known(term, &bindings) == stored;
+    let agrees =
+        |(term, &stored)| matches!(term, &Term::Wildcard) || known(term, &bindings) == stored;
     atom.terms.iter().zip(row).all(agrees).then_some(bindings)
 }
 
-fn compare(left: &Term, comparison: Comparison, right: Value, mut bindings: Bindings) -> Option<Bindings> {
+fn compare(
+    left: &Term,
+    comparison: Comparison,
+    right: Value,
+    mut bindings: Bindings,
+) -> Option<Bindings> {
     if let (Term::Variable(variable), Comparison::Equal) = (left, comparison) {
         bindings[*variable].get_or_insert(right);
     }

@@ -3,13 +3,14 @@
 use fastrand::Rng;
 
 use crate::ast::{
-    Aggregate, Atom, Comparison, Function, Literal, Operator, Program, RelationId, Rule, Term, Type, Value,
+    Aggregate, Atom, Comparison, Function, Literal, Operator, Program, RelationId, Rule, Term,
+    Type, Value,
 };
 
 /// More than any generated program needs.
 const NAMES: [&str; 26] = [
-    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t", "u",
-    "v", "w", "x", "y", "z",
+    "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s",
+    "t", "u", "v", "w", "x", "y", "z",
 ];
 
 pub fn name(relation: RelationId) -> &'static str {
@@ -78,7 +79,9 @@ fn literal(literal: &Literal, rng: &mut Rng) -> String {
         Literal::Not(inner) => return format!("!{}", atom(inner)),
         Literal::Or(branches) => return format!("({})", disjunction(branches, rng)),
         Literal::Compare(left, comparison, right) => (term(left), comparison, term(right)),
-        Literal::Aggregate(left, comparison, right) => (term(left), comparison, aggregate(right, rng)),
+        Literal::Aggregate(left, comparison, right) => {
+            (term(left), comparison, aggregate(right, rng))
+        }
     };
     let (sign, mirrored) = match comparison {
         Comparison::Equal => ("=", "="),
@@ -88,7 +91,11 @@ fn literal(literal: &Literal, rng: &mut Rng) -> String {
         Comparison::Greater => (">", "<"),
         Comparison::GreaterOrEqual => (">=", "<="),
     };
-    if rng.bool() { format!("{left} {sign} {right}") } else { format!("{right} {mirrored} {left}") }
+    if rng.bool() {
+        format!("{left} {sign} {right}")
+    } else {
+        format!("{right} {mirrored} {left}")
+    }
 }
 
 fn aggregate(aggregate: &Aggregate, rng: &mut Rng) -> String {
@@ -133,7 +140,11 @@ fn operand(term: &Term, tightness: u8) -> String {
             (own, format!("{left} {sign} {right}"))
         }
     };
-    if own < tightness { format!("({text})") } else { text }
+    if own < tightness {
+        format!("({text})")
+    } else {
+        text
+    }
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {

@@ -6,12 +6,17 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use ownlog::{Analysis, Body, Budget, Error, Loader, Result, RuleSet, Severity, render_diagnostics};
+use ownlog::{
+    Analysis, Body, Budget, Error, Loader, Result, RuleSet, Severity, render_diagnostics,
+};
 
 static DEFAULT: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::builtin("default").unwrap());
 
 /// Enough for any sensible rule file on [`SMALL_PROGRAM`].
-const SMALL_BUDGET: Budget = Budget { time: Duration::from_millis(200), memory: 4 << 20 };
+const SMALL_BUDGET: Budget = Budget {
+    time: Duration::from_millis(200),
+    memory: 4 << 20,
+};
 const SMALL_PROGRAM: &str = "move_only { p.a }
     block B0 { def(p); borrow(r, p); goto B0, B1; } block B1 { consume(p.a); use(r); }";
 
@@ -19,8 +24,10 @@ const SMALL_PROGRAM: &str = "move_only { p.a }
 pub fn program(data: &[u8]) -> bool {
     let run = || {
         let bodies = DEFAULT.program("fuzz.own", &String::from_utf8_lossy(data))?;
-        let mut analyses =
-            bodies.into_iter().map(|body| DEFAULT.analyse(body)).collect::<Result<Vec<_>>>()?;
+        let mut analyses = bodies
+            .into_iter()
+            .map(|body| DEFAULT.analyse(body))
+            .collect::<Result<Vec<_>>>()?;
         for analysis in &mut analyses {
             report(&DEFAULT, analysis)?;
         }
@@ -55,10 +62,17 @@ pub fn facts(data: &[u8]) -> bool {
     let [input, export] = ["input", "export"].map(|name| scratch.path().join(name));
     std::fs::create_dir(&input).unwrap();
     for file in data.split(|&byte| byte == b'@') {
-        let length =
-            file.iter().take(40).take_while(|&&byte| byte.is_ascii_lowercase() || byte == b'_').count();
+        let length = file
+            .iter()
+            .take(40)
+            .take_while(|&&byte| byte.is_ascii_lowercase() || byte == b'_')
+            .count();
         if let (name @ [_, ..], [b'\n', contents @ ..]) = file.split_at(length) {
-            std::fs::write(input.join(format!("{}.facts", name.escape_ascii())), contents).unwrap();
+            std::fs::write(
+                input.join(format!("{}.facts", name.escape_ascii())),
+                contents,
+            )
+            .unwrap();
         }
     }
     let run = || {
@@ -74,22 +88,41 @@ pub fn facts(data: &[u8]) -> bool {
 
 fn read(directory: &Path) -> Result<Body> {
     let loader = Loader::new(&DEFAULT);
-    Ok(loader.bodies(&loader.discover(directory).remove(0)?)?.remove(0))
+    Ok(loader
+        .bodies(&loader.discover(directory).remove(0)?)?
+        .remove(0))
 }
 
 /// Words all the diagnostics, and gives the rows of the outputs.
 fn report(rules: &RuleSet, analysis: &mut Analysis<'_>) -> Result<BTreeSet<(String, Vec<String>)>> {
     let diagnostics = analysis.diagnostics(Severity::Listing)?;
-    assert_eq!(render_diagnostics(&diagnostics, "fuzz", false).is_empty(), diagnostics.is_empty());
-    let has_error = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-    assert_eq!(has_error, analysis.count_marked(Severity::Error)? > 0, "errors and their diagnostics");
+    assert_eq!(
+        render_diagnostics(&diagnostics, "fuzz", false).is_empty(),
+        diagnostics.is_empty()
+    );
+    let has_error = diagnostics
+        .iter()
+        .any(|diagnostic| diagnostic.severity == Severity::Error);
+    assert_eq!(
+        has_error,
+        analysis.count_marked(Severity::Error)? > 0,
+        "errors and their diagnostics"
+    );
     let mut rows = BTreeSet::new();
     for output in rules.outputs() {
-        rows.extend(analysis.rows(output)?.to_vec().into_iter().map(|row| (output.to_owned(), row)));
+        rows.extend(
+            analysis
+                .rows(output)?
+                .to_vec()
+                .into_iter()
+                .map(|row| (output.to_owned(), row)),
+        );
     }
     Ok(rows)
 }
 
 fn is_accepted(result: Result<(), Error>) -> bool {
-    result.inspect_err(|error| assert!(error.render(false).starts_with("error"))).is_ok()
+    result
+        .inspect_err(|error| assert!(error.render(false).starts_with("error")))
+        .is_ok()
 }

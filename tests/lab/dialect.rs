@@ -15,8 +15,11 @@ fn check_values(kind: &str, cases: &[(&str, &str)]) {
     for (index, (term, _)) in cases.iter().enumerate() {
         program += &format!("out({index}, {term}).\nout({index}, v) :- v = {term}.\n");
     }
-    let mut expected: Vec<String> =
-        cases.iter().enumerate().map(|(index, (_, value))| format!("{index} {value}")).collect();
+    let mut expected: Vec<String> = cases
+        .iter()
+        .enumerate()
+        .map(|(index, (_, value))| format!("{index} {value}"))
+        .collect();
     expected.sort();
     assert_eq!(derive(&program), expected);
 }
@@ -98,14 +101,20 @@ fn string_functors() {
     );
     check_values(
         "number",
-        &[(r#"strlen("né")"#, "3"), (r#"to_number("-40") + 1"#, "-39"), (r#"ord("a") - ord("a")"#, "0")],
+        &[
+            (r#"strlen("né")"#, "3"),
+            (r#"to_number("-40") + 1"#, "-39"),
+            (r#"ord("a") - ord("a")"#, "0"),
+        ],
     );
 }
 
 #[test]
 fn string_constraints() {
     let with = |test: &str| {
-        derive(&format!(r#".decl w, out(x: symbol) w("zoo"). w("loan"). w("lo"). out(x) :- w(x), {test}."#))
+        derive(&format!(
+            r#".decl w, out(x: symbol) w("zoo"). w("loan"). w("lo"). out(x) :- w(x), {test}."#
+        ))
     };
     assert_eq!(with(r#"contains("oa", x)"#), ["loan"]);
     assert_eq!(with(r#"!contains("lo", x)"#), ["zoo"]);
@@ -115,9 +124,17 @@ fn string_constraints() {
 
 #[test]
 fn comparisons_are_signed() {
-    let cases = [("<", "-1"), ("<=", "-1 0"), ("=", "0"), ("!=", "-1 1"), (">=", "0 1"), (">", "1")];
+    let cases = [
+        ("<", "-1"),
+        ("<=", "-1 0"),
+        ("=", "0"),
+        ("!=", "-1 1"),
+        (">=", "0 1"),
+        (">", "1"),
+    ];
     for (operator, expected) in cases {
-        let program = format!(".decl n, out(x: number) n(-1). n(0). n(1). out(x) :- n(x), x {operator} 0.");
+        let program =
+            format!(".decl n, out(x: number) n(-1). n(0). n(1). out(x) :- n(x), x {operator} 0.");
         assert_eq!(derive(&program).join(" "), expected, "{operator}");
     }
 }
@@ -130,20 +147,28 @@ fn recursion_negation_and_disjunction() {
     assert_eq!(with("out(x) :- e(x, 4) ; e(1, x), x < 3."), ["2", "3"]);
     assert_eq!(with("out(x) :- e(x, y), !(x = 1 ; y = 4)."), ["2"]);
     assert_eq!(with("out(x) :- e(x, x + 2)."), ["1"]);
-    assert_eq!(with("other(x), out(y) :- e(x, y), x = 3. out(x * 10) :- other(x)."), ["30", "4"]);
+    assert_eq!(
+        with("other(x), out(y) :- e(x, y), x = 3. out(x * 10) :- other(x)."),
+        ["30", "4"]
+    );
     assert_eq!(with("out(1) :- true. out(2) :- false."), ["1"]);
 }
 
 #[test]
 fn nullary_relations() {
-    assert_eq!(derive(".decl yes, no, out() yes(). out() :- yes(), !no()."), ["()"]);
+    assert_eq!(
+        derive(".decl yes, no, out() yes(). out() :- yes(), !no()."),
+        ["()"]
+    );
     assert_eq!(derive(".decl yes, out() yes(). out() :- !yes()."), [""; 0]);
 }
 
 #[test]
 fn aggregates_by_group() {
     let with = |aggregate: &str| {
-        derive(&format!("{STOCK}.decl out(s: symbol, v: number) out(s, v) :- shop(s), v = {aggregate}."))
+        derive(&format!(
+            "{STOCK}.decl out(s: symbol, v: number) out(s, v) :- shop(s), v = {aggregate}."
+        ))
     };
     assert_eq!(with("count : stock(s, _, _)"), ["a 3", "b 1", "c 0"]);
     assert_eq!(with("sum n : { stock(s, _, n) }"), ["a 8", "b 7", "c 0"]);
@@ -186,10 +211,16 @@ fn chains_break_at_a_start() {
     let program = r#".decl e(a: symbol, b: symbol) e("c", "d"). e("b", "c"). e("a", "b").
         .decl s(a: symbol) .decl out(a: symbol, chain: number, at: number) .chains out(e, s)"#;
     assert_eq!(derive(program), ["a 0 0", "b 0 1", "c 0 2", "d 0 3"]);
-    assert_eq!(derive(&format!(r#"{program} s("c")."#)), ["a 0 0", "b 0 1", "c 2 2", "d 2 3"]);
+    assert_eq!(
+        derive(&format!(r#"{program} s("c")."#)),
+        ["a 0 0", "b 0 1", "c 2 2", "d 2 3"]
+    );
 }
 
 #[test]
 fn a_guard_protects_a_division_wherever_it_stands() {
-    assert_eq!(derive(".decl n, out(x: number) n(0). n(4). out(y) :- y = 8 / x, n(x), x != 0."), ["2"]);
+    assert_eq!(
+        derive(".decl n, out(x: number) n(0). n(4). out(y) :- y = 8 / x, n(x), x != 0."),
+        ["2"]
+    );
 }

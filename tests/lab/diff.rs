@@ -7,17 +7,28 @@ use crate::support::{Run, Sandbox};
 /// The two rule sets differ in `d/twice.own` only, where one forbids the copy that the other asks for.
 fn diff(arguments: &str) -> Run {
     let sandbox = Sandbox::with(&[
-        ("strict.dl", ".include \"default\" noncopyable(x) :- place(x)."),
-        ("other.dl", ".include \"schema\" .decl place(x: Place) .output place place(x) :- def_at(x, _)."),
+        (
+            "strict.dl",
+            ".include \"default\" noncopyable(x) :- place(x).",
+        ),
+        (
+            "other.dl",
+            ".include \"schema\" .decl place(x: Place) .output place place(x) :- def_at(x, _).",
+        ),
         ("d/once.own", "block B0 { def(x); consume(x); }"),
-        ("d/twice.own", "block B0 { def(x); consume(x); consume(x); }"),
+        (
+            "d/twice.own",
+            "block B0 { def(x); consume(x); consume(x); }",
+        ),
     ]);
     sandbox.run(&format!("diff --rules default {arguments}"))
 }
 
 #[test]
 fn human_format_names_the_bodies_rows_and_times() {
-    let run = diff("--rules strict.dl d").exits(1).complains("time in the rules: default ");
+    let run = diff("--rules strict.dl d")
+        .exits(1)
+        .complains("time in the rules: default ");
     assert!(!run.stdout.contains("once.own"));
     run.prints("differs: d/twice.own\n")
         .prints("only default:   copy_required(Mid(B0[1]), x, 0)  at d/twice.own:1:20")
@@ -27,7 +38,9 @@ fn human_format_names_the_bodies_rows_and_times() {
 
 #[test]
 fn tsv_names_the_rule_set_that_has_the_row() {
-    let run = diff("--rules strict.dl --format tsv d").exits(1).prints("d/twice.own\tdefault\t");
+    let run = diff("--rules strict.dl --format tsv d")
+        .exits(1)
+        .prints("d/twice.own\tdefault\t");
     assert_eq!(
         run.rows(),
         [
@@ -42,18 +55,27 @@ fn tsv_names_the_rule_set_that_has_the_row() {
 fn json_has_both_sides_of_the_relation_asked_for() {
     let sides = json!({ "only_first": [], "only_second": [["x"]] });
     let run = diff("--rules strict.dl --format json --show noncopyable d/once.own").exits(1);
-    assert_eq!(run.json(), [json!({ "body": "d/once.own", "relations": { "noncopyable": sides } })]);
+    assert_eq!(
+        run.json(),
+        [json!({ "body": "d/once.own", "relations": { "noncopyable": sides } })]
+    );
 }
 
 #[test]
 fn agreement_is_success() {
-    diff("--rules ownership-naive d").exits(0).prints("compared 2 bodies: no difference");
-    diff("--rules polonius d").exits(0).complains("not compared, as only default has them: copy_required");
+    diff("--rules ownership-naive d")
+        .exits(0)
+        .prints("compared 2 bodies: no difference");
+    diff("--rules polonius d")
+        .exits(0)
+        .complains("not compared, as only default has them: copy_required");
 }
 
 #[test]
 fn there_must_be_something_to_compare() {
-    diff("--rules other.dl d").exits(2).complains("no output in common");
+    diff("--rules other.dl d")
+        .exits(2)
+        .complains("no output in common");
     diff("--rules other.dl --show place d").exits(0);
     diff("d").exits(2).complains("give `--rules` twice");
 }

@@ -22,7 +22,10 @@ fn features_outside_the_dialect_are_named() {
         ("a(x) :- b([x, 1]).", "records"),
         (".type Unit = []", "records"),
         ("a(nil).", "records"),
-        (".type Tree = Leaf {} | Node { x: number }", "algebraic data types"),
+        (
+            ".type Tree = Leaf {} | Node { x: number }",
+            "algebraic data types",
+        ),
         ("a($Leaf()).", "algebraic data types"),
         (".comp Graph { }", "components"),
         (".init g = Graph", "components"),
@@ -71,25 +74,43 @@ fn arity_and_types() {
 
 #[test]
 fn a_variable_is_bound_or_not_whatever_the_order() {
-    for body in ["b(x), !c(y)", "!c(y), b(x)", "x < y, b(x)", "b(x), x = y + 1", "b(x), y = y"] {
+    for body in [
+        "b(x), !c(y)",
+        "!c(y), b(x)",
+        "x < y, b(x)",
+        "b(x), x = y + 1",
+        "b(x), y = y",
+    ] {
         refused(&format!("a(x) :- {body}."), "the variable `y` is unbound");
     }
     refused("a(y) :- b(y) ; c(1).", "the variable `y` is unbound");
     refused("a(_) :- b(1).", "unbound");
-    for body in ["b(x), y = x + 1, !c(y)", "!c(y), y = x + 1, b(x)", "x + 1 = y, !c(y), b(x)"] {
-        with(&format!("b(1). b(2). c(2). a(y) :- {body}.")).exits(0).prints("=\n3\n=");
+    for body in [
+        "b(x), y = x + 1, !c(y)",
+        "!c(y), y = x + 1, b(x)",
+        "x + 1 = y, !c(y), b(x)",
+    ] {
+        with(&format!("b(1). b(2). c(2). a(y) :- {body}."))
+            .exits(0)
+            .prints("=\n3\n=");
     }
 }
 
 #[test]
 fn a_cycle_through_negation_is_shown() {
-    refused("a(1) :- !b(1).\nb(x) :- c(x).\nc(x) :- a(x).", "the cycle is a -> b -> c -> a");
+    refused(
+        "a(1) :- !b(1).\nb(x) :- c(x).\nc(x) :- a(x).",
+        "the cycle is a -> b -> c -> a",
+    );
     refused("a(n) :- n = count : a(_).", "the cycle is a -> a");
 }
 
 #[test]
 fn a_variable_used_once_is_a_warning() {
-    with("a(1) :- b(lone).").exits(0).complains("`lone` is used only once").complains("t.dl:2:11");
+    with("a(1) :- b(lone).")
+        .exits(0)
+        .complains("`lone` is used only once")
+        .complains("t.dl:2:11");
     assert_eq!(with("a(1) :- b(_lone).").exits(0).stderr, "");
     let sandbox = Sandbox::with(&[("t.dl", ".decl a() a() :- 1 = lone.")]);
     assert_eq!(sandbox.run("run -w t.dl").exits(0).stderr, "");
@@ -119,10 +140,22 @@ fn a_functor_that_fails_names_its_rule() {
 #[test]
 fn a_rule_that_never_stops_meets_the_budget() {
     let sandbox = Sandbox::with(&[
-        ("slow.dl", ".decl n(x: number) .output n n(0). n(x + 1) :- n(x)."),
-        ("wide.dl", ".decl n(x: number) .output n n(1). n(2 * x), n(2 * x + 1) :- n(x)."),
+        (
+            "slow.dl",
+            ".decl n(x: number) .output n n(0). n(x + 1) :- n(x).",
+        ),
+        (
+            "wide.dl",
+            ".decl n(x: number) .output n n(1). n(2 * x), n(2 * x + 1) :- n(x).",
+        ),
     ]);
-    sandbox.run("run slow.dl --time-limit 0.1").exits(2).complains("over the time budget of 0.1 s");
-    sandbox.run("run wide.dl --memory-limit 1").exits(2).complains("over the memory budget of 1 MB");
+    sandbox
+        .run("run slow.dl --time-limit 0.1")
+        .exits(2)
+        .complains("over the time budget of 0.1 s");
+    sandbox
+        .run("run wide.dl --memory-limit 1")
+        .exits(2)
+        .complains("over the memory budget of 1 MB");
     assert_eq!(sandbox.files(".").len(), 2, "no output is written");
 }

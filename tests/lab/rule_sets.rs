@@ -27,21 +27,40 @@ fn a_printed_rule_set_gives_the_same_rows() {
     for (name, _) in RuleSet::BUILTIN {
         let sandbox = Sandbox::with(FACTS);
         let text = sandbox.run(&format!("rules {name}")).exits(0).stdout;
-        assert!(!text.lines().any(|line| line.starts_with(".include")), "{name}");
+        assert!(
+            !text.lines().any(|line| line.starts_with(".include")),
+            "{name}"
+        );
         sandbox.write("copy.dl", text);
 
-        let expected = sandbox.run(&format!("check --rules {name} --format tsv body")).exits(1).rows();
-        assert!(expected.contains(&"errors b l".to_owned()), "{name}: {expected:?}");
+        let expected = sandbox
+            .run(&format!("check --rules {name} --format tsv body"))
+            .exits(1)
+            .rows();
+        assert!(
+            expected.contains(&"errors b l".to_owned()),
+            "{name}: {expected:?}"
+        );
         assert_eq!(
-            sandbox.run("check --rules copy.dl --format tsv body").exits(1).rows(),
+            sandbox
+                .run("check --rules copy.dl --format tsv body")
+                .exits(1)
+                .rows(),
             expected,
             "{name}"
         );
 
-        assert_eq!(sandbox.run("run copy.dl -F body -D out").exits(0).stderr, "", "{name}");
+        assert_eq!(
+            sandbox.run("run copy.dl -F body -D out").exits(0).stderr,
+            "",
+            "{name}"
+        );
         let mut written = String::new();
         for (file, rows) in sandbox.files("out") {
-            written.extend(rows.lines().map(|row| format!("{} {row}\n", file.trim_end_matches(".csv"))));
+            written.extend(
+                rows.lines()
+                    .map(|row| format!("{} {row}\n", file.trim_end_matches(".csv"))),
+            );
         }
         assert_eq!(sorted_lines(&written), expected, "{name}");
     }
@@ -56,6 +75,10 @@ fn the_naive_rule_sets_stay_within_souffle() {
             assert!(!text.contains(foreign), "{name} has {foreign:?}");
         }
         let rules = RuleSet::parse("copy.dl", &text).unwrap();
-        assert!(rules.warnings().is_empty(), "{name}: {:?}", rules.warnings());
+        assert!(
+            rules.warnings().is_empty(),
+            "{name}: {:?}",
+            rules.warnings()
+        );
     }
 }

@@ -54,7 +54,10 @@ impl Display for Wrong {
 
 /// Checks the copy and destroy rows of a program that has no errors. Other rows are ignored.
 pub fn check_rows(program: &Program, rows: &Rows) -> Result<(), Wrong> {
-    check(program, &insert::insert(program, rows).map_err(Wrong::Malformed)?)
+    check(
+        program,
+        &insert::insert(program, rows).map_err(Wrong::Malformed)?,
+    )
 }
 
 /// Checks that `annotated` is `program` with the right copies and destroys and no other change.

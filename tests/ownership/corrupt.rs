@@ -47,7 +47,10 @@ pub fn corruptions(program: &Program, rows: &Rows) -> Vec<(Corruption, Rows)> {
             change(Corruption::DestroyDelayed, Some(old), &later);
         }
     }
-    for copy in possible_copies(program).into_iter().filter(|copy| !rows.contains(copy)) {
+    for copy in possible_copies(program)
+        .into_iter()
+        .filter(|copy| !rows.contains(copy))
+    {
         let destroy = row(&format!("destroy_after_use {} {}", copy[1], copy[2]));
         let added = [copy, destroy];
         change(Corruption::CopyAdded, None, &added[..1]);
@@ -59,14 +62,24 @@ pub fn corruptions(program: &Program, rows: &Rows) -> Vec<(Corruption, Rows)> {
 /// A `copy_required` row for each consume.
 fn possible_copies(program: &Program) -> Vec<Row> {
     let mut copies = Vec::new();
-    for Block { name, statements, .. } in &program.blocks {
+    for Block {
+        name, statements, ..
+    } in &program.blocks
+    {
         for (index, statement) in statements.iter().enumerate() {
             let operands = (statement.iter())
                 .filter(|effect| matches!(effect, Effect::Use(_) | Effect::Consume(_)))
-                .flat_map(|effect| effect.places().into_iter().map(move |place| (effect, place)));
+                .flat_map(|effect| {
+                    effect
+                        .places()
+                        .into_iter()
+                        .map(move |place| (effect, place))
+                });
             for (operand, (effect, place)) in operands.enumerate() {
                 if matches!(effect, Effect::Consume(_)) {
-                    copies.push(row(&format!("copy_required Mid({name}[{index}]) {place} {operand}")));
+                    copies.push(row(&format!(
+                        "copy_required Mid({name}[{index}]) {place} {operand}"
+                    )));
                 }
             }
         }
@@ -80,9 +93,16 @@ fn one_step_later(program: &Program, destroy: &Row) -> Vec<Row> {
         panic!("not a destroy: {destroy:?}");
     };
     let parts: Vec<&str> = point.split(['(', '[', ']']).collect();
-    let (name, index) = (parts[1], parts[2].parse::<usize>().expect("a statement number"));
+    let (name, index) = (
+        parts[1],
+        parts[2].parse::<usize>().expect("a statement number"),
+    );
     let block = &program.blocks[program.block_index(name).expect("a block of the program")];
-    let after = |index| vec![row(&format!("destroy_after_use Mid({name}[{index}]) {place}"))];
+    let after = |index| {
+        vec![row(&format!(
+            "destroy_after_use Mid({name}[{index}]) {place}"
+        ))]
+    };
     if relation == "destroy_on_edge" {
         after(0)
     } else if index < block.last() {

@@ -22,15 +22,24 @@ pub fn features(program: &Program, rows: &Rows) -> Vec<(&'static str, bool)> {
     let deinits = || program.declared(Header::HasDeinit);
     let reached = reached_avoiding(program, None);
     let mut features = vec![
-        ("loop to the entry", block(&|b| b.targets().contains(&program.blocks[0].name))),
+        (
+            "loop to the entry",
+            block(&|b| b.targets().contains(&program.blocks[0].name)),
+        ),
         ("self loop", block(&|b| b.targets().contains(&b.name))),
-        ("duplicate target", block(&|b| b.targets().windows(2).any(|pair| pair[0] == pair[1]))),
+        (
+            "duplicate target",
+            block(&|b| b.targets().windows(2).any(|pair| pair[0] == pair[1])),
+        ),
         ("empty block", block(&|b| b.statements.is_empty())),
         ("dead end", block(&|b| b.exit == Exit::Unreachable)),
         ("unreached block", reached.len() < program.blocks.len()),
         ("irreducible flow", is_irreducible(program, reached)),
         ("swap", program.statements().any(swaps)),
-        ("nested has_deinit", deinits().any(|p| deinits().any(|q| p.strictly_contains(q)))),
+        (
+            "nested has_deinit",
+            deinits().any(|p| deinits().any(|q| p.strictly_contains(q))),
+        ),
         ("destroy on entry", rows.iter().any(|row| row[1] == "Entry")),
     ];
     features.extend(Header::ALL.map(|h| (h.keyword(), program.declared(h).next().is_some())));

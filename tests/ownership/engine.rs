@@ -7,7 +7,11 @@ use crate::support::{builtin, builtin_for, labelled_rows, on_threads};
 pub fn rows(rule_set: &str, program: &str, relations: &[&str]) -> BTreeSet<Vec<String>> {
     let rules = builtin_for(rule_set, program.len());
     on_threads(program.len(), || {
-        labelled_rows(rules, rules.program("test.own", program).unwrap().remove(0), relations)
+        labelled_rows(
+            rules,
+            rules.program("test.own", program).unwrap().remove(0),
+            relations,
+        )
     })
 }
 
@@ -17,7 +21,11 @@ pub fn edited(old: &str, new: &str) -> impl Fn(&str, &[&str]) -> BTreeSet<Vec<St
     assert_eq!(text.matches(old).count(), 1, "occurrences of `{old}`");
     let rules = ownlog::RuleSet::parse("edited.dl", &text.replace(old, new)).unwrap();
     move |program, relations| {
-        labelled_rows(&rules, rules.program("test.own", program).unwrap().remove(0), relations)
+        labelled_rows(
+            &rules,
+            rules.program("test.own", program).unwrap().remove(0),
+            relations,
+        )
     }
 }
 

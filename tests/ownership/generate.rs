@@ -33,8 +33,13 @@ pub const WHOLE_VARIABLES: Profile = Profile {
     initialised: 70,
 };
 
-pub const FIELDS: Profile =
-    Profile { name: "fields", variables: 2, depth: 3, move_only: 12, ..WHOLE_VARIABLES };
+pub const FIELDS: Profile = Profile {
+    name: "fields",
+    variables: 2,
+    depth: 3,
+    move_only: 12,
+    ..WHOLE_VARIABLES
+};
 
 pub const REFERENCES: Profile = Profile {
     name: "references",
@@ -58,10 +63,20 @@ pub const EVERYTHING: Profile = Profile {
 };
 
 /// Most of these programs have no error, so the checker can run them.
-pub const MOSTLY_VALID: Profile =
-    Profile { name: "mostly valid", move_only: 1, initialised: 99, ..EVERYTHING };
+pub const MOSTLY_VALID: Profile = Profile {
+    name: "mostly valid",
+    move_only: 1,
+    initialised: 99,
+    ..EVERYTHING
+};
 
-pub const PROFILES: [&Profile; 5] = [&WHOLE_VARIABLES, &FIELDS, &REFERENCES, &EVERYTHING, &MOSTLY_VALID];
+pub const PROFILES: [&Profile; 5] = [
+    &WHOLE_VARIABLES,
+    &FIELDS,
+    &REFERENCES,
+    &EVERYTHING,
+    &MOSTLY_VALID,
+];
 
 // One name starts with another, so that a prefix of the text is not mistaken for a parent.
 const VARIABLES: [&str; 4] = ["x", "y", "xs", "p"];
@@ -69,10 +84,17 @@ const FIELD_NAMES: [&str; 3] = ["a", "0", "ab"];
 const REFERENCE_NAMES: [&str; 3] = ["r", "s", "t"];
 
 pub fn generate(profile: &Profile, seed: u64) -> Program {
-    let mut generator =
-        Generator { profile, rng: Rng::with_seed(seed), variables: Vec::new(), references: Vec::new() };
+    let mut generator = Generator {
+        profile,
+        rng: Rng::with_seed(seed),
+        variables: Vec::new(),
+        references: Vec::new(),
+    };
     generator.declare();
-    Program { headers: generator.headers(), blocks: generator.blocks() }
+    Program {
+        headers: generator.headers(),
+        blocks: generator.blocks(),
+    }
 }
 
 struct Variable {
@@ -113,7 +135,12 @@ impl Generator<'_> {
         for name in &VARIABLES[..=self.below(self.profile.variables)] {
             let mut places = Vec::new();
             self.grow(Place::from(*name), self.profile.depth, &mut places);
-            let kinds = [Header::Owned, Header::Owned, Header::Borrowed, Header::Inout];
+            let kinds = [
+                Header::Owned,
+                Header::Owned,
+                Header::Borrowed,
+                Header::Inout,
+            ];
             let parameter = kinds.get(self.below(8)).copied();
             self.variables.push(Variable { places, parameter });
         }
@@ -163,12 +190,20 @@ impl Generator<'_> {
         let count = 1 + self.below(self.profile.blocks);
         let mut blocks = Vec::new();
         for index in 0..count {
-            let mut statements = if index == 0 { self.prologue() } else { Vec::new() };
+            let mut statements = if index == 0 {
+                self.prologue()
+            } else {
+                Vec::new()
+            };
             for _ in 0..self.below(self.profile.statements + 1) {
                 statements.push(self.statement());
             }
             let (name, exit) = (format!("B{index}"), self.exit(index, count));
-            blocks.push(Block { name, statements, exit });
+            blocks.push(Block {
+                name,
+                statements,
+                exit,
+            });
         }
         // Only the entry's position has a meaning.
         if self.chance(25) {
@@ -193,7 +228,11 @@ impl Generator<'_> {
     fn exit(&mut self, index: usize, count: usize) -> Exit {
         let later = count - index - 1;
         if self.chance(if later == 0 { 80 } else { 10 }) {
-            return if self.chance(20) { Exit::Unreachable } else { Exit::Return };
+            return if self.chance(20) {
+                Exit::Unreachable
+            } else {
+                Exit::Return
+            };
         }
         let mut targets = Vec::new();
         for nth in 0..[1, 1, 2, 2, 2, 3][self.below(6)] {
@@ -222,11 +261,12 @@ impl Generator<'_> {
             }
         }
         for _ in 0..self.few() {
-            let effect = if !self.references.is_empty() && self.chance(self.profile.reference_effect) {
-                self.reference_effect(&statement)
-            } else {
-                self.value_effect(&statement)
-            };
+            let effect =
+                if !self.references.is_empty() && self.chance(self.profile.reference_effect) {
+                    self.reference_effect(&statement)
+                } else {
+                    self.value_effect(&statement)
+                };
             statement.extend(effect);
         }
         statement
@@ -234,7 +274,10 @@ impl Generator<'_> {
 
     fn value_effect(&mut self, statement: &Statement) -> Option<Effect> {
         let places: Vec<Place> = (0..self.few()).map(|_| self.place()).collect();
-        let consumed = |place| Consumed { place, copied: false };
+        let consumed = |place| Consumed {
+            place,
+            copied: false,
+        };
         match self.below(10) {
             0..3 => self.def(places, statement),
             3..6 => Some(Effect::Use(places)),
@@ -244,8 +287,13 @@ impl Generator<'_> {
 
     /// Defines those of `places` that it is no input error to define.
     fn def(&self, places: Vec<Place>, statement: &Statement) -> Option<Effect> {
-        let borrowed = self.variables.iter().filter(|v| v.parameter == Some(Header::Borrowed));
-        let defs = statement.iter().filter(|effect| matches!(effect, Effect::Def(_)));
+        let borrowed = self
+            .variables
+            .iter()
+            .filter(|v| v.parameter == Some(Header::Borrowed));
+        let defs = statement
+            .iter()
+            .filter(|effect| matches!(effect, Effect::Def(_)));
         let mut barred: Vec<&Place> = defs.flat_map(Effect::places).collect();
         barred.extend(borrowed.map(|v| &v.places[0]));
         let mut defined = Vec::new();
@@ -277,7 +325,11 @@ impl Generator<'_> {
     fn place(&mut self) -> Place {
         let variable = self.below(self.variables.len());
         let parts = self.variables[variable].places.len();
-        let part = if self.chance(25) { 0 } else { self.below(parts) };
+        let part = if self.chance(25) {
+            0
+        } else {
+            self.below(parts)
+        };
         self.variables[variable].places[part].clone()
     }
 

@@ -59,7 +59,11 @@ fn for_programs(profile: &Profile, seeds: u64, mut test: impl FnMut(&Program) ->
 fn for_valid_programs(test: impl Fn(&Program, &Rows) -> Outcome) {
     let mut valid = 0;
     for profile in PROFILES {
-        let share = if profile.name == MOSTLY_VALID.name { 3 } else { 1 };
+        let share = if profile.name == MOSTLY_VALID.name {
+            3
+        } else {
+            1
+        };
         for_programs(profile, share * SEEDS, |program| {
             let rows = reference::rows(program);
             if has_errors(&rows) {
@@ -73,7 +77,8 @@ fn for_valid_programs(test: impl Fn(&Program, &Rows) -> Outcome) {
 }
 
 fn accept_rows(program: &Program, rows: &Rows) -> Outcome {
-    check_rows(program, rows).map_err(|wrong| format!("{wrong}\n{}", show("", &select(rows, &PLACEMENTS))))
+    check_rows(program, rows)
+        .map_err(|wrong| format!("{wrong}\n{}", show("", &select(rows, &PLACEMENTS))))
 }
 
 fn agree_with_the_reference(rule_set: &str) {
@@ -98,7 +103,10 @@ fn naive_rules_give_the_rows_of_the_reference() {
 #[test]
 fn checker_accepts_the_rows_of_the_engine() {
     for_valid_programs(|program, _| {
-        accept_rows(program, &engine::rows("default", &program.to_string(), &PLACEMENTS))
+        accept_rows(
+            program,
+            &engine::rows("default", &program.to_string(), &PLACEMENTS),
+        )
     });
 }
 
@@ -134,14 +142,24 @@ fn diamond_variants_give_the_documented_rows() {
     let left_destroy = "destroy_after_use Mid(B1[0]) x";
     let copy = "copy_required Mid(B2[1]) x 0";
     let variants: [(String, &[&str]); 5] = [
-        (diamond("", "use(x);", ""), &[left_destroy, "destroy_after_use Mid(B2[0]) x"]),
+        (
+            diamond("", "use(x);", ""),
+            &[left_destroy, "destroy_after_use Mid(B2[0]) x"],
+        ),
         (diamond("", "use(x);", "consume(x);"), &[left_destroy]),
         (diamond("", "use(x);", twice), &[left_destroy, copy]),
         (
             diamond("move_only { x }", "use(x);", twice),
-            &[left_destroy, "move_only_errors Mid(B2[1]) x consumed_twice", "move_errors Mid(B2[2]) x"],
+            &[
+                left_destroy,
+                "move_only_errors Mid(B2[1]) x consumed_twice",
+                "move_errors Mid(B2[2]) x",
+            ],
         ),
-        (diamond("", "", twice), &["destroy_on_edge Mid(B0[0]) Start(B1[0]) x", copy]),
+        (
+            diamond("", "", twice),
+            &["destroy_on_edge Mid(B0[0]) Start(B1[0]) x", copy],
+        ),
     ];
     for (text, expected) in variants {
         let expected: Rows = expected.iter().copied().map(row).collect();
@@ -187,14 +205,38 @@ fn checker_rejects_corrupted_rows() {
 fn checker_names_what_is_wrong() {
     // Each case is a body, an annotation of it, and the start of the verdict.
     let cases = [
-        ("consume(x); use(x);", "consume(x); use(x);", "unsafe: x is used while dead"),
+        (
+            "consume(x); use(x);",
+            "consume(x); use(x);",
+            "unsafe: x is used while dead",
+        ),
         ("consume(x, x);", "consume(x, x);", "unsafe: x dies twice"),
         ("use(x);", "use(x);", "unsafe: x leaks"),
-        ("def(x);", "def(x); destroy(x);", "unsafe: the old value of x leaks"),
-        ("borrow(r, x); use(r);", "borrow(r, x); destroy(x); use(r);", "unsafe: r is read while it dangles"),
-        ("consume(x);", "consume(copy(x)); destroy(x);", "needless copy: x"),
-        ("use(x.a); use(x.b);", "use(x.a); use(x.b); destroy(x);", "late destroy: x.a"),
-        ("use(x); unreachable;", "use(x); unreachable;", "late destroy: x"),
+        (
+            "def(x);",
+            "def(x); destroy(x);",
+            "unsafe: the old value of x leaks",
+        ),
+        (
+            "borrow(r, x); use(r);",
+            "borrow(r, x); destroy(x); use(r);",
+            "unsafe: r is read while it dangles",
+        ),
+        (
+            "consume(x);",
+            "consume(copy(x)); destroy(x);",
+            "needless copy: x",
+        ),
+        (
+            "use(x.a); use(x.b);",
+            "use(x.a); use(x.b); destroy(x);",
+            "late destroy: x.a",
+        ),
+        (
+            "use(x); unreachable;",
+            "use(x); unreachable;",
+            "late destroy: x",
+        ),
         ("use(x);", "destroy(x);", "malformed: block B changed"),
     ];
     let verdict = |headers: &str, body: &str, annotated: &str| {
@@ -208,10 +250,22 @@ fn checker_names_what_is_wrong() {
     }
     // Each body is unsafe as it stands because of its headers.
     for (headers, body, expected) in [
-        ("borrowed { x }", "consume(x);", "x dies though it is borrowed"),
+        (
+            "borrowed { x }",
+            "consume(x);",
+            "x dies though it is borrowed",
+        ),
         ("inout { x }", "consume(x);", "x is not given back"),
-        ("owned { x } has_deinit { x }", "consume(x.a);", "x.a is split"),
-        ("inout { x } move_only { x.a }", "consume(copy(x));", "move-only x is copied"),
+        (
+            "owned { x } has_deinit { x }",
+            "consume(x.a);",
+            "x.a is split",
+        ),
+        (
+            "inout { x } move_only { x.a }",
+            "consume(copy(x));",
+            "move-only x is copied",
+        ),
     ] {
         let verdict = verdict(headers, body, body);
         assert!(verdict.contains(expected), "{headers} gives {verdict}");

@@ -8,8 +8,16 @@ use crate::{SEEDS, engine, reference};
 /// A piece of the default rules, what replaces it, and the verdict that some program must then get.
 const MUTATIONS: [(&str, &str, &str); 12] = [
     // Too few copies.
-    ("kept(p, x, k) :- consumption(x, p, k), leaf_of(x, c), live_after(c, p), !defines(c, p).", "", "unsafe"),
-    ("consumption(x, p, later), k < later.", "consumption(x, p, later), k < later, k > later.", "unsafe"),
+    (
+        "kept(p, x, k) :- consumption(x, p, k), leaf_of(x, c), live_after(c, p), !defines(c, p).",
+        "",
+        "unsafe",
+    ),
+    (
+        "consumption(x, p, later), k < later.",
+        "consumption(x, p, later), k < later, k > later.",
+        "unsafe",
+    ),
     (
         r#"clash(p, x, k, "consumed_and_used") :- consumption(x, p, k), leaf_of(x, c), reads(c, p)."#,
         "",
@@ -20,15 +28,39 @@ const MUTATIONS: [(&str, &str, &str); 12] = [
         "",
         "unsafe",
     ),
-    (r#"clash(p, x, k, "partial_consume_of_deinit") :- part_of(x, _), consumption(x, p, k)."#, "", "unsafe"),
-    ("kept(p, x, k) ; enclosed(p, x, k).", "kept(p, x, k).", "unsafe"),
+    (
+        r#"clash(p, x, k, "partial_consume_of_deinit") :- part_of(x, _), consumption(x, p, k)."#,
+        "",
+        "unsafe",
+    ),
+    (
+        "kept(p, x, k) ; enclosed(p, x, k).",
+        "kept(p, x, k).",
+        "unsafe",
+    ),
     // Too many.
-    ("live_after(c, p), !defines(c, p).\nenclosed", "live_after(c, p).\nenclosed", "needless copy"),
-    ("consumption(x, p, later), k < later.", "consumption(x, p, later), k != later.", "needless copy"),
+    (
+        "live_after(c, p), !defines(c, p).\nenclosed",
+        "live_after(c, p).\nenclosed",
+        "needless copy",
+    ),
+    (
+        "consumption(x, p, later), k < later.",
+        "consumption(x, p, later), k != later.",
+        "needless copy",
+    ),
     // Destroys that are missing, early or of what is not owned.
-    (r#"dies("edge", p, q, c) :- dies_on_edge(c, p, q)."#, "", "unsafe"),
+    (
+        r#"dies("edge", p, q, c) :- dies_on_edge(c, p, q)."#,
+        "",
+        "unsafe",
+    ),
     ("needs(c, p), !taken(c, p), ", "needs(c, p), ", "unsafe"),
-    ("needs(c, p) :- accesses(c, p) ; pinned(c, p).", "needs(c, p) :- accesses(c, p).", "unsafe"),
+    (
+        "needs(c, p) :- accesses(c, p) ; pinned(c, p).",
+        "needs(c, p) :- accesses(c, p).",
+        "unsafe",
+    ),
     ("exempt(c) :- borrowed(v), leaf_of(v, c).", "", "unsafe"),
 ];
 
@@ -44,6 +76,9 @@ fn checker_fails_when_a_rule_is_broken() {
             check_rows(program, &rows(&program.to_string(), &PLACEMENTS))
                 .is_err_and(|wrong| wrong.to_string().starts_with(verdict))
         });
-        assert!(is_caught, "no program is \"{verdict}\" with `{new}` for `{old}`");
+        assert!(
+            is_caught,
+            "no program is \"{verdict}\" with `{new}` for `{old}`"
+        );
     }
 }

@@ -109,7 +109,11 @@ impl<'a> Parser<'a> {
             statements.push(self.list(";", Self::effect)?);
         };
         self.expect("}")?;
-        Ok(Block { name, statements, exit })
+        Ok(Block {
+            name,
+            statements,
+            exit,
+        })
     }
 
     fn effect(&mut self) -> Parsed<Effect> {
@@ -123,9 +127,10 @@ impl<'a> Parser<'a> {
             ("def", _) => Ok(Effect::Def(places)),
             ("use", _) => Ok(Effect::Use(places)),
             ("destroy", _) => Ok(Effect::Destroy(places)),
-            ("borrow", [reference, target]) => {
-                Ok(Effect::Borrow { reference: reference.clone(), target: target.clone() })
-            }
+            ("borrow", [reference, target]) => Ok(Effect::Borrow {
+                reference: reference.clone(),
+                target: target.clone(),
+            }),
             _ => Err(format!("no effect `{name}` takes {} places", places.len())),
         }
     }

@@ -58,7 +58,9 @@ impl Effect {
     /// Every place that the effect names.
     pub fn places(&self) -> Vec<&Place> {
         match self {
-            Effect::Def(places) | Effect::Use(places) | Effect::Destroy(places) => places.iter().collect(),
+            Effect::Def(places) | Effect::Use(places) | Effect::Destroy(places) => {
+                places.iter().collect()
+            }
             Effect::Consume(operands) => operands.iter().map(|operand| &operand.place).collect(),
             Effect::Borrow { reference, target } => vec![reference, target],
         }
@@ -106,8 +108,14 @@ pub enum Header {
 }
 
 impl Header {
-    pub const ALL: [Header; 6] =
-        [Header::MoveOnly, Header::Owned, Header::Borrowed, Header::Inout, Header::Fields, Header::HasDeinit];
+    pub const ALL: [Header; 6] = [
+        Header::MoveOnly,
+        Header::Owned,
+        Header::Borrowed,
+        Header::Inout,
+        Header::Fields,
+        Header::HasDeinit,
+    ];
 
     pub fn keyword(self) -> &'static str {
         match self {
@@ -162,7 +170,11 @@ impl Display for Place {
 
 impl Display for Consumed {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        if self.copied { write!(f, "copy({})", self.place) } else { self.place.fmt(f) }
+        if self.copied {
+            write!(f, "copy({})", self.place)
+        } else {
+            self.place.fmt(f)
+        }
     }
 }
 

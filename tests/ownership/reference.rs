@@ -17,7 +17,11 @@ use loans::Loans;
 pub fn rows(program: &Program) -> Rows {
     let body = Body::new(program);
     let loans = Loans::new(&body);
-    let mut analysis = Analysis { body: &body, loans: &loans, rows: Rows::new() };
+    let mut analysis = Analysis {
+        body: &body,
+        loans: &loans,
+        rows: Rows::new(),
+    };
     for (at, loan) in &loans.errors {
         analysis.emit(format!("errors {} {loan}", body.nodes[*at].mid()));
     }
@@ -57,7 +61,10 @@ impl<'a> Analysis<'a> {
     /// Whether an operand, a borrow or a live loan of the statement needs `leaf`.
     fn operands_need(&self, at: usize, leaf: &Place) -> bool {
         let unit = self.body.deinit_around(leaf).unwrap_or(leaf);
-        let mut places = self.node(at).operands().chain(self.loans.live[at].iter().copied());
+        let mut places = self
+            .node(at)
+            .operands()
+            .chain(self.loans.live[at].iter().copied());
         places.any(|place| place.overlaps(unit))
     }
 
@@ -83,7 +90,8 @@ impl<'a> Analysis<'a> {
 
     fn live_after_defs(&self, at: usize, leaf: &Place) -> bool {
         let node = self.node(at);
-        (node.returns && self.body.lies_in(Header::Inout, leaf)) || self.live_at_start(&node.next, leaf)
+        (node.returns && self.body.lies_in(Header::Inout, leaf))
+            || self.live_at_start(&node.next, leaf)
     }
 
     // Copies and move-only errors.
@@ -111,7 +119,10 @@ impl<'a> Analysis<'a> {
     fn rules_1_to_3(&self, at: usize, operand: usize, place: &Place) -> bool {
         let mut leaves = self.body.leaves_of(place);
         leaves.any(|leaf| self.live_after_operands(at, leaf))
-            || self.kinds_of_rules_2_and_3(at, operand, place).next().is_some()
+            || self
+                .kinds_of_rules_2_and_3(at, operand, place)
+                .next()
+                .is_some()
     }
 
     fn kinds_of_rules_2_and_3(
@@ -127,17 +138,24 @@ impl<'a> Analysis<'a> {
             ("consumed_and_used", overlaps(&node.uses)),
             ("consumed_while_borrowed", overlaps(&self.loans.live[at])),
             ("consumed_twice", node.consumes.iter().any(again)),
-            ("borrowed_consumed", self.body.lies_in(Header::Borrowed, place)),
-            ("partial_consume_of_deinit", self.body.deinit_around(place).is_some()),
+            (
+                "borrowed_consumed",
+                self.body.lies_in(Header::Borrowed, place),
+            ),
+            (
+                "partial_consume_of_deinit",
+                self.body.deinit_around(place).is_some(),
+            ),
         ];
-        reasons.into_iter().filter_map(|(kind, applies)| applies.then_some(kind))
+        reasons
+            .into_iter()
+            .filter_map(|(kind, applies)| applies.then_some(kind))
     }
 
     fn rule_4(&self, at: usize, place: &Place) -> bool {
-        self.node(at)
-            .consumes
-            .iter()
-            .any(|&(operand, outer)| outer.strictly_contains(place) && !self.rules_1_to_3(at, operand, outer))
+        self.node(at).consumes.iter().any(|&(operand, outer)| {
+            outer.strictly_contains(place) && !self.rules_1_to_3(at, operand, outer)
+        })
     }
 
     fn kinds(&self, at: usize, operand: usize, place: &Place) -> BTreeSet<&'static str> {
@@ -153,7 +171,12 @@ impl<'a> Analysis<'a> {
 
     /// Follows each path from a consume to the next written access to `leaf`. An assignment in
     /// place counts as a use. The use that a loan implies gives its kind but does not end the path.
-    fn kinds_of_next_accesses(&self, from: usize, leaf: &Place, kinds: &mut BTreeSet<&'static str>) {
+    fn kinds_of_next_accesses(
+        &self,
+        from: usize,
+        leaf: &Place,
+        kinds: &mut BTreeSet<&'static str>,
+    ) {
         let passes_defs = |node: &Node, kind_in_place, kinds: &mut BTreeSet<_>| {
             if self.body.assigns_in_place(node, leaf) {
                 kinds.insert(kind_in_place);
@@ -194,13 +217,23 @@ impl<'a> Analysis<'a> {
     fn destroys(&mut self, at: usize, destroyable: &[&Place], taken: &[&Place]) {
         let node = self.node(at);
         let mid = node.mid();
-        self.destroy(&format!("destroy_after_use {mid}"), destroyable, |this, leaf| {
-            this.operands_need(at, leaf) && !covers(taken, leaf) && !this.live_after_operands(at, leaf)
-        });
-        self.destroy(&format!("destroy_after_def {mid}"), destroyable, |this, leaf| {
-            (covers(&node.defs, leaf) || this.body.assigns_in_place(node, leaf))
-                && !this.live_after_defs(at, leaf)
-        });
+        self.destroy(
+            &format!("destroy_after_use {mid}"),
+            destroyable,
+            |this, leaf| {
+                this.operands_need(at, leaf)
+                    && !covers(taken, leaf)
+                    && !this.live_after_operands(at, leaf)
+            },
+        );
+        self.destroy(
+            &format!("destroy_after_def {mid}"),
+            destroyable,
+            |this, leaf| {
+                (covers(&node.defs, leaf) || this.body.assigns_in_place(node, leaf))
+                    && !this.live_after_defs(at, leaf)
+            },
+        );
         // With one successor, what is live after the statement is what is live there.
         if node.next.len() > 1 {
             for &to in &node.next {
@@ -213,11 +246,23 @@ impl<'a> Analysis<'a> {
     }
 
     /// Emits the largest places all of whose leaves die.
-    fn destroy(&mut self, position: &str, destroyable: &[&Place], dies: impl Fn(&Self, &Place) -> bool) {
+    fn destroy(
+        &mut self,
+        position: &str,
+        destroyable: &[&Place],
+        dies: impl Fn(&Self, &Place) -> bool,
+    ) {
         let body = self.body;
-        let dying: Vec<&Place> = destroyable.iter().copied().filter(|leaf| dies(self, leaf)).collect();
+        let dying: Vec<&Place> = destroyable
+            .iter()
+            .copied()
+            .filter(|leaf| dies(self, leaf))
+            .collect();
         let all_dies = |place: &Place| body.leaves_of(place).all(|leaf| dying.contains(&leaf));
-        for place in dying.iter().filter_map(|leaf| leaf.prefixes().find(all_dies)) {
+        for place in dying
+            .iter()
+            .filter_map(|leaf| leaf.prefixes().find(all_dies))
+        {
             self.emit(format!("{position} {place}"));
         }
     }
@@ -262,7 +307,11 @@ impl<'a> Analysis<'a> {
     /// The second cause.
     fn move_errors_after_consumes(&mut self, from: usize) {
         let (body, node) = (self.body, self.node(from));
-        for (_, place) in node.consumes.iter().filter(|(_, place)| body.is_move_only(place)) {
+        for (_, place) in node
+            .consumes
+            .iter()
+            .filter(|(_, place)| body.is_move_only(place))
+        {
             for leaf in body.leaves_of(place) {
                 if body.assigns_in_place(node, leaf) {
                     self.move_error(from, leaf);

@@ -7,8 +7,12 @@ pub type Row = Vec<String>;
 pub type Rows = BTreeSet<Row>;
 
 /// The relations that say where copies and destroys go.
-pub const PLACEMENTS: [&str; 4] =
-    ["copy_required", "destroy_after_use", "destroy_after_def", "destroy_on_edge"];
+pub const PLACEMENTS: [&str; 4] = [
+    "copy_required",
+    "destroy_after_use",
+    "destroy_after_def",
+    "destroy_on_edge",
+];
 pub const ERRORS: [&str; 3] = ["move_only_errors", "move_errors", "errors"];
 /// The relations that are derived only on request.
 pub const REACHES: [&str; 2] = ["consume_reaches_consume", "consume_reaches_use"];

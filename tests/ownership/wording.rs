@@ -13,17 +13,29 @@ fn is_explained(diagnostic: &Diagnostic) -> bool {
         .labels
         .iter()
         .filter(|label| label.text != "defined here" && label.text != "it is a parameter");
-    diagnostic.labels.iter().all(|label| label.location.is_some() && !label.text.contains('?'))
+    diagnostic
+        .labels
+        .iter()
+        .all(|label| label.location.is_some() && !label.text.contains('?'))
         && !diagnostic.help.is_empty()
         && effects.count() > usize::from(needs_a_cause)
 }
 
 fn check(program: &str) -> Outcome {
     let rules = builtin("default");
-    let mut analysis = rules.analyse(rules.program("test.own", program).unwrap().remove(0)).unwrap();
+    let mut analysis = rules
+        .analyse(rules.program("test.own", program).unwrap().remove(0))
+        .unwrap();
     let diagnostics = analysis.diagnostics(Severity::Note).unwrap();
-    if let Some(vague) = diagnostics.iter().position(|diagnostic| !is_explained(diagnostic)) {
-        return Err(ownlog::render_diagnostics(&diagnostics[vague..=vague], "test.own", false));
+    if let Some(vague) = diagnostics
+        .iter()
+        .position(|diagnostic| !is_explained(diagnostic))
+    {
+        return Err(ownlog::render_diagnostics(
+            &diagnostics[vague..=vague],
+            "test.own",
+            false,
+        ));
     }
     let relation_of = |diagnostic: &Diagnostic| match diagnostic.kind.as_str() {
         "copy_required" => "copy_required",
@@ -32,9 +44,13 @@ fn check(program: &str) -> Outcome {
         _ => "move_only_errors",
     };
     for relation in ["copy_required", "move_only_errors", "errors"] {
-        let of_relation = diagnostics.iter().filter(|diagnostic| relation_of(diagnostic) == relation);
-        let (worded, rows) =
-            (of_relation.map(|diagnostic| diagnostic.rows).sum::<usize>(), analysis.count(relation).unwrap());
+        let of_relation = diagnostics
+            .iter()
+            .filter(|diagnostic| relation_of(diagnostic) == relation);
+        let (worded, rows) = (
+            of_relation.map(|diagnostic| diagnostic.rows).sum::<usize>(),
+            analysis.count(relation).unwrap(),
+        );
         if worded != rows {
             return Err(format!("{worded} of {rows} rows of {relation} are worded"));
         }

@@ -22,7 +22,10 @@ impl Cfg {
             })
             .collect();
 
-        let mut cfg = Cfg { points, edges: Vec::new() };
+        let mut cfg = Cfg {
+            points,
+            edges: Vec::new(),
+        };
         let loops = rng.bool();
         for (index, block) in blocks.iter().enumerate() {
             let last = block.end - 1;
@@ -33,7 +36,8 @@ impl Cfg {
                 cfg.edges.push((last, block.end));
             }
             while !later.is_empty() && rng.f32() < 0.35 {
-                cfg.edges.push((last, later[rng.usize(..later.len())].start));
+                cfg.edges
+                    .push((last, later[rng.usize(..later.len())].start));
             }
             if loops && rng.f32() < 0.35 {
                 cfg.edges.push((last, blocks[rng.usize(..=index)].start));

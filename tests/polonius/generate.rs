@@ -125,7 +125,11 @@ impl Body {
             }
         }
         for child in self.variables..self.paths {
-            let parent = if self.chance(0.4) { child - 1 } else { self.rng.usize(..child) };
+            let parent = if self.chance(0.4) {
+                child - 1
+            } else {
+                self.rng.usize(..child)
+            };
             self.add("child_path", &[Path(child), Path(parent)]);
         }
     }
@@ -295,6 +299,10 @@ impl Body {
     }
 
     fn origin(&mut self) -> Value {
-        if self.chance(0.4) { Origin(self.rng.usize(..self.origins)) } else { self.local_origin() }
+        if self.chance(0.4) {
+            Origin(self.rng.usize(..self.origins))
+        } else {
+            self.local_origin()
+        }
     }
 }

@@ -41,7 +41,10 @@ const OWNERSHIP: &[&str] = &[
 ];
 
 fn agrees(rule_set: &str, algorithm: Algorithm, facts: &[Fact], relations: &[&str]) -> Verdict {
-    same_rows(&oracle::rows(algorithm, facts, relations), &engine::rows(rule_set, facts, relations))
+    same_rows(
+        &oracle::rows(algorithm, facts, relations),
+        &engine::rows(rule_set, facts, relations),
+    )
 }
 
 /// `facts` and the nullary facts named in `flags`.
@@ -54,8 +57,9 @@ fn with_flags(facts: &[Fact], flags: &[&'static str]) -> Vec<Fact> {
 #[test]
 fn each_kind_of_error_is_often_present_and_often_absent() {
     const BODIES: u64 = 1000;
-    let results: Vec<_> =
-        (0..BODIES).map(|seed| oracle::rows(Algorithm::Naive, &generate::body(seed), ERRORS)).collect();
+    let results: Vec<_> = (0..BODIES)
+        .map(|seed| oracle::rows(Algorithm::Naive, &generate::body(seed), ERRORS))
+        .collect();
     for kind in ERRORS {
         let has_kind = |rows: &&random::Rows| rows.iter().any(|row| row[0] == *kind);
         let percent = results.iter().filter(has_kind).count() as u64 * 100 / BODIES;
@@ -66,29 +70,41 @@ fn each_kind_of_error_is_often_present_and_often_absent() {
 
 #[test]
 fn polonius_gives_the_errors_of_naive() {
-    for_each_body(4000, |facts| agrees("polonius", Algorithm::Naive, facts, ERRORS));
+    for_each_body(4000, |facts| {
+        agrees("polonius", Algorithm::Naive, facts, ERRORS)
+    });
 }
 
 #[test]
 fn polonius_naive_gives_the_errors_of_naive() {
-    for_each_body(2000, |facts| agrees("polonius-naive", Algorithm::Naive, facts, ERRORS));
+    for_each_body(2000, |facts| {
+        agrees("polonius-naive", Algorithm::Naive, facts, ERRORS)
+    });
 }
 
 #[test]
 fn polonius_naive_gives_the_intermediate_relations_of_naive() {
-    for_each_body(1000, |facts| agrees("polonius-naive", Algorithm::Naive, facts, INTERMEDIATE));
+    for_each_body(1000, |facts| {
+        agrees("polonius-naive", Algorithm::Naive, facts, INTERMEDIATE)
+    });
 }
 
 #[test]
 fn polonius_insensitive_gives_the_rows_of_location_insensitive() {
     let algorithm = Algorithm::LocationInsensitive;
-    for_each_body(2000, |facts| agrees("polonius-insensitive", algorithm, facts, INSENSITIVE));
+    for_each_body(2000, |facts| {
+        agrees("polonius-insensitive", algorithm, facts, INSENSITIVE)
+    });
 }
 
 #[test]
 fn default_equals_ownership_naive() {
-    let settings: [&[&str]; 4] =
-        [&[], &["assume_copyable"], &["is_closure"], &["assume_copyable", "is_closure"]];
+    let settings: [&[&str]; 4] = [
+        &[],
+        &["assume_copyable"],
+        &["is_closure"],
+        &["assume_copyable", "is_closure"],
+    ];
     for_each_body(1000, |facts| {
         settings.iter().try_for_each(|flags| {
             let facts = with_flags(facts, flags);

@@ -110,7 +110,9 @@ fn select(output: &Output<Id>, relation: &str) -> Vec<Vec<Id>> {
 }
 
 fn nested<S>(groups: &HashMap<Id, BTreeMap<Id, BTreeSet<Id>>, S>) -> Vec<Vec<Id>> {
-    let rows = groups.iter().flat_map(|(&p, group)| pairs(group).map(move |(&a, &b)| vec![a, b, p]));
+    let rows = groups
+        .iter()
+        .flat_map(|(&p, group)| pairs(group).map(move |(&a, &b)| vec![a, b, p]));
     rows.collect()
 }
 

@@ -8,8 +8,14 @@ fn check(source: &str, options: &str) -> Run {
 
 #[test]
 fn an_earlier_error_is_quoted() {
-    check("pub fn f( {", "").exits(2).complains("as far as borrow checking").complains("unclosed delimiter");
-    check("pub fn f() {}\npub fn g() -> u8 { \"\" }", "").exits(2).complains("E0308").complains("a.rs:2");
+    check("pub fn f( {", "")
+        .exits(2)
+        .complains("as far as borrow checking")
+        .complains("unclosed delimiter");
+    check("pub fn f() {}\npub fn g() -> u8 { \"\" }", "")
+        .exits(2)
+        .complains("E0308")
+        .complains("a.rs:2");
 }
 
 #[test]
@@ -38,7 +44,14 @@ fn a_missing_compiler_is_named() {
     let sandbox = Sandbox::with(&[("a.rs", "pub fn f() {}"), ("p/Cargo.toml", "")]);
     for (input, tool) in [("a.rs", "`rustc`"), ("p", "`cargo`")] {
         let mut command = sandbox.command(&["check", input]);
-        Run::of(command.env("PATH", "").env_remove("RUSTC").env_remove("CARGO")).exits(2).complains(tool);
+        Run::of(
+            command
+                .env("PATH", "")
+                .env_remove("RUSTC")
+                .env_remove("CARGO"),
+        )
+        .exits(2)
+        .complains(tool);
     }
 }
 
@@ -49,19 +62,27 @@ fn a_compiler_that_dies_is_not_believed() {
     use std::os::unix::fs::PermissionsExt;
 
     let endings = [
-        ("echo \"thread 'rustc' panicked\" >&2; exit 101", "rustc crashed"),
+        (
+            "echo \"thread 'rustc' panicked\" >&2; exit 101",
+            "rustc crashed",
+        ),
         ("kill -KILL $$", "rustc crashed"),
         ("exit 3", "the compiler failed"),
     ];
-    let manifest = "[package]\nname = \"p\"\nedition = \"2021\"\n[lib]\npath = \"a.rs\"\n[workspace]\n";
+    let manifest =
+        "[package]\nname = \"p\"\nedition = \"2021\"\n[lib]\npath = \"a.rs\"\n[workspace]\n";
     let sandbox = Sandbox::with(&[("a.rs", "pub fn f() {}"), ("Cargo.toml", manifest)]);
     for (ending, message) in endings {
-        sandbox
-            .write("mock", format!("#!/bin/sh\nrustc \"$@\"\ncase \"$*\" in *nll-facts*) {ending};; esac\n"));
+        sandbox.write(
+            "mock",
+            format!("#!/bin/sh\nrustc \"$@\"\ncase \"$*\" in *nll-facts*) {ending};; esac\n"),
+        );
         std::fs::set_permissions(sandbox.path("mock"), PermissionsExt::from_mode(0o755)).unwrap();
         for input in ["a.rs", "."] {
             let mut command = sandbox.command(&["check", input]);
-            Run::of(command.env("RUSTC", sandbox.path("mock"))).exits(2).complains(message);
+            Run::of(command.env("RUSTC", sandbox.path("mock")))
+                .exits(2)
+                .complains(message);
         }
     }
 }

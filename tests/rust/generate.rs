@@ -32,19 +32,32 @@ const SUBJECTS: [Subject; 10] = [
         ty: "String",
         movable: &["x"],
         fixed: &[],
-        special: &["println!(\"{x}\");", "assert_eq!(x, \"\");", "take(vec![x]);", "x.truncate(x.len());"],
+        special: &[
+            "println!(\"{x}\");",
+            "assert_eq!(x, \"\");",
+            "take(vec![x]);",
+            "x.truncate(x.len());",
+        ],
     },
     Subject {
         ty: "Pair",
         movable: &["x", "x.a", "x.b"],
         fixed: &["x.n"],
-        special: &["let Pair { a, .. } = x;", "take(Pair { a: new(), ..x });", "x.n += 1;", "take(x.n);"],
+        special: &[
+            "let Pair { a, .. } = x;",
+            "take(Pair { a: new(), ..x });",
+            "x.n += 1;",
+            "take(x.n);",
+        ],
     },
     Subject {
         ty: "Nest",
         movable: &["x", "x.p", "x.p.a", "x.s"],
         fixed: &["x.p.n", "x.p.b"],
-        special: &["let Nest { p: Pair { ref b, .. }, s } = x;", "both(&mut x.p.a, &x.s);"],
+        special: &[
+            "let Nest { p: Pair { ref b, .. }, s } = x;",
+            "both(&mut x.p.a, &x.s);",
+        ],
     },
     Subject {
         ty: "Box<Pair>",
@@ -101,13 +114,20 @@ const SUBJECTS: [Subject; 10] = [
         ty: "&mut Pair",
         movable: &["x"],
         fixed: &["(*x)", "x.a", "x.b", "x.n"],
-        special: &["std::mem::swap(&mut x.a, &mut x.b);", "both(&mut x.a, &x.a);"],
+        special: &[
+            "std::mem::swap(&mut x.a, &mut x.b);",
+            "both(&mut x.a, &x.a);",
+        ],
     },
     Subject {
         ty: "&mut [String]",
         movable: &["x"],
         fixed: &["x[0]", "x[i]"],
-        special: &["if let [a, .., z] = x { both(a, z); }", "x.swap(0, x.len());", "take(x.len());"],
+        special: &[
+            "if let [a, .., z] = x { both(a, z); }",
+            "x.swap(0, x.len());",
+            "take(x.len());",
+        ],
     },
 ];
 
@@ -124,7 +144,13 @@ pub fn function(name: &str, seed: u64) -> String {
         1 => format!(") {{\nlet mut x: {ty};\nx = new();"),
         _ => format!(", mut x: {ty}) {{"),
     };
-    let body = Writer { rng, subject, is_async, uses: Vec::new() }.block(0);
+    let body = Writer {
+        rng,
+        subject,
+        is_async,
+        uses: Vec::new(),
+    }
+    .block(0);
     format!("pub {keyword}fn {name}(c: bool, i: usize{head}\n{body}}}\n")
 }
 
@@ -139,15 +165,27 @@ struct Writer {
 impl Writer {
     fn block(&mut self, depth: usize) -> String {
         let (outer, length) = (self.uses.len(), if depth == 0 { 2..5 } else { 1..3 });
-        let mut text: String = (0..self.rng.usize(length)).map(|_| self.statement(depth) + "\n").collect();
-        for last_use in self.uses.split_off(outer).into_iter().filter(|_| self.rng.u8(..3) > 0) {
+        let mut text: String = (0..self.rng.usize(length))
+            .map(|_| self.statement(depth) + "\n")
+            .collect();
+        for last_use in self
+            .uses
+            .split_off(outer)
+            .into_iter()
+            .filter(|_| self.rng.u8(..3) > 0)
+        {
             text += &(last_use + "\n");
         }
         text
     }
 
     fn statement(&mut self, depth: usize) -> String {
-        let Subject { movable, fixed, special, .. } = *self.subject;
+        let Subject {
+            movable,
+            fixed,
+            special,
+            ..
+        } = *self.subject;
         let owned = *self.rng.choice(movable).unwrap();
         let place = self.rng.choice([movable, fixed].concat()).unwrap();
         match self.rng.u8(..if depth < 2 { 20 } else { 16 }) {
@@ -160,11 +198,22 @@ impl Writer {
             14 if self.is_async => "pause().await;".to_owned(),
             12 => format!("let _ = {owned};"),
             13 => format!("take(&mut {place});"),
-            14 | 15 => self.rng.choice(&self.uses).cloned().unwrap_or_else(|| format!("look(&{place});")),
-            16 => format!("if c {{\n{}}} else {{\n{}}}", self.block(depth + 1), self.block(depth + 1)),
+            14 | 15 => self
+                .rng
+                .choice(&self.uses)
+                .cloned()
+                .unwrap_or_else(|| format!("look(&{place});")),
+            16 => format!(
+                "if c {{\n{}}} else {{\n{}}}",
+                self.block(depth + 1),
+                self.block(depth + 1)
+            ),
             17 => format!("while c {{\n{}}}", self.block(depth + 1)),
             18 => format!("loop {{\n{}if c {{ break; }}\n}}", self.block(depth + 1)),
-            _ => format!("match i {{\n0 => {{\n{}return;\n}}\n_ => {{}}\n}}", self.block(depth + 1)),
+            _ => format!(
+                "match i {{\n0 => {{\n{}return;\n}}\n_ => {{}}\n}}",
+                self.block(depth + 1)
+            ),
         }
     }
 
@@ -177,8 +226,14 @@ impl Writer {
             5 => (format!("|| look(&{place})"), format!("{r}();")),
             6 => (format!("|| {place} = new()"), format!("{r}();")),
             7 => (format!("|| take({owned})"), format!("{r}();")),
-            8 => (format!("async {{ hold(&{place}).await }}"), format!("look(&{r});")),
-            _ => (format!("{{ let local = new(); pick(&{place}, &local) }}"), format!("look({r});")),
+            8 => (
+                format!("async {{ hold(&{place}).await }}"),
+                format!("look(&{r});"),
+            ),
+            _ => (
+                format!("{{ let local = new(); pick(&{place}, &local) }}"),
+                format!("look({r});"),
+            ),
         };
         self.uses.push(last_use);
         format!("let mut {r} = {value};")
@@ -187,7 +242,9 @@ impl Writer {
 
 /// A reference of one lifetime goes, by some way, to where another is needed.
 fn lifetimes(name: &str, rng: &mut Rng) -> String {
-    let bounds = rng.choice(["", "", "'a: 'b", "'b: 'a", "'a: 'c, 'c: 'b", "'a: 'static"]).unwrap();
+    let bounds = rng
+        .choice(["", "", "'a: 'b", "'b: 'a", "'a: 'c, 'c: 'b", "'a: 'static"])
+        .unwrap();
     let source = rng.choice(["x", "x", "y", "&local", "&0", "&p.n"]).unwrap();
     let ways = [
         "pick(r, y)",

@@ -19,14 +19,20 @@ struct Finding {
 fn findings(run: &Run) -> BTreeMap<u64, Finding> {
     let mut findings = BTreeMap::<u64, Finding>::new();
     for body in run.json() {
-        let Some((_, name)) = body["body"].as_str().unwrap().split_once("seed_") else { continue };
-        let finding = findings.entry(name.split('-').next().unwrap().parse().unwrap()).or_default();
+        let Some((_, name)) = body["body"].as_str().unwrap().split_once("seed_") else {
+            continue;
+        };
+        let finding = findings
+            .entry(name.split('-').next().unwrap().parse().unwrap())
+            .or_default();
         for diagnostic in body["diagnostics"].as_array().unwrap() {
             finding.has_error |= diagnostic["severity"] == "error";
             finding.is_undecided |= diagnostic["severity"] == "warning";
             let labels = diagnostic["labels"].as_array().unwrap().iter();
             let labels = labels.filter(|label| label["role"] != "definition");
-            finding.lines.extend(labels.filter_map(|label| Some(label["line"].as_u64()? as usize)));
+            finding
+                .lines
+                .extend(labels.filter_map(|label| Some(label["line"].as_u64()? as usize)));
         }
     }
     findings
@@ -54,35 +60,64 @@ fn each_function_gets_the_verdict_of_rustc() {
 
     let (mut tally, mut wrong) = (BTreeMap::<String, usize>::new(), String::new());
     for (seed, lines, text) in &functions {
-        let own: Vec<_> = rejections.iter().filter(|error| lines.contains(&error.lines[0])).collect();
-        let codes: BTreeSet<_> =
-            own.iter().map(|error| error.code.as_deref().unwrap_or("lifetime")).collect();
+        let own: Vec<_> = rejections
+            .iter()
+            .filter(|error| lines.contains(&error.lines[0]))
+            .collect();
+        let codes: BTreeSet<_> = own
+            .iter()
+            .map(|error| error.code.as_deref().unwrap_or("lifetime"))
+            .collect();
         let (found, bare, is_rejected) = (&from_source[seed], &bare[seed], !own.is_empty());
-        let is_marked = own.iter().flat_map(|error| &error.lines).any(|line| found.lines.contains(line));
+        let is_marked = own
+            .iter()
+            .flat_map(|error| &error.lines)
+            .any(|line| found.lines.contains(line));
         let faults = [
-            (found.has_error != is_rejected || found.is_undecided, "the verdict from source"),
+            (
+                found.has_error != is_rejected || found.is_undecided,
+                "the verdict from source",
+            ),
             // rustc blames any one link of a chain of lifetimes, and any one use of an unset variable.
             (
-                codes.iter().any(|&code| !["lifetime", "E0381"].contains(&code)) && !is_marked,
+                codes
+                    .iter()
+                    .any(|&code| !["lifetime", "E0381"].contains(&code))
+                    && !is_marked,
                 "the lines marked",
             ),
-            (bare.has_error != is_rejected && (bare.has_error || !bare.is_undecided), "the bare verdict"),
+            (
+                bare.has_error != is_rejected && (bare.has_error || !bare.is_undecided),
+                "the bare verdict",
+            ),
         ];
         for (_, what) in faults.iter().filter(|(is_wrong, _)| *is_wrong) {
             wrong += &format!("OWNLOG_SEED={seed}: {what}, where rustc gives {codes:?}\n{text}\n");
         }
         let on_bare_facts = match bare {
-            Finding { has_error: true, .. } => "error",
-            Finding { is_undecided: true, .. } => "undecided",
+            Finding {
+                has_error: true, ..
+            } => "error",
+            Finding {
+                is_undecided: true, ..
+            } => "undecided",
             _ => "clean",
         };
         let verdict = if is_rejected { "rejected" } else { "accepted" };
-        let keys = [verdict.to_owned(), format!("{verdict}, on bare facts {on_bare_facts}")];
-        for key in keys.into_iter().chain(codes.iter().map(|code| format!("with {code}"))) {
+        let keys = [
+            verdict.to_owned(),
+            format!("{verdict}, on bare facts {on_bare_facts}"),
+        ];
+        for key in keys
+            .into_iter()
+            .chain(codes.iter().map(|code| format!("with {code}")))
+        {
             *tally.entry(key).or_default() += 1;
         }
     }
-    tally.iter().for_each(|(key, count)| println!("{count:5} {key}"));
+    tally
+        .iter()
+        .for_each(|(key, count)| println!("{count:5} {key}"));
     assert!(wrong.is_empty(), "{wrong}");
     // Agreement means little unless both verdicts are common.
     if functions.len() > 1 {

@@ -19,21 +19,43 @@ pub fn rejections(sandbox: &Sandbox, root: &str) -> Vec<Rejection> {
     let output = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
         .current_dir(sandbox.path(""))
         .env("RUSTC_BOOTSTRAP", "1")
-        .args(["--edition=2021", "--crate-type=lib", "--emit=metadata", "--error-format=json"])
-        .args(["--cap-lints=allow", "-Znll-facts", "-Znll-facts-dir=bare", root])
+        .args([
+            "--edition=2021",
+            "--crate-type=lib",
+            "--emit=metadata",
+            "--error-format=json",
+        ])
+        .args([
+            "--cap-lints=allow",
+            "-Znll-facts",
+            "-Znll-facts-dir=bare",
+            root,
+        ])
         .output()
         .unwrap();
     let stderr = String::from_utf8(output.stderr).unwrap();
     assert!(sandbox.path("bare").exists(), "{stderr}");
-    let diagnostics = stderr.lines().map(|line| serde_json::from_str::<Value>(line).expect(line));
-    diagnostics.filter(|diagnostic| diagnostic["level"] == "error").filter_map(rejection).collect()
+    let diagnostics = stderr
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).expect(line));
+    diagnostics
+        .filter(|diagnostic| diagnostic["level"] == "error")
+        .filter_map(rejection)
+        .collect()
 }
 
 /// The closing count of errors has no span, and so is none.
 fn rejection(diagnostic: Value) -> Option<Rejection> {
-    let spans: Vec<&Value> = diagnostic["spans"].as_array()?.iter().map(call_site).collect();
+    let spans: Vec<&Value> = diagnostic["spans"]
+        .as_array()?
+        .iter()
+        .map(call_site)
+        .collect();
     let file = spans.first()?["file_name"].as_str()?;
-    let lines = spans.iter().filter(|span| span["file_name"] == file).map(|span| &span["line_start"]);
+    let lines = spans
+        .iter()
+        .filter(|span| span["file_name"] == file)
+        .map(|span| &span["line_start"]);
     Some(Rejection {
         code: diagnostic["code"]["code"].as_str().map(str::to_owned),
         file: file.to_owned(),
@@ -43,6 +65,12 @@ fn rejection(diagnostic: Value) -> Option<Rejection> {
 
 /// For a span in a macro of the standard library, where the macro is called.
 fn call_site(span: &Value) -> &Value {
-    let is_foreign = span["file_name"].as_str().is_some_and(|file| std::path::Path::new(file).is_absolute());
-    if is_foreign { call_site(&span["expansion"]["span"]) } else { span }
+    let is_foreign = span["file_name"]
+        .as_str()
+        .is_some_and(|file| std::path::Path::new(file).is_absolute());
+    if is_foreign {
+        call_site(&span["expansion"]["span"])
+    } else {
+        span
+    }
 }

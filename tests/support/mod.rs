@@ -18,7 +18,9 @@ pub fn builtin(name: &str) -> &'static RuleSet {
 pub fn builtin_for(name: &str, case: usize) -> &'static RuleSet {
     static RULE_SETS: LazyLock<HashMap<&str, [RuleSet; STRATEGIES]>> = LazyLock::new(|| {
         let under = |name, strategy| {
-            RuleSet::builtin(name).unwrap_or_else(|error| panic!("{error}")).with_strategy(strategy)
+            RuleSet::builtin(name)
+                .unwrap_or_else(|error| panic!("{error}"))
+                .with_strategy(strategy)
         };
         RuleSet::BUILTIN
             .iter()
@@ -45,12 +47,23 @@ pub fn facts_for(rules: &RuleSet, rows: &[(&str, Vec<String>)]) -> Facts {
 }
 
 /// Each row as its relation and then its columns.
-pub fn labelled_rows(rules: &RuleSet, body: impl Into<Body>, relations: &[&str]) -> BTreeSet<Vec<String>> {
+pub fn labelled_rows(
+    rules: &RuleSet,
+    body: impl Into<Body>,
+    relations: &[&str],
+) -> BTreeSet<Vec<String>> {
     let mut analysis = rules.analyse(body).unwrap();
     let mut rows = BTreeSet::new();
     for &relation in relations {
-        let derived = analysis.rows(relation).unwrap_or_else(|error| panic!("{error}")).to_vec();
-        rows.extend(derived.into_iter().map(|row| [vec![relation.to_owned()], row].concat()));
+        let derived = analysis
+            .rows(relation)
+            .unwrap_or_else(|error| panic!("{error}"))
+            .to_vec();
+        rows.extend(
+            derived
+                .into_iter()
+                .map(|row| [vec![relation.to_owned()], row].concat()),
+        );
     }
     rows
 }

@@ -25,7 +25,9 @@ bb0(%0 : @owned $Node):
 
 fn with(files: &[(&str, &str)]) -> TempDir {
     let directory = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| fs::write(directory.path().join(name), text).unwrap());
+    files
+        .iter()
+        .for_each(|(name, text)| fs::write(directory.path().join(name), text).unwrap());
     directory
 }
 
@@ -37,7 +39,9 @@ fn on_sil(text: &str, arguments: &[&str]) -> Run {
 fn expect(run: &Run, status: i32, texts: &[&str]) {
     let all = format!("{}{}", run.stdout, run.stderr);
     assert_eq!(run.status, Some(status), "{all}");
-    texts.iter().for_each(|text| assert!(all.contains(text), "no {text:?} in\n{all}"));
+    texts
+        .iter()
+        .for_each(|text| assert!(all.contains(text), "no {text:?} in\n{all}"));
 }
 
 #[test]
@@ -50,11 +54,18 @@ fn a_copy_comes_with_its_cause_and_the_table() {
     ];
     expect(&on_sil(TWICE, &["check", "f.sil"]), 0, &words);
     expect(
-        &on_sil(TWICE, &["check", "--format", "tsv", "--show", "copy_count", "f.sil"]),
+        &on_sil(
+            TWICE,
+            &["check", "--format", "tsv", "--show", "copy_count", "f.sil"],
+        ),
         0,
         &["copy_count\t2\t1"],
     );
-    expect(&on_sil(TWICE, &["explain", "f.sil", "copy_required(_, node, _)"]), 0, &["consume_at", "bb0[3]"]);
+    expect(
+        &on_sil(TWICE, &["explain", "f.sil", "copy_required(_, node, _)"]),
+        0,
+        &["consume_at", "bb0[3]"],
+    );
 }
 
 #[test]
@@ -62,32 +73,65 @@ fn test_compares_with_expected_files() {
     let directory = with(&[("f.sil", TWICE)]);
     expect(&ownlog(directory.path(), &["test", "--bless", "."]), 0, &[]);
     expect(&ownlog(directory.path(), &["test", "."]), 0, &[]);
-    fs::write(directory.path().join("f.sil"), TWICE.replace("apply %2(%5)", "apply %2(undef)")).unwrap();
-    expect(&ownlog(directory.path(), &["test", "."]), 1, &["copy_required"]);
+    fs::write(
+        directory.path().join("f.sil"),
+        TWICE.replace("apply %2(%5)", "apply %2(undef)"),
+    )
+    .unwrap();
+    expect(
+        &ownlog(directory.path(), &["test", "."]),
+        1,
+        &["copy_required"],
+    );
 }
 
 #[test]
 fn annotate_marks_the_swift_source() {
-    let run = ownlog(&programs().join("../cases"), &["annotate", "borrow_and_consume_in_one_call.sil"]);
-    expect(&run, 0, &["    let node = make()\n    link(node, node)  // ", "copy node", "destroy node"]);
+    let run = ownlog(
+        &programs().join("../cases"),
+        &["annotate", "borrow_and_consume_in_one_call.sil"],
+    );
+    expect(
+        &run,
+        0,
+        &[
+            "    let node = make()\n    link(node, node)  // ",
+            "copy node",
+            "destroy node",
+        ],
+    );
 }
 
 #[test]
 fn a_function_can_be_picked_by_its_swift_name() {
-    let run = ownlog(&programs(), &["explain", "corners.sil::k6", "move_only_errors(_, a, _)"]);
+    let run = ownlog(
+        &programs(),
+        &["explain", "corners.sil::k6", "move_only_errors(_, a, _)"],
+    );
     expect(&run, 0, &["consumed_in_loop"]);
 }
 
 #[test]
 fn lines_are_given_without_the_swift_file() {
     let sil = fs::read_to_string(programs().join("../cases/loops_after_consume.sil")).unwrap();
-    expect(&on_sil(&sil, &["check", "f.sil"]), 1, &["loops_after_consume.swift:13:"]);
-    expect(&on_sil(&sil, &["annotate", "f.sil"]), 2, &["cannot find `loops_after_consume.swift`"]);
+    expect(
+        &on_sil(&sil, &["check", "f.sil"]),
+        1,
+        &["loops_after_consume.swift:13:"],
+    );
+    expect(
+        &on_sil(&sil, &["annotate", "f.sil"]),
+        2,
+        &["cannot find `loops_after_consume.swift`"],
+    );
 }
 
 #[test]
 fn an_unknown_instruction_costs_only_its_function() {
-    let text = TWICE.replace("@twice", "@odd").replace("destroy_value", "teleport") + TWICE;
+    let text = TWICE
+        .replace("@twice", "@odd")
+        .replace("destroy_value", "teleport")
+        + TWICE;
     let words = [
         "`odd` is not analysed",
         "`teleport`",
@@ -100,19 +144,47 @@ fn an_unknown_instruction_costs_only_its_function() {
 #[test]
 fn bad_sil_is_named_with_its_line() {
     for (old, new, words) in [
-        ("copy_value %0\n  %4", "copy_value %9\n  %4", ["f.sil:5:", "`%9` is not defined"]),
-        ("%5 = copy", "%3 = copy", ["f.sil:7:", "`%3` is defined twice"]),
+        (
+            "copy_value %0\n  %4",
+            "copy_value %9\n  %4",
+            ["f.sil:5:", "`%9` is not defined"],
+        ),
+        (
+            "%5 = copy",
+            "%3 = copy",
+            ["f.sil:7:", "`%3` is defined twice"],
+        ),
         ("return %8", "br bb7", ["f.sil:11:", "`bb7` is not defined"]),
-        ("  return %8\n", "", ["f.sil:10:", "does not end with a terminator"]),
+        (
+            "  return %8\n",
+            "",
+            ["f.sil:10:", "does not end with a terminator"],
+        ),
         ("%2(%3)", "%2(%3", ["f.sil:6:", "found the end of the line"]),
-        ("%2(%3)", "%2()", ["f.sil:6:", "passes 0 of the 1 arguments"]),
-        ("%3 = copy_value %0", "%3 = copy_value", ["f.sil:5:", "lacks an operand"]),
+        (
+            "%2(%3)",
+            "%2()",
+            ["f.sil:6:", "passes 0 of the 1 arguments"],
+        ),
+        (
+            "%3 = copy_value %0",
+            "%3 = copy_value",
+            ["f.sil:5:", "lacks an operand"],
+        ),
         ("}\n", "", ["f.sil:1:", "`twice` has no closing `}`"]),
-        ("destroy_value %0", "assign %0 to %0", ["raw SILGen", "-sil-print-before=sil-move-only-checker"]),
+        (
+            "destroy_value %0",
+            "assign %0 to %0",
+            ["raw SILGen", "-sil-print-before=sil-move-only-checker"],
+        ),
         ("[ossa] ", "", ["f.sil", "no ownership"]),
         (TWICE, "sil_stage raw\n", ["f.sil", "no body here"]),
     ] {
-        expect(&on_sil(&TWICE.replace(old, new), &["check", "f.sil"]), 2, &words);
+        expect(
+            &on_sil(&TWICE.replace(old, new), &["check", "f.sil"]),
+            2,
+            &words,
+        );
     }
 }
 
@@ -125,11 +197,16 @@ fn damaged_sil_never_panics() {
     for _ in 0..8 {
         for (index, &word) in words.iter().enumerate() {
             // A word of the same sort keeps the function parsing, so that the damage gets further.
-            let mut alike = words.iter().cycle().skip(index + 1).take(200).filter(|other| {
-                other.starts_with(char::is_alphabetic) == word.starts_with(char::is_alphabetic)
-                    && other.starts_with('%') == word.starts_with('%')
-                    && other.ends_with('\n') == word.ends_with('\n')
-            });
+            let mut alike = words
+                .iter()
+                .cycle()
+                .skip(index + 1)
+                .take(200)
+                .filter(|other| {
+                    other.starts_with(char::is_alphabetic) == word.starts_with(char::is_alphabetic)
+                        && other.starts_with('%') == word.starts_with('%')
+                        && other.ends_with('\n') == word.ends_with('\n')
+                });
             damaged += match rng.u16(..600) {
                 0 => "",
                 1..6 => alike.nth(rng.usize(..8)).unwrap_or(&"é"),
@@ -138,7 +215,14 @@ fn damaged_sil_never_panics() {
         }
     }
     // With this heading, a stray `assign` costs only its own function.
-    expect(&on_sil(&format!("*** SIL function before\n{damaged}"), &["check", "f.sil"]), 2, &["\nchecked "]);
+    expect(
+        &on_sil(
+            &format!("*** SIL function before\n{damaged}"),
+            &["check", "f.sil"],
+        ),
+        2,
+        &["\nchecked "],
+    );
 }
 
 fn with_path(directory: &Path, arguments: &[&str]) -> Run {
@@ -151,8 +235,16 @@ fn with_path(directory: &Path, arguments: &[&str]) -> Run {
 #[test]
 fn a_compiler_is_needed_only_for_a_swift_file_that_is_asked_for() {
     let directory = with(&[("f.swift", "func f() {}"), ("g.sil", TWICE)]);
-    expect(&with_path(directory.path(), &["check", "."]), 0, &["checked 1 body"]);
-    expect(&with_path(directory.path(), &["check", "f.swift"]), 2, &["f.swift: cannot run `swiftc`"]);
+    expect(
+        &with_path(directory.path(), &["check", "."]),
+        0,
+        &["checked 1 body"],
+    );
+    expect(
+        &with_path(directory.path(), &["check", "f.swift"]),
+        2,
+        &["f.swift: cannot run `swiftc`"],
+    );
 }
 
 #[cfg(unix)]
@@ -169,7 +261,11 @@ fn a_compiler_that_fails_is_never_a_clean_result() {
         ),
         ("exit 139".to_owned(), 2, "swiftc crashed"),
         ("exit 0".to_owned(), 2, "swiftc gave no function"),
-        (format!("{past_silgen} {dump}; exit 134"), 2, "swiftc crashed"),
+        (
+            format!("{past_silgen} {dump}; exit 134"),
+            2,
+            "swiftc crashed",
+        ),
         (
             format!("{past_silgen} echo 'input.swift:1:1: error: early' >&2; {dump}; exit 1"),
             2,
@@ -182,9 +278,24 @@ fn a_compiler_that_fails_is_never_a_clean_result() {
             "0 errors, 1 copy",
         ),
     ] {
-        let directory = with(&[("f.swift", "func f() {}"), ("swiftc", &format!("#!/bin/sh\n{script}\n"))]);
-        fs::set_permissions(directory.path().join("swiftc"), fs::Permissions::from_mode(0o755)).unwrap();
-        expect(&with_path(directory.path(), &["check", "f.swift"]), status, &[words]);
-        assert_eq!(directory.path().read_dir().unwrap().count(), 2, "it left a file behind");
+        let directory = with(&[
+            ("f.swift", "func f() {}"),
+            ("swiftc", &format!("#!/bin/sh\n{script}\n")),
+        ]);
+        fs::set_permissions(
+            directory.path().join("swiftc"),
+            fs::Permissions::from_mode(0o755),
+        )
+        .unwrap();
+        expect(
+            &with_path(directory.path(), &["check", "f.swift"]),
+            status,
+            &[words],
+        );
+        assert_eq!(
+            directory.path().read_dir().unwrap().count(),
+            2,
+            "it left a file behind"
+        );
     }
 }

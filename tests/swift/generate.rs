@@ -67,7 +67,10 @@ struct Variable {
 
 impl Variable {
     fn is_mutable(&self) -> bool {
-        matches!(self.binding, Binding::Var | Binding::Consuming | Binding::Inout)
+        matches!(
+            self.binding,
+            Binding::Var | Binding::Consuming | Binding::Inout
+        )
     }
 
     fn is_copyable(&self) -> bool {
@@ -94,12 +97,21 @@ struct Generator {
 pub fn program(dialect: Dialect, seeds: Range<u64>) -> Program {
     let mut lines: Vec<String> = PRELUDE.lines().map(str::to_owned).collect();
     for ty in CONCRETE {
-        let (borrowing, consuming) =
-            if ty.len() > 1 || ty == "S" { ("", "__owned ") } else { ("borrowing ", "consuming ") };
+        let (borrowing, consuming) = if ty.len() > 1 || ty == "S" {
+            ("", "__owned ")
+        } else {
+            ("borrowing ", "consuming ")
+        };
         lines.push(format!("@_silgen_name(\"new{ty}\") func new{ty}() -> {ty}"));
-        lines.push(format!("@_silgen_name(\"peek{ty}\") func peek{ty}(_ value: {borrowing}{ty})"));
-        lines.push(format!("@_silgen_name(\"eat{ty}\") func eat{ty}(_ value: {consuming}{ty})"));
-        lines.push(format!("@_silgen_name(\"try{ty}\") func try{ty}(_ value: {consuming}{ty}) throws"));
+        lines.push(format!(
+            "@_silgen_name(\"peek{ty}\") func peek{ty}(_ value: {borrowing}{ty})"
+        ));
+        lines.push(format!(
+            "@_silgen_name(\"eat{ty}\") func eat{ty}(_ value: {consuming}{ty})"
+        ));
+        lines.push(format!(
+            "@_silgen_name(\"try{ty}\") func try{ty}(_ value: {consuming}{ty}) throws"
+        ));
     }
     let mut functions = Vec::new();
     for seed in seeds {
@@ -140,9 +152,9 @@ impl Generator {
 
     fn ty(&mut self) -> &'static str {
         match self.dialect {
-            Dialect::Errors => {
-                self.pick(&["H", "H", "H", "P", "P", "D", "E", "H?", "T", "Node", "Node", "S", "U"])
-            }
+            Dialect::Errors => self.pick(&[
+                "H", "H", "H", "P", "P", "D", "E", "H?", "T", "Node", "Node", "S", "U",
+            ]),
             Dialect::PlainValues => "Node",
             Dialect::ForwardedValues => self.pick(&["Node", "Node", "S"]),
         }
@@ -151,7 +163,12 @@ impl Generator {
     fn declare(&mut self, ty: &'static str, binding: Binding) -> String {
         self.names += 1;
         let name = format!("v{}", self.names);
-        self.scope.push(Variable { name: name.clone(), ty, binding, is_spent: false });
+        self.scope.push(Variable {
+            name: name.clone(),
+            ty,
+            binding,
+            is_spent: false,
+        });
         name
     }
 
@@ -180,7 +197,10 @@ impl Generator {
         } else {
             "("
         };
-        self.line(format!("func {name}{generics}{}) throws {{", parameters.join(", ")));
+        self.line(format!(
+            "func {name}{generics}{}) throws {{",
+            parameters.join(", ")
+        ));
         let length = self.rng.usize(2..7);
         self.block(length, |_| {});
         self.line("}".to_owned());
@@ -193,7 +213,13 @@ impl Generator {
         bind(self);
         (0..length).for_each(|_| self.statement());
         if self.depth > 1 && self.rng.u8(..4) == 0 {
-            let exits = ["return", "throw Oops()", "fatalError()", "break", "continue"];
+            let exits = [
+                "return",
+                "throw Oops()",
+                "fatalError()",
+                "break",
+                "continue",
+            ];
             let exit = self.pick(&exits[..if self.loops > 0 { 5 } else { 3 }]);
             self.line(exit.to_owned());
         }
@@ -233,7 +259,8 @@ impl Generator {
                 self.line("}".to_owned());
             }
             18 => {
-                let (head, tail) = self.pick(&[("while flip() {", "}"), ("repeat {", "} while flip()")]);
+                let (head, tail) =
+                    self.pick(&[("while flip() {", "}"), ("repeat {", "} while flip()")]);
                 self.loops += 1;
                 self.nested(head);
                 self.loops -= 1;
@@ -251,7 +278,14 @@ impl Generator {
     fn value_access(&mut self) {
         let Variable { name, ty, .. } = self.scope[self.rng.usize(..self.scope.len())].clone();
         let other = self.scope[self.rng.usize(..self.scope.len())].clone();
-        let text = match (self.rng.u8(..if self.dialect == Dialect::PlainValues { 9 } else { 13 }), ty) {
+        let text = match (
+            self.rng.u8(..if self.dialect == Dialect::PlainValues {
+                9
+            } else {
+                13
+            }),
+            ty,
+        ) {
             (0..3, _) => call("eat", ty, &name),
             (3, _) => format!("try {}", call("try", ty, &name)),
             (4, _) => format!("let {} = {name}", self.declare(ty, Binding::Let)),
@@ -261,7 +295,11 @@ impl Generator {
             (10, "Node") => format!("eatMaybe({name})"),
             (11, "Node") => format!("peekMaybe({name})"),
             (12, _) if other.ty == ty => {
-                format!("let {} = flip() ? {name} : {}", self.declare(ty, Binding::Let), other.name)
+                format!(
+                    "let {} = flip() ? {name} : {}",
+                    self.declare(ty, Binding::Let),
+                    other.name
+                )
             }
             (5 | 9 | 10, "S") => format!("eatNode({name}.{})", self.pick(&["l", "r"])),
             (6 | 11, "S") => format!("peekNode({name}.l)"),
@@ -271,7 +309,9 @@ impl Generator {
     }
 
     fn access(&mut self) {
-        let fresh: Vec<usize> = (0..self.scope.len()).filter(|&index| !self.scope[index].is_spent).collect();
+        let fresh: Vec<usize> = (0..self.scope.len())
+            .filter(|&index| !self.scope[index].is_spent)
+            .collect();
         let index = if fresh.is_empty() || self.rng.u8(..6) == 0 {
             self.rng.usize(..self.scope.len())
         } else {
@@ -295,7 +335,10 @@ impl Generator {
             10.. if is_unlikely && self.rng.u8(..4) > 0 => 4,
             choice => choice,
         };
-        let moved = if is_part || (!variable.is_copyable() && self.rng.u8(..4) > 0) || self.rng.u8(..4) == 0 {
+        let moved = if is_part
+            || (!variable.is_copyable() && self.rng.u8(..4) > 0)
+            || self.rng.u8(..4) == 0
+        {
             place.clone()
         } else {
             format!("consume {place}")
@@ -312,7 +355,9 @@ impl Generator {
             8 if variable.is_copyable() => {
                 call("eat", ty, &format!("copy {}", variable.name)).replace("eatNode", "take")
             }
-            9 if !variable.is_copyable() && matches!(variable.binding, Binding::Let | Binding::Var) => {
+            9 if !variable.is_copyable()
+                && matches!(variable.binding, Binding::Let | Binding::Var) =>
+            {
                 format!("keep {{ {} }}", call("peek", ty, &place))
             }
             0..10 => call("peek", ty, &place),
@@ -323,7 +368,9 @@ impl Generator {
                 self.block(2, |this| drop(this.declare("H", Binding::Let)));
                 "}".to_owned()
             }
-            12 if ty == "H" && !variable.is_mutable() && self.rng.bool() => format!("both({place}, {place})"),
+            12 if ty == "H" && !variable.is_mutable() && self.rng.bool() => {
+                format!("both({place}, {place})")
+            }
             13 => format!("let _ = {moved}"),
             14 => format!("let {} = {moved}", self.declare(ty, Binding::Let)),
             15 => format!("var {} = {moved}", self.declare(ty, Binding::Var)),
@@ -342,8 +389,15 @@ impl Generator {
     }
 
     fn switch(&mut self, subject: &str, consumes: bool) {
-        self.line(format!("switch {}{subject} {{", if consumes { "consume " } else { "" }));
-        let binding = if consumes { Binding::Let } else { Binding::Borrowing };
+        self.line(format!(
+            "switch {}{subject} {{",
+            if consumes { "consume " } else { "" }
+        ));
+        let binding = if consumes {
+            Binding::Let
+        } else {
+            Binding::Borrowing
+        };
         self.line(format!("case .one(let v{}):", self.names + 1));
         self.block(2, |this| drop(this.declare("H", binding)));
         self.line(format!("case .two(let v{}, _):", self.names + 1));

@@ -13,10 +13,16 @@ pub struct Run {
 }
 
 pub fn run(command: &mut Command) -> Run {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Run { status: output.status.code(), stdout, stderr }
+    Run {
+        status: output.status.code(),
+        stdout,
+        stderr,
+    }
 }
 
 pub fn ownlog(directory: &Path, arguments: &[&str]) -> Run {
@@ -32,11 +38,20 @@ pub fn programs() -> PathBuf {
 
 /// The names of the files in a directory that have this extension, without it.
 pub fn stems(directory: &Path, extension: &str) -> Vec<String> {
-    let paths = directory.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths = directory
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let stem = |path: PathBuf| path.file_stem().unwrap().to_string_lossy().into_owned();
-    let stems: BTreeSet<_> =
-        paths.filter(|path| path.extension().is_some_and(|it| it == extension)).map(stem).collect();
-    assert!(!stems.is_empty(), "no .{extension} file in {}", directory.display());
+    let stems: BTreeSet<_> = paths
+        .filter(|path| path.extension().is_some_and(|it| it == extension))
+        .map(stem)
+        .collect();
+    assert!(
+        !stems.is_empty(),
+        "no .{extension} file in {}",
+        directory.display()
+    );
     stems.into_iter().collect()
 }
 
@@ -52,10 +67,13 @@ impl Verdict {
     /// From lines such as `f.swift:3:5: note: consumed here`.
     pub fn of_swiftc(diagnostics: &str) -> Self {
         let mut verdict = Self::default();
-        for (position, message) in
-            diagnostics.lines().filter_map(|line| line.split_once(".swift:")?.1.split_once(": "))
+        for (position, message) in diagnostics
+            .lines()
+            .filter_map(|line| line.split_once(".swift:")?.1.split_once(": "))
         {
-            let Ok(line) = position.split(':').next().unwrap().parse() else { continue };
+            let Ok(line) = position.split(':').next().unwrap().parse() else {
+                continue;
+            };
             if message.starts_with("error: ") {
                 verdict.errors.insert(line);
             }
@@ -77,7 +95,12 @@ impl Verdict {
         for error in diagnostics(bodies, "error") {
             verdict.errors.insert(line(&error["labels"][0]));
             let labels = error["labels"].as_array().unwrap();
-            verdict.consumes.extend(labels.iter().filter(|label| label["role"] == "consume").map(line));
+            verdict.consumes.extend(
+                labels
+                    .iter()
+                    .filter(|label| label["role"] == "consume")
+                    .map(line),
+            );
         }
         verdict
     }
@@ -85,7 +108,10 @@ impl Verdict {
     /// How ownlog's verdict on the function in `lines` differs from this one of swiftc's.
     pub fn difference(&self, ours: &Self, lines: &std::ops::Range<usize>) -> Option<String> {
         let rejects = |verdict: &Self| verdict.errors.range(lines.clone()).next().is_some();
-        let missed = self.consumes.range(lines.clone()).find(|line| !ours.consumes.contains(line));
+        let missed = self
+            .consumes
+            .range(lines.clone())
+            .find(|line| !ours.consumes.contains(line));
         match (rejects(self), rejects(ours)) {
             (true, false) => Some("only swiftc rejects it".to_owned()),
             (false, true) => Some("only ownlog rejects it".to_owned()),
@@ -99,7 +125,10 @@ pub fn line(label: &Value) -> usize {
 }
 
 pub fn bodies(run: &Run) -> Vec<Value> {
-    run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    run.stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 pub fn diagnostics<'a>(bodies: &'a [Value], severity: &'a str) -> impl Iterator<Item = &'a Value> {

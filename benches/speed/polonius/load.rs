@@ -95,7 +95,10 @@ impl Names {
 pub fn body(directory: &Path) -> Result<(AllFacts<Id>, Names)> {
     use Kind::{Loan as L, Origin as O, Path as M, Point as P, Variable as V};
 
-    let mut r = Reader { directory, names: Names::default() };
+    let mut r = Reader {
+        directory,
+        names: Names::default(),
+    };
     let universal: Vec<(Id,)> = r.read("universal_region", [O])?;
     let facts = AllFacts {
         // First, so that points are numbered in program order, which suits Polonius' joins.

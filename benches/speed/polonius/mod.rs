@@ -29,9 +29,10 @@ pub fn main(algorithm: &str, root: &Path) -> Result<()> {
         let (facts, names) = load::body(&directory)?;
         let output = Output::compute(&facts, algorithm, false);
         let body = directory.display();
-        for (relation, rows, column) in
-            [("errors", &output.errors, &names.loans), ("move_errors", &output.move_errors, &names.paths)]
-        {
+        for (relation, rows, column) in [
+            ("errors", &output.errors, &names.loans),
+            ("move_errors", &output.move_errors, &names.paths),
+        ] {
             for (&point, values) in rows {
                 for &value in values {
                     let (point, value) = (names.points.name(point), column.name(value));

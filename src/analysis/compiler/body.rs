@@ -63,7 +63,10 @@ impl Body {
             successors: Vec::new(),
             is_dead_end: false,
         });
-        BlockBuilder { block, effects: &mut self.effects }
+        BlockBuilder {
+            block,
+            effects: &mut self.effects,
+        }
     }
 }
 
@@ -78,9 +81,14 @@ impl BlockBuilder<'_> {
     /// Adds a statement. Its uses and consumes happen at once, and then its definitions. Its operands
     /// are its `Use`, `Consume` and `Copy` effects, numbered from 0.
     pub fn statement(&mut self, effects: &[Effect<Place>]) -> Statement {
-        self.block.statements.push(self.effects.len()..self.effects.len() + effects.len());
+        self.block
+            .statements
+            .push(self.effects.len()..self.effects.len() + effects.len());
         self.effects.extend(effects);
-        Statement { block: self.block.id, index: self.block.statements.len() - 1 }
+        Statement {
+            block: self.block.id,
+            index: self.block.statements.len() - 1,
+        }
     }
 
     /// Ends the block with a branch to any one of `targets`.

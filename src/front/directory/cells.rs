@@ -34,12 +34,19 @@ fn split(mut rest: &str, at_spaces: bool) -> Result<Cells<'_>> {
         let bytes = rest.as_bytes();
         let end = if bytes[0] == b'"' {
             let (mut end, mut has_escapes) = (1, false);
-            while *bytes.get(end).ok_or_else(|| Error::new("a value has no closing quote"))? != b'"' {
+            while *bytes
+                .get(end)
+                .ok_or_else(|| Error::new("a value has no closing quote"))?
+                != b'"'
+            {
                 has_escapes |= bytes[end] == b'\\';
                 end += 1 + usize::from(bytes[end] == b'\\');
             }
             if bytes.get(end + 1).is_some_and(|&next| !is_blank(next)) {
-                return Err(Error::new(format!("expected a tab after the value {}", &rest[..=end])));
+                return Err(Error::new(format!(
+                    "expected a tab after the value {}",
+                    &rest[..=end]
+                )));
             }
             cells.push(if has_escapes {
                 Cow::Owned(unquote(&rest[..=end]))
@@ -61,7 +68,10 @@ fn split(mut rest: &str, at_spaces: bool) -> Result<Cells<'_>> {
             }
             // Older compilers escaped the quote that starts an origin.
             cells.push(Cow::Borrowed(
-                value.strip_prefix('\\').filter(|origin| origin.starts_with('\'')).unwrap_or(value),
+                value
+                    .strip_prefix('\\')
+                    .filter(|origin| origin.starts_with('\''))
+                    .unwrap_or(value),
             ));
             end
         };
@@ -114,13 +124,16 @@ pub fn are_titles(cells: &Cells<'_>, signature: &Signature) -> bool {
             .reduce(|a, b| a && b)
     };
     !cells.is_empty()
-        && cells.iter().all(|cell| !cell.starts_with('\'') && is_made_of_titles(cell) == Some(true))
+        && cells
+            .iter()
+            .all(|cell| !cell.starts_with('\'') && is_made_of_titles(cell) == Some(true))
 }
 
 /// Two columns whose cells each look like a value of the other's type.
 pub fn swapped(cells: &Cells<'_>, signature: &Signature) -> Option<(usize, usize)> {
     let numbered = |cell: &str, prefix: &str| {
-        cell.strip_prefix(prefix).is_some_and(|digits| digits.parse::<u32>().is_ok())
+        cell.strip_prefix(prefix)
+            .is_some_and(|digits| digits.parse::<u32>().is_ok())
     };
     let type_of = |column: usize| signature.columns[column].type_name.as_str();
     let first = (0..cells.len()).find(|&column| match type_of(column) {

@@ -17,14 +17,18 @@ thread_local! {
 
 /// Calls `parse` with each piece. It counts the lines that it has started, and a failure is blamed on
 /// the last of them. The byte-order mark is dropped, and the last line gets its newline.
-pub fn read_lines(path: &Path, mut parse: impl FnMut(&[u8], &mut usize) -> Result<()>) -> Result<()> {
+pub fn read_lines(
+    path: &Path,
+    mut parse: impl FnMut(&[u8], &mut usize) -> Result<()>,
+) -> Result<()> {
     let mut file = File::open(path).map_err(|error| Error::io(path, &error))?;
     let mut buffer = BUFFER.take();
     let (mut filled, mut line) = (0, 0);
     loop {
         buffer.resize(buffer.len().max(filled + READ_BYTES), 0);
-        let count =
-            file.read(&mut buffer[filled..filled + READ_BYTES]).map_err(|error| Error::io(path, &error))?;
+        let count = file
+            .read(&mut buffer[filled..filled + READ_BYTES])
+            .map_err(|error| Error::io(path, &error))?;
         filled += count;
         if count == 0 && filled > 0 {
             buffer[filled] = b'\n';
@@ -40,7 +44,10 @@ pub fn read_lines(path: &Path, mut parse: impl FnMut(&[u8], &mut usize) -> Resul
         }
         if let Some(last) = memchr::memrchr(b'\n', &buffer[..filled]) {
             let piece = &buffer[..=last];
-            let piece = piece.strip_prefix("\u{feff}".as_bytes()).filter(|_| line == 0).unwrap_or(piece);
+            let piece = piece
+                .strip_prefix("\u{feff}".as_bytes())
+                .filter(|_| line == 0)
+                .unwrap_or(piece);
             parse(piece, &mut line).map_err(|error| error.on_line(path, line))?;
             buffer.copy_within(last + 1..filled, 0);
             filled -= last + 1;

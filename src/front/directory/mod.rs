@@ -33,7 +33,9 @@ const OLD_NAMES: [(&str, &str); 5] = [
 /// The input relation that a file with this name holds.
 pub fn table_of_file(schema: &Schema, name: &str) -> Option<TableId> {
     let stem = name.strip_suffix(".facts")?;
-    schema.find(stem).or_else(|| schema.find(OLD_NAMES.iter().find(|(old, _)| *old == stem)?.1))
+    schema
+        .find(stem)
+        .or_else(|| schema.find(OLD_NAMES.iter().find(|(old, _)| *old == stem)?.1))
 }
 
 /// What to read from a directory, and what to expect in it.
@@ -49,17 +51,27 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     pub fn read(&self, directory: &Path) -> Result<Body> {
         let ((files, has_source), tables) = (self.list(directory)?, self.tables);
-        if files.first().is_none_or(|(table, _)| *table != tables.cfg_edge) {
+        if files
+            .first()
+            .is_none_or(|(table, _)| *table != tables.cfg_edge)
+        {
             return Err(
-                Error::new("`cfg_edge.facts` is missing: every fact directory needs it").in_file(directory)
+                Error::new("`cfg_edge.facts` is missing: every fact directory needs it")
+                    .in_file(directory),
             );
         }
         let mut facts = Facts::new(self.schema);
         let (mut reader, mut doubtful) = (RowReader::default(), Vec::new());
-        for (table, path) in
-            files.iter().filter(|(table, _)| self.needed[table.0] || *table == tables.cfg_edge)
+        for (table, path) in files
+            .iter()
+            .filter(|(table, _)| self.needed[table.0] || *table == tables.cfg_edge)
         {
-            if reader.read(path, &self.schema[*table], &mut facts.symbols, &mut facts.tables[table.0])? {
+            if reader.read(
+                path,
+                &self.schema[*table],
+                &mut facts.symbols,
+                &mut facts.tables[table.0],
+            )? {
                 doubtful.push((*table, path));
             }
             if *table == tables.cfg_edge {
@@ -71,16 +83,23 @@ impl Reader<'_> {
         }
         self.check_complete(directory, &files, &facts)?;
         // Names such as `from` and `to` are titles only if nothing else mentions them.
-        if let Some((_, path)) =
-            doubtful.into_iter().find(|&(table, _)| facts.len() > 1 && is_first_row_alone(&facts, table))
+        if let Some((_, path)) = doubtful
+            .into_iter()
+            .find(|&(table, _)| facts.len() > 1 && is_first_row_alone(&facts, table))
         {
             return Err(header_row_in(path));
         }
         if let Err(Fault { table, row, cause }) = consistency::check(&facts, tables) {
-            let path = &files.iter().find(|(other, _)| *other == table).unwrap_or(&files[0]).1;
+            let path = &files
+                .iter()
+                .find(|(other, _)| *other == table)
+                .unwrap_or(&files[0])
+                .1;
             return Err(Error::new(cause).on_line(path, line_of_row(path, row)?));
         }
-        if !files.iter().any(|(table, _)| self.schema[*table].name == "is_closure")
+        if !files
+            .iter()
+            .any(|(table, _)| self.schema[*table].name == "is_closure")
             && is_named_as_closure(directory)
         {
             facts.push(self.schema.builtin("is_closure"), &[]);
@@ -88,7 +107,10 @@ impl Reader<'_> {
         let map = has_source
             .then(|| source_file::read(&directory.join(source_file::NAME), &facts.symbols))
             .transpose()?;
-        Ok(Body { map: map.unwrap_or_default(), ..facts.into() })
+        Ok(Body {
+            map: map.unwrap_or_default(),
+            ..facts.into()
+        })
     }
 
     /// The files of input relations, in the order of the schema, and whether there is a source map.
@@ -107,8 +129,14 @@ impl Reader<'_> {
             }
         }
         files.sort_unstable_by_key(|&(table, _)| table);
-        if let Some(((_, first), (_, second))) = files.iter().tuple_windows().find(|(a, b)| a.0 == b.0) {
-            let [first, second] = if first < second { [first, second] } else { [second, first] };
+        if let Some(((_, first), (_, second))) =
+            files.iter().tuple_windows().find(|(a, b)| a.0 == b.0)
+        {
+            let [first, second] = if first < second {
+                [first, second]
+            } else {
+                [second, first]
+            };
             return Err(Error::new(format!(
                 "this file and `{}` hold the same relation: keep one",
                 second.display()
@@ -117,7 +145,8 @@ impl Reader<'_> {
         }
         for name in others.iter().sorted() {
             let stem = name.split('.').next().unwrap_or_default();
-            let error = if name.ends_with(".facts") && !(self.is_result)(&name[..name.len() - ".facts".len()])
+            let error = if name.ends_with(".facts")
+                && !(self.is_result)(&name[..name.len() - ".facts".len()])
             {
                 Error::new(format!(
                     "no rule set declares a relation `{}`",
@@ -141,11 +170,24 @@ impl Reader<'_> {
     }
 
     /// rustc writes all its files, the empty ones too. If one is missing, so may be errors.
-    fn check_complete(&self, directory: &Path, files: &[(TableId, PathBuf)], facts: &Facts) -> Result<()> {
+    fn check_complete(
+        &self,
+        directory: &Path,
+        files: &[(TableId, PathBuf)],
+        facts: &Facts,
+    ) -> Result<()> {
         let has = |name: &str| facts.symbols.find(name.as_bytes()).is_some();
-        let present = files.iter().filter(|(table, _)| table.0 < RUSTC_RELATIONS).count();
+        let present = files
+            .iter()
+            .filter(|(table, _)| table.0 < RUSTC_RELATIONS)
+            .count();
         let has_ownership = files.iter().any(|(table, _)| {
-            [self.tables.def_at, self.tables.use_at, self.tables.consume_at].contains(table)
+            [
+                self.tables.def_at,
+                self.tables.use_at,
+                self.tables.consume_at,
+            ]
+            .contains(table)
         });
         let has_rustc_origin = || {
             (0..facts.symbols.len() as Value)
@@ -164,11 +206,13 @@ impl Reader<'_> {
             .iter()
             .take(RUSTC_RELATIONS)
             .filter(|(table, _)| files.iter().all(|(other, _)| other != table));
-        let names =
-            missing.format_with(", ", |(_, signature), f| f(&format_args!("{}.facts", signature.name)));
-        let error =
-            Error::new(format!("this directory from rustc lacks some of its eighteen files: {names}"))
-                .in_file(directory);
+        let names = missing.format_with(", ", |(_, signature), f| {
+            f(&format_args!("{}.facts", signature.name))
+        });
+        let error = Error::new(format!(
+            "this directory from rustc lacks some of its eighteen files: {names}"
+        ))
+        .in_file(directory);
         Err(error.help("copy it again, or add an empty file for each relation that has no rows"))
     }
 }
@@ -176,27 +220,45 @@ impl Reader<'_> {
 /// Whether an editor or a spreadsheet may have given a fact file this name.
 fn is_tabular(name: &str) -> bool {
     name.rsplit_once('.').is_none_or(|(_, extension)| {
-        ["facts", "fact", "txt", "tsv", "csv"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+        ["facts", "fact", "txt", "tsv", "csv"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(extension))
     })
 }
 
 fn is_first_row_alone(facts: &Facts, table: TableId) -> bool {
     let first = facts.table(table).row(0);
     let mentions = facts.schema.iter().flat_map(|(id, signature)| {
-        facts.table(id).rows().flat_map(|row| row.iter().zip(&signature.columns))
+        facts
+            .table(id)
+            .rows()
+            .flat_map(|row| row.iter().zip(&signature.columns))
     });
     mentions
-        .filter(|(value, column)| column.kind == crate::facts::Kind::Symbol && first.contains(value))
+        .filter(|(value, column)| {
+            column.kind == crate::facts::Kind::Symbol && first.contains(value)
+        })
         .count()
         <= first.len()
 }
 
 /// rustc tells a closure or an inline `const` from other bodies only by the name of its directory.
 fn is_named_as_closure(directory: &Path) -> bool {
-    let real = directory.file_name().is_none().then(|| directory.canonicalize().ok()).flatten();
-    let name = real.as_deref().unwrap_or(directory).file_name().unwrap_or_default().to_string_lossy();
+    let real = directory
+        .file_name()
+        .is_none()
+        .then(|| directory.canonicalize().ok())
+        .flatten();
+    let name = real
+        .as_deref()
+        .unwrap_or(directory)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
     name.rsplit('-').next().is_some_and(|last| {
-        ["{closure#", "{{closure}}", "{constant#"].iter().any(|kind| last.starts_with(kind))
+        ["{closure#", "{{closure}}", "{constant#"]
+            .iter()
+            .any(|kind| last.starts_with(kind))
     })
 }
 

@@ -36,13 +36,22 @@ impl RowReader {
     ) -> Result<bool> {
         let points = self
             .points
-            .filter(|_| signature.columns.last().is_some_and(|column| column.is_point()))
+            .filter(|_| {
+                signature
+                    .columns
+                    .last()
+                    .is_some_and(|column| column.is_point())
+            })
             .unwrap_or(0);
-        self.follows.resize(self.follows.len().max(points as usize), None);
+        self.follows
+            .resize(self.follows.len().max(points as usize), None);
         let (first_row, mut starts_with_titles) = (table.len(), false);
         let mut row: SmallVec<[Value; 4]> = SmallVec::new();
-        let expected: SmallVec<[Expected; 4]> =
-            signature.columns.iter().map(|column| Expected::of(column, self.points)).collect();
+        let expected: SmallVec<[Expected; 4]> = signature
+            .columns
+            .iter()
+            .map(|column| Expected::of(column, self.points))
+            .collect();
         read_lines(path, |mut rest, line| {
             // The previous line up to its last value, if that is a point in plain quotes.
             let mut prefix: &[u8] = &[];
@@ -50,9 +59,10 @@ impl RowReader {
                 *line += 1;
                 let previous = row.last().copied().filter(|_| !prefix.is_empty());
                 if let Some(next) = previous.and_then(|point| self.follows[point as usize])
-                    && let Some(after) = rest
-                        .strip_prefix(prefix)
-                        .and_then(|rest| rest.strip_prefix(symbols.bytes(next))?.strip_prefix(b"\"\n"))
+                    && let Some(after) = rest.strip_prefix(prefix).and_then(|rest| {
+                        rest.strip_prefix(symbols.bytes(next))?
+                            .strip_prefix(b"\"\n")
+                    })
                 {
                     row[table.arity() - 1] = next;
                     table.push(&row);
@@ -71,20 +81,29 @@ impl RowReader {
                     rest = &rest[end..];
                     continue;
                 }
-                let bytes = rest.split_off(..=memchr::memchr(b'\n', rest).unwrap_or(0)).unwrap_or_default();
+                let bytes = rest
+                    .split_off(..=memchr::memchr(b'\n', rest).unwrap_or(0))
+                    .unwrap_or_default();
                 let text = str::from_utf8(bytes).map_err(|_| Error::not_utf8())?.trim();
                 prefix = &[];
                 if text.is_empty() {
                     continue;
                 }
-                let is_known_name =
-                    table.arity() == 1 && text.contains(' ') && symbols.find(text.as_bytes()).is_some();
-                let cells =
-                    if is_known_name { Cells::from_iter([text.into()]) } else { cells(text, signature)? };
+                let is_known_name = table.arity() == 1
+                    && text.contains(' ')
+                    && symbols.find(text.as_bytes()).is_some();
+                let cells = if is_known_name {
+                    Cells::from_iter([text.into()])
+                } else {
+                    cells(text, signature)?
+                };
                 // A lone word is too often a real name, such as that of a parameter which is never used.
                 let may_be_titles = table.len() == first_row
                     && (cells.len() > 1
-                        || signature.columns.iter().any(|column| column.name.eq_ignore_ascii_case(text)));
+                        || signature
+                            .columns
+                            .iter()
+                            .any(|column| column.name.eq_ignore_ascii_case(text)));
                 let is_titles = may_be_titles && are_titles(&cells, signature);
                 starts_with_titles |= is_titles;
                 self.parse(&cells, signature, symbols, &mut row)
@@ -114,16 +133,23 @@ impl RowReader {
             .help(format!("the relation is `{signature}`"))
         };
         let is_point = |symbols: &Symbols, cell: &str| {
-            symbols.find(cell.as_bytes()).zip(self.points).is_some_and(|(value, points)| value < points)
+            symbols
+                .find(cell.as_bytes())
+                .zip(self.points)
+                .is_some_and(|(value, points)| value < points)
         };
         row.clear();
         for (index, (column, cell)) in signature.columns.iter().zip(cells).enumerate() {
             let value = symbols.parse(column.kind, cell);
             let is_stray = column.is_point()
-                && self.points.zip(value.as_ref().ok()).is_some_and(|(points, &value)| value >= points);
+                && self
+                    .points
+                    .zip(value.as_ref().ok())
+                    .is_some_and(|(points, &value)| value >= points);
             if is_stray || value.is_err() {
-                let misplaced = (0..cells.len())
-                    .find(|&other| !signature.columns[other].is_point() && is_point(symbols, &cells[other]));
+                let misplaced = (0..cells.len()).find(|&other| {
+                    !signature.columns[other].is_point() && is_point(symbols, &cells[other])
+                });
                 let home = signature
                     .columns
                     .iter()
@@ -184,7 +210,11 @@ fn read_plain(
         let rest = text[at..].strip_prefix(b"\"")?;
         let (name, after) = rest.split_at(memchr::memchr3(b'"', b'\\', b'\n', rest)?);
         after.strip_prefix(if left == 0 { b"\"\n" } else { b"\"\t" })?;
-        let mut symbol = || symbols.find(name).or_else(|| Some(symbols.add(str::from_utf8(name).ok()?)));
+        let mut symbol = || {
+            symbols
+                .find(name)
+                .or_else(|| Some(symbols.add(str::from_utf8(name).ok()?)))
+        };
         *value = match *expected {
             Expected::PointBelow(points) => symbol().filter(|&point| point < points)?,
             Expected::Origin if !name.starts_with(b"'") => return None,

@@ -24,10 +24,15 @@ pub fn read(
         let text = str::from_utf8(bytes).map_err(|_| Error::not_utf8())?;
         let is_row_of_empty_symbols = || {
             arity > 1
-                && signature.columns.iter().all(|column| column.kind == Kind::Symbol)
+                && signature
+                    .columns
+                    .iter()
+                    .all(|column| column.kind == Kind::Symbol)
                 && text.split(format.delimiter).count() == arity
         };
-        if (text.trim_ascii().is_empty() && !is_row_of_empty_symbols()) || (format.headers && line == 1) {
+        if (text.trim_ascii().is_empty() && !is_row_of_empty_symbols())
+            || (format.headers && line == 1)
+        {
             return Ok(());
         }
         row.clear();
@@ -46,7 +51,11 @@ pub fn read(
             if rest.is_some() || row.len() + 1 == arity {
                 row.push(symbols.parse(
                     column.kind,
-                    if column.kind == Kind::Number { cell.trim_ascii() } else { cell },
+                    if column.kind == Kind::Number {
+                        cell.trim_ascii()
+                    } else {
+                        cell
+                    },
                 )?);
             }
         }

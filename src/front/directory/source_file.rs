@@ -18,7 +18,15 @@ pub const NAME: &str = "source.json";
 const CONTEXT_LINES: usize = 4;
 
 /// The roles that a mention can have. Any other is read as none.
-const ROLES: [&str; 7] = ["definition", "use", "consume", "copy", "loan", "deinit", "move_only"];
+const ROLES: [&str; 7] = [
+    "definition",
+    "use",
+    "consume",
+    "copy",
+    "loan",
+    "deinit",
+    "move_only",
+];
 
 /// A file by its index, and the line and column of a start and of an end.
 type Extent = [usize; 5];
@@ -49,14 +57,22 @@ struct StoredMention {
 pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
     let mut wanted: Vec<Vec<usize>> = vec![Vec::new(); map.files.len()];
     let mut extent = |Site { file, span }: Site| {
-        let [start, end] = [span.start, span.end]
-            .map(|offset| map.files[file].at(Span { start: offset, end: offset }).line_and_column());
+        let [start, end] = [span.start, span.end].map(|offset| {
+            map.files[file]
+                .at(Span {
+                    start: offset,
+                    end: offset,
+                })
+                .line_and_column()
+        });
         wanted[file].extend([start.0, end.0]);
         [file, start.0, start.1, end.0, end.1]
     };
     let name = |value: Value| symbols.name(value).to_owned();
-    let points =
-        (0..).zip(&map.points).filter_map(|(point, site)| Some((name(point), extent((*site)?)))).collect();
+    let points = (0..)
+        .zip(&map.points)
+        .filter_map(|(point, site)| Some((name(point), extent((*site)?))))
+        .collect();
     let stored = |mention: &Mention| StoredMention {
         point: mention.point.map(name),
         place: name(mention.place),
@@ -65,18 +81,39 @@ pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
         at: extent(mention.site),
     };
     let mentions = map.mentions.iter().map(stored).collect();
-    let files =
-        map.files.iter().zip(wanted).map(|(source, lines)| {
-            let with_context =
-                lines.into_iter().sorted().dedup().chain([usize::MAX]).tuple_windows().flat_map(
-                    |(line, next)| line..if next - line <= CONTEXT_LINES { next } else { line + 1 },
-                );
-            let lines = with_context
-                .filter_map(|line| Some((line, source.text()[source.line(line)?.range()].to_owned())));
-            StoredFile { name: source.name().to_owned(), lines: lines.collect() }
-        });
-    let names = map.names.iter().map(|(&value, shown)| (name(value), shown.clone())).collect();
-    serde_json::to_vec(&Stored { files: files.collect(), points, mentions, names }).unwrap_or_default()
+    let files = map.files.iter().zip(wanted).map(|(source, lines)| {
+        let with_context = lines
+            .into_iter()
+            .sorted()
+            .dedup()
+            .chain([usize::MAX])
+            .tuple_windows()
+            .flat_map(|(line, next)| {
+                line..if next - line <= CONTEXT_LINES {
+                    next
+                } else {
+                    line + 1
+                }
+            });
+        let lines = with_context
+            .filter_map(|line| Some((line, source.text()[source.line(line)?.range()].to_owned())));
+        StoredFile {
+            name: source.name().to_owned(),
+            lines: lines.collect(),
+        }
+    });
+    let names = map
+        .names
+        .iter()
+        .map(|(&value, shown)| (name(value), shown.clone()))
+        .collect();
+    serde_json::to_vec(&Stored {
+        files: files.collect(),
+        points,
+        mentions,
+        names,
+    })
+    .unwrap_or_default()
 }
 
 /// What is about a value that the facts no longer have is left out.
@@ -95,17 +132,28 @@ pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
                 .in_file(path));
             }
             text.extend(
-                std::iter::repeat_n("\n", number.saturating_sub(std::mem::replace(&mut reached, number)))
-                    .chain([line.as_str()]),
+                std::iter::repeat_n(
+                    "\n",
+                    number.saturating_sub(std::mem::replace(&mut reached, number)),
+                )
+                .chain([line.as_str()]),
             );
         }
         map.files.push(Source::new(name, text));
     }
     let files = map.files.clone();
     let site = |[file, line, column, end_line, end_column]: Extent| {
-        let (start, end) =
-            (files.get(file)?.offset((line, column))?, files[file].offset((end_line, end_column))?);
-        Some(Site { file, span: Span { start, end: end.max(start) } })
+        let (start, end) = (
+            files.get(file)?.offset((line, column))?,
+            files[file].offset((end_line, end_column))?,
+        );
+        Some(Site {
+            file,
+            span: Span {
+                start,
+                end: end.max(start),
+            },
+        })
     };
     let value = |name: &str| symbols.find(name.as_bytes());
     stored
@@ -113,17 +161,28 @@ pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
         .into_iter()
         .filter_map(|(point, at)| value(&point).zip(site(at)))
         .for_each(|(point, site)| map.set_point(point, site));
-    map.mentions.extend(stored.mentions.into_iter().filter_map(|mention| {
-        let point = mention.point.map_or(Some(None), |point| value(&point).map(Some))?;
-        let role = ROLES.into_iter().find(|&role| role == mention.role).unwrap_or_default();
-        Some(Mention {
-            point,
-            place: value(&mention.place)?,
-            role,
-            operand: mention.operand,
-            site: site(mention.at)?,
-        })
-    }));
-    map.names.extend(stored.names.into_iter().filter_map(|(name, shown)| Some((value(&name)?, shown))));
+    map.mentions
+        .extend(stored.mentions.into_iter().filter_map(|mention| {
+            let point = mention
+                .point
+                .map_or(Some(None), |point| value(&point).map(Some))?;
+            let role = ROLES
+                .into_iter()
+                .find(|&role| role == mention.role)
+                .unwrap_or_default();
+            Some(Mention {
+                point,
+                place: value(&mention.place)?,
+                role,
+                operand: mention.operand,
+                site: site(mention.at)?,
+            })
+        }));
+    map.names.extend(
+        stored
+            .names
+            .into_iter()
+            .filter_map(|(name, shown)| Some((value(&name)?, shown))),
+    );
     Ok(map)
 }

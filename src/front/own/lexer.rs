@@ -53,10 +53,15 @@ pub enum Token<'s> {
 }
 
 pub fn tokens(text: &str) -> impl Iterator<Item = Result<(usize, Token<'_>, usize), Fault>> {
-    Token::lexer(text).spanned().map(|(token, range)| match token {
-        Ok(token) => Ok((range.start, token, range.end)),
-        Err(()) => Err(Fault::stray(Span::new(range.start, range.end), &text[range])),
-    })
+    Token::lexer(text)
+        .spanned()
+        .map(|(token, range)| match token {
+            Ok(token) => Ok((range.start, token, range.end)),
+            Err(()) => Err(Fault::stray(
+                Span::new(range.start, range.end),
+                &text[range],
+            )),
+        })
 }
 
 /// The words for a terminal of `grammar/own.lalrpop`.

@@ -21,8 +21,16 @@ const PROPERTIES: [(&str, Property, &str); 5] = [
     ("inout", Property::Inout, "definition"),
 ];
 const OTHER_HEADERS: [&str; 3] = ["fields", "placeholders", "known_subsets"];
-const EFFECTS: [&str; 8] =
-    ["def", "use", "consume", "borrow", "copy", "destroy", "outlives", "origin_live_on_entry"];
+const EFFECTS: [&str; 8] = [
+    "def",
+    "use",
+    "consume",
+    "borrow",
+    "copy",
+    "destroy",
+    "outlives",
+    "origin_live_on_entry",
+];
 
 /// The position of a point's statement among all those of its body, counting one for an empty block.
 /// The points are the first symbols, in that order, each Start before its Mid.
@@ -46,9 +54,14 @@ pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Res
                 text.clear();
                 let _ = write!(text, "{half}({}[{index}])", block.text);
                 let of_effects = effects.and_then(|effects| {
-                    Some(Span { start: effects.first()?.span.start, end: effects.last()?.span.end })
+                    Some(Span {
+                        start: effects.first()?.span.start,
+                        end: effects.last()?.span.end,
+                    })
                 });
-                let span = of_effects.or(statement.map(|statement| statement.span)).unwrap_or(block.span);
+                let span = of_effects
+                    .or(statement.map(|statement| statement.span))
+                    .unwrap_or(block.span);
                 map.set_point(facts.symbols.intern(&text), Site { file: 0, span });
             }
         }
@@ -57,7 +70,10 @@ pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Res
 
     let mut first_points: FxHashMap<&str, Value> = FxHashMap::default();
     for block in &body.blocks {
-        if first_points.insert(&block.name.text, add_points(&block.name, &block.statements)).is_some() {
+        if first_points
+            .insert(&block.name.text, add_points(&block.name, &block.statements))
+            .is_some()
+        {
             return Err(Error::at(
                 source.at(block.name.span),
                 format!("the block `{}` is defined twice", block.name.text),
@@ -69,7 +85,10 @@ pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Res
         first_points.entry(&target.text).or_insert_with(|| {
             warnings.push(Problem::at(
                 source.at(target.span),
-                format!("the block `{}` is not defined: it is taken to be empty, and to return", target.text),
+                format!(
+                    "the block `{}` is not defined: it is taken to be empty, and to return",
+                    target.text
+                ),
             ));
             undefined.push(add_points(target, &[]));
             undefined[undefined.len() - 1]
@@ -87,12 +106,23 @@ pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Res
         points,
     };
     lowerer.references(body);
-    body.headers.iter().try_for_each(|header| lowerer.header(header))?;
-    let nothing = [ir::Statement { at_start: Vec::new(), at_mid: Vec::new(), span: Span::default() }];
+    body.headers
+        .iter()
+        .try_for_each(|header| lowerer.header(header))?;
+    let nothing = [ir::Statement {
+        at_start: Vec::new(),
+        at_mid: Vec::new(),
+        span: Span::default(),
+    }];
     for block in &body.blocks {
         let mut start = first_points[block.name.text.as_str()];
-        for (index, statement) in
-            if block.statements.is_empty() { &nothing[..] } else { &block.statements }.iter().enumerate()
+        for (index, statement) in if block.statements.is_empty() {
+            &nothing[..]
+        } else {
+            &block.statements
+        }
+        .iter()
+        .enumerate()
         {
             if index > 0 {
                 lowerer.out.facts.push(tables.cfg_edge, &[start - 1, start]);
@@ -101,25 +131,43 @@ pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Res
             start += 2;
         }
         for target in targets(block) {
-            lowerer.out.facts.push(tables.cfg_edge, &[start - 1, first_points[target.text.as_str()]]);
+            lowerer.out.facts.push(
+                tables.cfg_edge,
+                &[start - 1, first_points[target.text.as_str()]],
+            );
         }
         if block.terminator == Terminator::Unreachable {
             lowerer.out.facts.push(tables.dead_end, &[start - 1]);
         }
     }
-    undefined.into_iter().try_for_each(|start| lowerer.statement(&nothing[0], start, ("", 0)))?;
+    undefined
+        .into_iter()
+        .try_for_each(|start| lowerer.statement(&nothing[0], start, ("", 0)))?;
 
     let mut facts = lowerer.out.finish();
     lowerer.liveness.lower(&mut facts, &tables);
-    if let Some(header) = body.headers.iter().find(|header| header.name.text == "child_path") {
+    if let Some(header) = body
+        .headers
+        .iter()
+        .find(|header| header.name.text == "child_path")
+    {
         consistency::check_fields(&facts, &tables)
             .map_err(|fault| Error::at(source.at(header.name.span), fault.cause))?;
     }
-    Ok(Body { name: body.name.as_ref().map(|name| name.text.clone()), facts, map: lowerer.map, warnings })
+    Ok(Body {
+        name: body.name.as_ref().map(|name| name.text.clone()),
+        facts,
+        map: lowerer.map,
+        warnings,
+    })
 }
 
 fn targets(block: &ir::Block) -> &[Name] {
-    if let Terminator::Goto(targets) = &block.terminator { targets } else { &[] }
+    if let Terminator::Goto(targets) = &block.terminator {
+        targets
+    } else {
+        &[]
+    }
 }
 
 fn is_origin(name: &Name) -> bool {
@@ -149,8 +197,11 @@ impl Lowerer<'_> {
     }
 
     fn references(&mut self, body: &ir::Body) {
-        let effects =
-            body.blocks.iter().flat_map(|block| &block.statements).flat_map(|statement| &statement.at_mid);
+        let effects = body
+            .blocks
+            .iter()
+            .flat_map(|block| &block.statements)
+            .flat_map(|statement| &statement.at_mid);
         for first in effects
             .filter(|effect| effect.name.text == "borrow")
             .filter_map(|effect| effect.arguments.first())
@@ -162,19 +213,31 @@ impl Lowerer<'_> {
 
     /// A place, with each place that it lies in.
     fn place(&mut self, name: &Name) -> Result<Value> {
-        if !name.text.starts_with(|c: char| !c.is_ascii_digit() && !"'-".contains(c))
+        if !name
+            .text
+            .starts_with(|c: char| !c.is_ascii_digit() && !"'-".contains(c))
             || self.source.at(name.span).text().starts_with('"')
         {
             return Err(self.error(
                 name.span,
-                format!("expected a place, found `{}`", self.source.at(name.span).text()),
+                format!(
+                    "expected a place, found `{}`",
+                    self.source.at(name.span).text()
+                ),
             ));
         }
         let mut parent = None;
-        for end in name.text.match_indices('.').map(|(at, _)| at).chain([name.text.len()]) {
+        for end in name
+            .text
+            .match_indices('.')
+            .map(|(at, _)| at)
+            .chain([name.text.len()])
+        {
             let place = self.out.facts.symbols.intern(&name.text[..end]);
             if let Some(parent) = parent.replace(place) {
-                self.out.field(parent, place).map_err(|misuse| self.misused(name, &misuse))?;
+                self.out
+                    .field(parent, place)
+                    .map_err(|misuse| self.misused(name, &misuse))?;
             }
         }
         Ok(parent.unwrap_or_default())
@@ -182,9 +245,10 @@ impl Lowerer<'_> {
 
     fn origin(&mut self, name: &Name) -> Result<Value> {
         if !is_origin(name) {
-            return Err(
-                self.error(name.span, format!("expected an origin such as `'a`, found `{}`", name.text))
-            );
+            return Err(self.error(
+                name.span,
+                format!("expected an origin such as `'a`, found `{}`", name.text),
+            ));
         }
         Ok(self.out.facts.symbols.intern(&name.text))
     }
@@ -193,9 +257,10 @@ impl Lowerer<'_> {
         match column.type_name.as_str() {
             "Origin" => self.origin(name),
             "Place" | "Path" => self.place(name),
-            "Variable" if is_origin(name) => {
-                Err(self.error(name.span, format!("expected a variable, found the origin `{}`", name.text)))
-            }
+            "Variable" if is_origin(name) => Err(self.error(
+                name.span,
+                format!("expected a variable, found the origin `{}`", name.text),
+            )),
             "Point" => self
                 .out
                 .facts
@@ -203,8 +268,11 @@ impl Lowerer<'_> {
                 .find(name.text.as_bytes())
                 .filter(|&point| point < self.points)
                 .ok_or_else(|| {
-                    self.error(name.span, format!("`{}` is not a point of this body", name.text))
-                        .help(r#"a point is written like "Mid(B0[0])""#)
+                    self.error(
+                        name.span,
+                        format!("`{}` is not a point of this body", name.text),
+                    )
+                    .help(r#"a point is written like "Mid(B0[0])""#)
                 }),
             _ if column.kind == Kind::Symbol => Ok(self.out.facts.symbols.intern(&name.text)),
             _ => self
@@ -229,19 +297,37 @@ impl Lowerer<'_> {
         if point.is_some() && supplied.is_none() {
             let error = self.error(
                 span,
-                format!("`{}` has no column of type `Point`, so it cannot be an effect", signature.name),
+                format!(
+                    "`{}` has no column of type `Point`, so it cannot be an effect",
+                    signature.name
+                ),
             );
-            return Err(error.help(format!("write it as a header: `{} {{ … }}`", signature.name)));
+            return Err(error.help(format!(
+                "write it as a header: `{} {{ … }}`",
+                signature.name
+            )));
         }
         let expected = signature.columns.len() - usize::from(supplied.is_some());
         if names.len() != expected {
-            let error = self
-                .error(span, format!("expected {}, found {}", counted(expected, "argument"), names.len()));
+            let error = self.error(
+                span,
+                format!(
+                    "expected {}, found {}",
+                    counted(expected, "argument"),
+                    names.len()
+                ),
+            );
             return Err(error.help(format!("the relation is `{signature}`")));
         }
-        let written = signature.columns.iter().enumerate().filter(|&(index, _)| Some(index) != supplied);
-        let mut row: Vec<Value> =
-            written.zip(names).map(|((_, column), name)| self.value(column, name)).collect::<Result<_>>()?;
+        let written = signature
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| Some(index) != supplied);
+        let mut row: Vec<Value> = written
+            .zip(names)
+            .map(|((_, column), name)| self.value(column, name))
+            .collect::<Result<_>>()?;
         if let Some((column, point)) = supplied.zip(point) {
             row.insert(column, point);
         }
@@ -253,9 +339,15 @@ impl Lowerer<'_> {
         self.schema.find(&name.text).ok_or_else(|| {
             let error = self.error(
                 name.span,
-                format!("unknown {what} `{}`: the rules declare no such input relation", name.text),
+                format!(
+                    "unknown {what} `{}`: the rules declare no such input relation",
+                    name.text
+                ),
             );
-            error.suggest(&name.text, keywords.iter().copied().chain(self.schema.names()))
+            error.suggest(
+                &name.text,
+                keywords.iter().copied().chain(self.schema.names()),
+            )
         })
     }
 
@@ -269,7 +361,10 @@ impl Lowerer<'_> {
                 self.table(&header.name, "header", &OTHER_HEADERS)?
             };
             let span = |row: &[Name]| row.first().unwrap_or(&header.name).span;
-            return header.rows.iter().try_for_each(|row| self.row(table, row.iter(), None, span(row)));
+            return header
+                .rows
+                .iter()
+                .try_for_each(|row| self.row(table, row.iter(), None, span(row)));
         }
         for row in &header.rows {
             let [name] = row.as_slice() else {
@@ -280,19 +375,28 @@ impl Lowerer<'_> {
             };
             if word == "placeholders" {
                 let origin = self.origin(name)?;
-                self.out.facts.push(self.out.tables.universal_region, &[origin]);
-                self.out.facts.push(self.out.tables.placeholder, &[origin, origin]);
+                self.out
+                    .facts
+                    .push(self.out.tables.universal_region, &[origin]);
+                self.out
+                    .facts
+                    .push(self.out.tables.placeholder, &[origin, origin]);
                 continue;
             }
             let place = self.place(name)?;
             if let Some(&(_, property, role)) = property {
-                self.out.property(place, property).map_err(|misuse| self.misused(name, &misuse))?;
+                self.out
+                    .property(place, property)
+                    .map_err(|misuse| self.misused(name, &misuse))?;
                 self.map.mentions.push(Mention {
                     point: None,
                     place,
                     role,
                     operand: None,
-                    site: Site { file: 0, span: name.span },
+                    site: Site {
+                        file: 0,
+                        span: name.span,
+                    },
                 });
             }
         }
@@ -315,11 +419,17 @@ impl Lowerer<'_> {
                     .help("it happens at the statement's Mid: move it after the `/`"));
             }
         }
-        statement.at_mid.iter().try_for_each(|effect| self.effect(effect, mid, &mut written))?;
+        statement
+            .at_mid
+            .iter()
+            .try_for_each(|effect| self.effect(effect, mid, &mut written))?;
 
         let effects: Vec<Effect<Value>> = written.iter().map(|&(effect, ..)| effect).collect();
         let new_loan = |facts: &mut Facts, reference: Value| {
-            facts.symbols.intern(&format!("{}@{block}[{index}]", facts.symbols.name(reference)))
+            facts.symbols.intern(&format!(
+                "{}@{block}[{index}]",
+                facts.symbols.name(reference)
+            ))
         };
         self.out
             .statement([start, mid], &effects, new_loan)
@@ -351,8 +461,15 @@ impl Lowerer<'_> {
         written: &mut Vec<Written<'e>>,
     ) -> Result<()> {
         let word = effect.name.text.as_str();
-        if let Some(copy) = effect.arguments.iter().find(|argument| argument.is_copy && word != "consume") {
-            return Err(self.error(copy.value.span, "`copy(…)` can only be an argument of `consume`"));
+        if let Some(copy) = effect
+            .arguments
+            .iter()
+            .find(|argument| argument.is_copy && word != "consume")
+        {
+            return Err(self.error(
+                copy.value.span,
+                "`copy(…)` can only be an argument of `consume`",
+            ));
         }
         let names = effect.arguments.iter().map(|argument| &argument.value);
         let of_place: fn(Value) -> Effect<Value> = match (word, effect.arguments.as_slice()) {
@@ -373,15 +490,23 @@ impl Lowerer<'_> {
                 return Ok(());
             }
             ("borrow", _) => {
-                return Err(self.error(effect.span, "`borrow` takes a reference and a place: `borrow(r, x)`"));
+                return Err(self.error(
+                    effect.span,
+                    "`borrow` takes a reference and a place: `borrow(r, x)`",
+                ));
             }
-            ("outlives", _) => return self.row(self.out.tables.subset_base, names, Some(point), effect.span),
+            ("outlives", _) => {
+                return self.row(self.out.tables.subset_base, names, Some(point), effect.span);
+            }
             ("origin_live_on_entry", _) if self.schema.find(word).is_none() => {
-                let origins: Vec<Value> = names.map(|name| self.origin(name)).collect::<Result<_>>()?;
+                let origins: Vec<Value> =
+                    names.map(|name| self.origin(name)).collect::<Result<_>>()?;
                 // What is live on entry to the Mid of a statement is live on entry to its Start.
-                self.liveness
-                    .live
-                    .extend(origins.into_iter().flat_map(|origin| [[origin, point & !1], [origin, point]]));
+                self.liveness.live.extend(
+                    origins
+                        .into_iter()
+                        .flat_map(|origin| [[origin, point & !1], [origin, point]]),
+                );
                 return Ok(());
             }
             _ => {
@@ -393,13 +518,25 @@ impl Lowerer<'_> {
                 );
             }
         };
-        for ir::Argument { value: name, is_copy } in &effect.arguments {
+        for ir::Argument {
+            value: name,
+            is_copy,
+        } in &effect.arguments
+        {
             if word == "use" && is_origin(name) {
                 let origin = self.origin(name)?;
                 self.liveness.used.push([origin, point]);
             } else {
-                let span = if effect.arguments.len() == 1 { effect.span } else { name.span };
-                written.push((if *is_copy { Effect::Copy } else { of_place }(self.place(name)?), name, span));
+                let span = if effect.arguments.len() == 1 {
+                    effect.span
+                } else {
+                    name.span
+                };
+                written.push((
+                    if *is_copy { Effect::Copy } else { of_place }(self.place(name)?),
+                    name,
+                    span,
+                ));
             }
         }
         Ok(())

@@ -29,28 +29,43 @@ pub fn parse(source: &Arc<Source>) -> Result<ir::Input> {
         Ok(input) => (input, None),
         Err(error) => (ir::Input { bodies: Vec::new() }, Some(error)),
     };
-    let errors =
-        recovered.into_iter().map(|recovery| recovery.error).chain(fatal).take(limits::SYNTAX_ERRORS);
+    let errors = recovered
+        .into_iter()
+        .map(|recovery| recovery.error)
+        .chain(fatal)
+        .take(limits::SYNTAX_ERRORS);
     Error::join(errors.map(|error| word(source, error))).map_or(Ok(input), Err)
 }
 
 fn word(source: &Arc<Source>, mut error: ParseError<usize, Token<'_>, Fault>) -> Error {
     let mut is_late_header = false;
-    if let ParseError::UnrecognizedToken { expected, .. } | ParseError::UnrecognizedEof { expected, .. } =
-        &mut error
+    if let ParseError::UnrecognizedToken { expected, .. }
+    | ParseError::UnrecognizedEof { expected, .. } = &mut error
     {
-        let wants = |word: &str| expected.iter().any(|terminal| terminal.trim_matches('"') == word);
+        let wants = |word: &str| {
+            expected
+                .iter()
+                .any(|terminal| terminal.trim_matches('"') == word)
+        };
         // Where a name may stand, so may every keyword.
         if wants("name") {
             expected.retain(|terminal| !KEYWORDS.contains(&terminal.trim_matches('"')));
         } else if wants("block") {
-            is_late_header =
-                matches!(error, ParseError::UnrecognizedToken { token: (_, Token::Name(_), _), .. });
+            is_late_header = matches!(
+                error,
+                ParseError::UnrecognizedToken {
+                    token: (_, Token::Name(_), _),
+                    ..
+                }
+            );
         }
     }
     // A misspelt keyword is read as a name, so the fault shows at that word or the one after it.
     let misspelt = match error {
-        ParseError::UnrecognizedToken { token: (start, _, end), .. } => {
+        ParseError::UnrecognizedToken {
+            token: (start, _, end),
+            ..
+        } => {
             let words = source.text()[..start]
                 .split_whitespace()
                 .next_back()
@@ -80,11 +95,16 @@ pub fn bodies(source: &Arc<Source>) -> Result<Vec<ir::Body>> {
     for body in &bodies {
         let span = body.name.as_ref().map_or(Span::default(), |name| name.span);
         if body.blocks.is_empty() {
-            return Err(Error::at(source.at(span), "no body here: expected at least one block")
-                .help("a block looks like `block B0 { def(x); }`"));
+            return Err(
+                Error::at(source.at(span), "no body here: expected at least one block")
+                    .help("a block looks like `block B0 { def(x); }`"),
+            );
         }
         if let Some(name) = body.name.as_ref().filter(|name| !names.insert(&name.text)) {
-            return Err(Error::at(source.at(span), format!("the function `{}` is defined twice", name.text)));
+            return Err(Error::at(
+                source.at(span),
+                format!("the function `{}` is defined twice", name.text),
+            ));
         }
     }
     Ok(bodies)

@@ -19,7 +19,9 @@ impl Liveness {
     pub fn lower(self, facts: &mut Facts, tables: &Tables) {
         initialise_dropped(facts, tables);
         let read = |facts: &mut Facts, prefix: &str, [origin, point]: [Value; 2]| {
-            let variable = facts.symbols.intern(&format!("{prefix}({})", facts.symbols.name(origin)));
+            let variable = facts
+                .symbols
+                .intern(&format!("{prefix}({})", facts.symbols.name(origin)));
             facts.push(tables.use_of_var_derefs_origin, &[variable, origin]);
             facts.push(tables.var_used_at, &[variable, point]);
             variable
@@ -31,20 +33,35 @@ impl Liveness {
         // One that is defined just before each use is live only there.
         let mut live_at: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
         for pair in self.live {
-            live_at.entry(pair[1]).or_default().push(read(facts, "live", pair));
+            live_at
+                .entry(pair[1])
+                .or_default()
+                .push(read(facts, "live", pair));
         }
         let edges = facts.table(tables.cfg_edge).rows();
         let defined: Vec<[Value; 2]> = edges
-            .flat_map(|edge| live_at.get(&edge[1]).into_iter().flatten().map(|&variable| [variable, edge[0]]))
+            .flat_map(|edge| {
+                live_at
+                    .get(&edge[1])
+                    .into_iter()
+                    .flatten()
+                    .map(|&variable| [variable, edge[0]])
+            })
             .collect();
-        defined.iter().for_each(|row| facts.push(tables.var_defined_at, row));
+        defined
+            .iter()
+            .for_each(|row| facts.push(tables.var_defined_at, row));
     }
 }
 
 /// A drop counts only if its variable may have a value. So a dropped variable for which the program
 /// gives no move path gets one, assigned wherever the variable is defined.
 fn initialise_dropped(facts: &mut Facts, tables: &Tables) {
-    let mut dropped: FxHashSet<Value> = facts.table(tables.var_dropped_at).rows().map(|row| row[0]).collect();
+    let mut dropped: FxHashSet<Value> = facts
+        .table(tables.var_dropped_at)
+        .rows()
+        .map(|row| row[0])
+        .collect();
     for row in facts.table(tables.path_is_var).rows() {
         dropped.remove(&row[1]);
     }
@@ -55,7 +72,9 @@ fn initialise_dropped(facts: &mut Facts, tables: &Tables) {
         .map(|row| [row[0], row[1]])
         .collect();
     for [variable, point] in definitions {
-        let path = facts.symbols.intern(&format!("path({})", facts.symbols.name(variable)));
+        let path = facts
+            .symbols
+            .intern(&format!("path({})", facts.symbols.name(variable)));
         facts.push(tables.path_is_var, &[path, variable]);
         facts.push(tables.path_assigned_at_base, &[path, point]);
     }

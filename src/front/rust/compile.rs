@@ -42,14 +42,22 @@ pub(super) fn tool(variable: &str, name: &str) -> Command {
 
 pub(super) fn run(command: &mut Command, input: &Path) -> Result<Output> {
     command.output().map_err(|error| {
-        let error = Error::new(format!("cannot run `{}`: {error}", command.get_program().display()));
-        error.in_file(input).help("checking Rust source needs the Rust toolchain on the PATH")
+        let error = Error::new(format!(
+            "cannot run `{}`: {error}",
+            command.get_program().display()
+        ));
+        error
+            .in_file(input)
+            .help("checking Rust source needs the Rust toolchain on the PATH")
     })
 }
 
 pub(super) fn dump_flags(directory: &Path) -> [OsString; 6] {
-    let with_path =
-        |flag: &str, name: &str| [flag.as_ref(), directory.join(name).as_os_str()].into_iter().collect();
+    let with_path = |flag: &str, name: &str| {
+        [flag.as_ref(), directory.join(name).as_os_str()]
+            .into_iter()
+            .collect()
+    };
     // A lint that fires can crash rustc while it writes facts.
     [
         "--cap-lints=allow".into(),
@@ -63,29 +71,51 @@ pub(super) fn dump_flags(directory: &Path) -> [OsString; 6] {
 
 impl Compiled {
     pub(super) fn new(files: Files, scratch: TempDir) -> Self {
-        Self { dumps: Vec::new(), failures: Vec::new(), warnings: Vec::new(), files, scratch }
+        Self {
+            dumps: Vec::new(),
+            failures: Vec::new(),
+            warnings: Vec::new(),
+            files,
+            scratch,
+        }
     }
 
     /// Adds the bodies that one run of rustc left in `directory`.
-    pub(super) fn collect(&mut self, directory: &Path, crate_name: &str, prefix: &str) -> Result<()> {
+    pub(super) fn collect(
+        &mut self,
+        directory: &Path,
+        crate_name: &str,
+        prefix: &str,
+    ) -> Result<()> {
         let facts = directory.join("facts");
-        let listing =
-            if facts.exists() { facts.read_dir().and_then(Iterator::collect) } else { Ok(Vec::new()) };
+        let listing = if facts.exists() {
+            facts.read_dir().and_then(Iterator::collect)
+        } else {
+            Ok(Vec::new())
+        };
         for entry in listing
             .map_err(|error| Error::io(&facts, &error))?
             .into_iter()
             .sorted_by_key(std::fs::DirEntry::file_name)
         {
             let name = entry.file_name().to_string_lossy().into_owned();
-            let mir = directory.join("mir").join(format!("{crate_name}.{name}.-------.nll.0.mir"));
-            self.dumps.push(Dump { name: format!("{prefix}{name}"), facts: entry.path(), mir });
+            let mir = directory
+                .join("mir")
+                .join(format!("{crate_name}.{name}.-------.nll.0.mir"));
+            self.dumps.push(Dump {
+                name: format!("{prefix}{name}"),
+                facts: entry.path(),
+                mir,
+            });
         }
         Ok(())
     }
 
     pub(super) fn finish(self, input: &Path) -> Result<Self> {
         if self.dumps.is_empty() && self.failures.is_empty() {
-            return Err(Error::new("no body here: it has no function, constant or static").in_file(input));
+            return Err(
+                Error::new("no body here: it has no function, constant or static").in_file(input),
+            );
         }
         Ok(self)
     }
@@ -101,7 +131,10 @@ pub(super) fn scratch() -> Result<TempDir> {
 /// Compiles one file as a library crate.
 pub fn compile_file(path: &Path, edition: &str) -> Result<Compiled> {
     const CRATE: &str = "checked";
-    let mut compiled = Compiled::new(Files::new(PathBuf::new(), PathBuf::new(), path.parent()), scratch()?);
+    let mut compiled = Compiled::new(
+        Files::new(PathBuf::new(), PathBuf::new(), path.parent()),
+        scratch()?,
+    );
     let directory = compiled.scratch.path().to_owned();
     let mut rustc = tool("RUSTC", "rustc");
     rustc.args([
@@ -113,12 +146,26 @@ pub fn compile_file(path: &Path, edition: &str) -> Result<Compiled> {
         "--edition",
         edition,
     ]);
-    let output =
-        run(rustc.args(dump_flags(&directory)).arg("--out-dir").arg(&directory).arg("--").arg(path), path)?;
+    let output = run(
+        rustc
+            .args(dump_flags(&directory))
+            .arg("--out-dir")
+            .arg(&directory)
+            .arg("--")
+            .arg(path),
+        path,
+    )?;
     let lines = output.stderr.split(|&byte| byte == b'\n');
-    let own = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
-    let outcome =
-        Outcome { input: path, subject: "this file", output: &output, own, of_dependencies: Vec::new() };
+    let own = lines
+        .filter_map(|line| serde_json::from_slice(line).ok())
+        .collect();
+    let outcome = Outcome {
+        input: path,
+        subject: "this file",
+        output: &output,
+        own,
+        of_dependencies: Vec::new(),
+    };
     compiled.warnings.extend(outcome.judge()?);
     compiled.collect(&directory, CRATE, "")?;
     compiled.finish(path)

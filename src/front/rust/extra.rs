@@ -18,7 +18,13 @@ pub struct Points<'m, 't> {
 
 /// There are none unless the statements and the points of the facts correspond.
 pub fn points<'m, 't>(mir: &'m Mir<'t>, facts: &Facts) -> Option<Points<'m, 't>> {
-    let (mut points, mut name) = (Points { blocks: Vec::new(), by_mid: FxHashMap::default() }, String::new());
+    let (mut points, mut name) = (
+        Points {
+            blocks: Vec::new(),
+            by_mid: FxHashMap::default(),
+        },
+        String::new(),
+    );
     for (number, block) in mir.blocks.iter().enumerate() {
         let pairs = points.blocks.push_mut(Vec::new());
         for (index, statement) in block.iter().enumerate() {
@@ -31,7 +37,11 @@ pub fn points<'m, 't>(mir: &'m Mir<'t>, facts: &Facts) -> Option<Points<'m, 't>>
             points.by_mid.insert(mid?, statement);
         }
     }
-    let largest = facts.table(facts.schema.builtin("cfg_edge")).cells().iter().max()?;
+    let largest = facts
+        .table(facts.schema.builtin("cfg_edge"))
+        .cells()
+        .iter()
+        .max()?;
     (*largest as usize + 1 == 2 * points.by_mid.len()).then_some(points)
 }
 
@@ -48,9 +58,11 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, 
     let mut rows: Vec<(&str, Vec<Value>)> = vec![("has_mir", Vec::new())];
 
     for row in table("path_accessed_at_base") {
-        let (Some(statement), local, depth) =
-            (points.by_mid.get(&row[1]), paths.local(row[0]), paths.depth(row[0]))
-        else {
+        let (Some(statement), local, depth) = (
+            points.by_mid.get(&row[1]),
+            paths.local(row[0]),
+            paths.depth(row[0]),
+        ) else {
             continue;
         };
         let may_be_meant = |mention: &&Mention<'_>| match paths.places.get(&row[0]) {
@@ -68,7 +80,9 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, 
         } else if !reads.is_empty() && reads.iter().all(|mention| mention.place.depth() > depth) {
             rows.push(("path_partly_accessed_at", row.to_vec()));
             // A run of an array's elements has no path of its own, yet it covers those of the elements.
-            let runs = reads.iter().filter(|mention| mention.place.depth() == depth + 1);
+            let runs = reads
+                .iter()
+                .filter(|mention| mention.place.depth() == depth + 1);
             let elements = runs
                 .filter_map(|mention| mention.place.elements())
                 .flat_map(|run| paths.elements(row[0], run));
@@ -83,7 +97,12 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, 
         .map(|variable| variable.place.local)
         .collect();
     let mut by_start = FxHashMap::default();
-    for (statement, &[start, mid]) in mir.blocks.iter().flatten().zip(points.blocks.iter().flatten()) {
+    for (statement, &[start, mid]) in mir
+        .blocks
+        .iter()
+        .flatten()
+        .zip(points.blocks.iter().flatten())
+    {
         for Mention { place, access } in &statement.mentions {
             let needed = match access {
                 Access::Write => place.depth(),
@@ -97,8 +116,14 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, 
             );
         }
         if let [
-            Mention { place: temporary, access: Access::Write },
-            Mention { access: Access::MutableBorrow, .. },
+            Mention {
+                place: temporary,
+                access: Access::Write,
+            },
+            Mention {
+                access: Access::MutableBorrow,
+                ..
+            },
         ] = statement.mentions.as_slice()
             && temporary.depth() == 0
             && !named.contains(temporary.local)
@@ -133,27 +158,35 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, 
     );
     let actions = table("loan_invalidated_at")
         .filter_map(|row| {
-            Some((row[0], row[1], action(mir, by_start.get(&row[0])?, &loans.get(&row[1])?.place)))
+            Some((
+                row[0],
+                row[1],
+                action(mir, by_start.get(&row[0])?, &loans.get(&row[1])?.place),
+            ))
         })
         .collect_vec();
     let origin = |name: &str| facts.symbols.find(name.as_bytes());
     rows.extend(mir.requirements.iter().filter_map(|(longer, shorter)| {
-        Some(("required_of_parent", vec![origin(longer)?, origin(shorter)?]))
+        Some((
+            "required_of_parent",
+            vec![origin(longer)?, origin(shorter)?],
+        ))
     }));
 
-    rows.extend(
-        actions
-            .into_iter()
-            .map(|(point, loan, action)| ("action_at", vec![point, loan, facts.symbols.intern(action)])),
-    );
-    rows.iter().for_each(|(relation, row)| facts.push(facts.schema.builtin(relation), row));
+    rows.extend(actions.into_iter().map(|(point, loan, action)| {
+        ("action_at", vec![point, loan, facts.symbols.intern(action)])
+    }));
+    rows.iter()
+        .for_each(|(relation, row)| facts.push(facts.schema.builtin(relation), row));
 }
 
 /// What a statement does to a borrowed place, in words that follow the place and "is".
 fn action(mir: &Mir<'_>, statement: &Statement<'_>, borrowed: &Place<'_>) -> &'static str {
     // An assignment first drops the old value.
     let is_replaced = |dropped: &Place<'_>| {
-        let next = statement.next_block().and_then(|block| mir.blocks.get(block)?.first()?.mentions.first());
+        let next = statement
+            .next_block()
+            .and_then(|block| mir.blocks.get(block)?.first()?.mentions.first());
         next.is_some_and(|next| next.access == Access::Write && next.place == *dropped)
     };
     let overlapping = statement

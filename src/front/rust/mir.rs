@@ -40,11 +40,16 @@ pub struct Mir<'t> {
 impl Statement<'_> {
     /// The blocks that a terminator can go on to.
     pub fn successors(&self) -> impl Iterator<Item = usize> {
-        let targets = self.text.rsplit_once(" -> ").map_or("", |(_, targets)| targets);
-        targets
-            .split("bb")
-            .skip(1)
-            .filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
+        let targets = self
+            .text
+            .rsplit_once(" -> ")
+            .map_or("", |(_, targets)| targets);
+        targets.split("bb").skip(1).filter_map(|rest| {
+            rest.split(|c: char| !c.is_ascii_digit())
+                .next()?
+                .parse()
+                .ok()
+        })
     }
 
     /// The block that a terminator goes on to when all is well.
@@ -59,20 +64,30 @@ fn span(text: &str) -> Option<SourceSpan<'_>> {
     let (start, end) = text.rsplit_once(": ")?;
     let ((rest, column), (end_line, end_column)) = (start.rsplit_once(':')?, end.split_once(':')?);
     let (file, line) = rest.rsplit_once(':')?;
-    Some(SourceSpan { file, start: position(line, column)?, end: position(end_line, end_column)? })
+    Some(SourceSpan {
+        file,
+        start: position(line, column)?,
+        end: position(end_line, end_column)?,
+    })
 }
 
 /// A line's code without its `;`, and the span in its comment.
 fn split<'t>(line: &'t str, comment: &str) -> (&'t str, Option<SourceSpan<'t>>) {
     let (code, rest) = line.rsplit_once(comment).unwrap_or((line, ""));
-    (code.trim().trim_end_matches(';'), rest.split_once(" at ").and_then(|(_, at)| span(at)))
+    (
+        code.trim().trim_end_matches(';'),
+        rest.split_once(" at ").and_then(|(_, at)| span(at)),
+    )
 }
 
 /// The template of an `asm!` is printed with its line breaks, and still counts as one line.
 fn lines(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let comment =
-            text.starts_with("        asm!(").then(|| text.find(" // scope ")).flatten().unwrap_or(0);
+        let comment = text
+            .starts_with("        asm!(")
+            .then(|| text.find(" // scope "))
+            .flatten()
+            .unwrap_or(0);
         let (line, rest) = text.split_at(comment + text[comment..].find('\n')?);
         text = &rest[1..];
         Some(line.trim_end_matches('\r'))
@@ -85,7 +100,10 @@ pub fn parse(text: &str) -> Mir<'_> {
     for line in lines(text) {
         let code = line.trim_start();
         if let Some(note) = line.strip_prefix("| ") {
-            if let Some(pair) = note.strip_prefix("where ").and_then(|bound| bound.split_once(": ")) {
+            if let Some(pair) = note
+                .strip_prefix("where ")
+                .and_then(|bound| bound.split_once(": "))
+            {
                 mir.requirements.push(pair);
             } else if let Some((subset, rest)) = note.split_once(" due to BoringNoLocation at All(")
                 && let Some((origin, inner)) = subset.split_once(": ")
@@ -100,29 +118,40 @@ pub fn parse(text: &str) -> Mir<'_> {
             in_block = true;
         } else if line == "    }" {
             in_block = false;
-        } else if let Some(block) =
-            mir.blocks.last_mut().filter(|_| in_block && !code.is_empty() && !code.starts_with("//"))
+        } else if let Some(block) = mir
+            .blocks
+            .last_mut()
+            .filter(|_| in_block && !code.is_empty() && !code.starts_with("//"))
         {
             let (text, span) = split(line, " // scope ");
             // An exit has the span of the whole body, or an empty one. Its closing brace says more.
             let is_exit = matches!(text, "return" | "resume" | "coroutine_drop");
             let span = span.map(|span| {
                 if is_exit {
-                    SourceSpan { start: (span.end.0, span.end.1.saturating_sub(1)), ..span }
+                    SourceSpan {
+                        start: (span.end.0, span.end.1.saturating_sub(1)),
+                        ..span
+                    }
                 } else {
                     span
                 }
             });
-            block.push(Statement { text, span, mentions: mentions(text) });
-        } else if let Some((name, rest)) =
-            code.strip_prefix("debug ").and_then(|rest| rest.split_once(" => "))
+            block.push(Statement {
+                text,
+                span,
+                mentions: mentions(text),
+            });
+        } else if let Some((name, rest)) = code
+            .strip_prefix("debug ")
+            .and_then(|rest| rest.split_once(" => "))
         {
             let (place, span) = split(rest, " // in scope ");
-            mir.variables.extend(mentions(place).pop().map(|mention| Variable {
-                name,
-                place: mention.place,
-                span,
-            }));
+            mir.variables
+                .extend(mentions(place).pop().map(|mention| Variable {
+                    name,
+                    place: mention.place,
+                    span,
+                }));
         }
     }
     mir

@@ -22,8 +22,11 @@ impl Compiled {
     /// Adds the facts and the source map that come from the MIR of `dump` to those that rustc wrote.
     pub fn body(&self, dump: &Dump, mut facts: Facts) -> Result<Body> {
         let failed = |cause: String| {
-            Error::new(format!("cannot read the MIR that rustc wrote for `{}`: {cause}", dump.name))
-                .help("ownlog is tested with the MIR of Rust 1.95")
+            Error::new(format!(
+                "cannot read the MIR that rustc wrote for `{}`: {cause}",
+                dump.name
+            ))
+            .help("ownlog is tested with the MIR of Rust 1.95")
         };
         let text = std::fs::read_to_string(&dump.mir).map_err(|error| failed(error.to_string()))?;
         let mir = mir::parse(&text);
@@ -32,8 +35,16 @@ impl Compiled {
         let paths = paths::MovePaths::new(&mir, &points, &facts);
         extra::add_facts(&mir, &points, &paths, &mut facts);
         let map = sources::source_map(&self.files, &mir, &points, &paths, &facts);
-        let warnings = self.warnings.iter().filter(|_| self.dumps[0].name == dump.name);
+        let warnings = self
+            .warnings
+            .iter()
+            .filter(|_| self.dumps[0].name == dump.name);
         let warnings = warnings.flat_map(Error::problems).cloned().collect();
-        Ok(Body { name: Some(dump.name.clone()), facts, map, warnings })
+        Ok(Body {
+            name: Some(dump.name.clone()),
+            facts,
+            map,
+            warnings,
+        })
     }
 }

@@ -91,8 +91,14 @@ impl Diagnostic {
 }
 
 pub fn quoted(heading: &str, output: &str, input: &Path) -> Error {
-    let lines = output.lines().filter(|line| !line.starts_with('{')).take(QUOTED_LINES).join("\n");
-    Error::new(heading).in_file(input).quote(lines.trim_end().to_owned())
+    let lines = output
+        .lines()
+        .filter(|line| !line.starts_with('{'))
+        .take(QUOTED_LINES)
+        .join("\n");
+    Error::new(heading)
+        .in_file(input)
+        .quote(lines.trim_end().to_owned())
 }
 
 /// One run of the compiler on one crate.
@@ -109,19 +115,32 @@ impl Outcome<'_> {
     /// Fails unless the compiler got through borrow checking. The value is a warning, if it refused
     /// the crate there for a reason that no rule can find.
     pub fn judge(&self) -> Result<Option<Error>> {
-        let Self { input, subject, output, .. } = *self;
+        let Self {
+            input,
+            subject,
+            output,
+            ..
+        } = *self;
         let (status, stderr) = (output.status, String::from_utf8_lossy(&output.stderr));
-        let signs = ["the compiler unexpectedly panicked", "thread 'rustc'", "(signal: "];
+        let signs = [
+            "the compiler unexpectedly panicked",
+            "thread 'rustc'",
+            "(signal: ",
+        ];
         let mut all = self.own.iter().chain(&self.of_dependencies);
         if all.any(|diagnostic| diagnostic.level.contains("internal compiler error"))
             || status.code().is_none()
             || signs.iter().any(|sign| stderr.contains(sign))
         {
-            let heading = format!("rustc crashed on {subject} ({status}), so its facts are not complete");
+            let heading =
+                format!("rustc crashed on {subject} ({status}), so its facts are not complete");
             return Err(quoted(&heading, &stderr, input));
         }
         let report = |heading: String, errors: Vec<&Diagnostic>| {
-            let text = errors.iter().filter_map(|error| error.rendered.as_deref()).join("");
+            let text = errors
+                .iter()
+                .filter_map(|error| error.rendered.as_deref())
+                .join("");
             (!errors.is_empty()).then(|| quoted(&heading, &text, input))
         };
         let errors = self.own.iter().filter(|diagnostic| diagnostic.is_error());
@@ -129,15 +148,30 @@ impl Outcome<'_> {
             .clone()
             .filter(|error| !error.is_about_flow())
             .partition(|error| error.is_among(&OUT_OF_SCOPE));
-        let blocking = self.of_dependencies.iter().filter(|diagnostic| diagnostic.is_error()).collect();
-        if let Some(failure) = report(format!("{subject} does not compile as far as borrow checking"), early)
-            .or_else(|| report(format!("{subject} depends on a crate that does not compile"), blocking))
-        {
+        let blocking = self
+            .of_dependencies
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error())
+            .collect();
+        if let Some(failure) = report(
+            format!("{subject} does not compile as far as borrow checking"),
+            early,
+        )
+        .or_else(|| {
+            report(
+                format!("{subject} depends on a crate that does not compile"),
+                blocking,
+            )
+        }) {
             return Err(failure);
         } else if !status.success() && errors.count() == 0 {
-            let heading = format!("the compiler failed on {subject} ({status}) before borrow checking");
+            let heading =
+                format!("the compiler failed on {subject} ({status}) before borrow checking");
             return Err(quoted(&heading, &stderr, input));
         }
-        Ok(report(format!("rustc rejects {subject} for a reason that ownlog does not check"), unseen))
+        Ok(report(
+            format!("rustc rejects {subject} for a reason that ownlog does not check"),
+            unseen,
+        ))
     }
 }

@@ -41,24 +41,42 @@ struct Target {
 /// Compiles the libraries and binaries that `cargo check` would in the directory of a manifest.
 /// `input` is that directory or the manifest, as the user named it.
 pub fn compile_package(input: &Path) -> Result<Compiled> {
-    let directory = if input.is_dir() { input } else { input.parent().unwrap_or(input) };
+    let directory = if input.is_dir() {
+        input
+    } else {
+        input.parent().unwrap_or(input)
+    };
     let cargo = |subcommand: &str| {
         let mut cargo = tool("CARGO", "cargo");
-        cargo.current_dir(Path::new(".").join(directory)).args([subcommand, "--quiet", "--color=never"]);
+        cargo.current_dir(Path::new(".").join(directory)).args([
+            subcommand,
+            "--quiet",
+            "--color=never",
+        ]);
         cargo
     };
-    let listed = run(cargo("metadata").args(["--no-deps", "--format-version=1"]), input)?;
+    let listed = run(
+        cargo("metadata").args(["--no-deps", "--format-version=1"]),
+        input,
+    )?;
     let metadata: Metadata = serde_json::from_slice(&listed.stdout).map_err(|_| {
-        quoted("cargo cannot read this package", &String::from_utf8_lossy(&listed.stderr), input)
+        quoted(
+            "cargo cannot read this package",
+            &String::from_utf8_lossy(&listed.stderr),
+            input,
+        )
     })?;
     let root = metadata.workspace_root;
-    let shown_root = if Path::new(".").join(directory).canonicalize().ok() == root.canonicalize().ok() {
-        directory
-    } else {
-        &root
-    };
-    let mut compiled =
-        Compiled::new(Files::new(root.clone(), shown_root.to_owned(), Some(&root)), scratch()?);
+    let shown_root =
+        if Path::new(".").join(directory).canonicalize().ok() == root.canonicalize().ok() {
+            directory
+        } else {
+            &root
+        };
+    let mut compiled = Compiled::new(
+        Files::new(root.clone(), shown_root.to_owned(), Some(&root)),
+        scratch()?,
+    );
 
     // Cargo gets a copy of the lock file, since it would otherwise create or update the user's.
     let lock = compiled.scratch.path().join("Cargo.lock");
@@ -69,15 +87,27 @@ pub fn compile_package(input: &Path) -> Result<Compiled> {
     }
     let build = compiled.scratch.path().join("target");
     compiled.files.build = Some(build.clone());
-    let members =
-        metadata.packages.iter().filter(|package| metadata.workspace_default_members.contains(&package.id));
-    let is_checked =
-        |target: &&Target| !["test", "bench", "example", "custom-build"].contains(&target.kind[0].as_str());
+    let members = metadata
+        .packages
+        .iter()
+        .filter(|package| metadata.workspace_default_members.contains(&package.id));
+    let is_checked = |target: &&Target| {
+        !["test", "bench", "example", "custom-build"].contains(&target.kind[0].as_str())
+    };
     let targets = members
-        .flat_map(|package| package.targets.iter().filter(is_checked).map(move |target| (package, target)))
+        .flat_map(|package| {
+            package
+                .targets
+                .iter()
+                .filter(is_checked)
+                .map(move |target| (package, target))
+        })
         .collect_vec();
     for (index, &(package, target)) in targets.iter().enumerate() {
-        let (is_binary, dumps) = (target.kind[0] == "bin", compiled.scratch.path().join(index.to_string()));
+        let (is_binary, dumps) = (
+            target.kind[0] == "bin",
+            compiled.scratch.path().join(index.to_string()),
+        );
         let mut command = cargo("rustc");
         command
             .env("CARGO_RESOLVER_LOCKFILE_PATH", &lock)
@@ -92,7 +122,11 @@ pub fn compile_package(input: &Path) -> Result<Compiled> {
         ]);
         let output = run(
             command
-                .arg(if is_binary { format!("--bin={}", target.name) } else { "--lib".to_owned() })
+                .arg(if is_binary {
+                    format!("--bin={}", target.name)
+                } else {
+                    "--lib".to_owned()
+                })
                 .arg("--")
                 .args(dump_flags(&dumps)),
             input,
@@ -104,9 +138,14 @@ pub fn compile_package(input: &Path) -> Result<Compiled> {
             .stdout
             .split(|&byte| byte == b'\n')
             .filter_map(|line| serde_json::from_slice::<CargoMessage>(line).ok());
-        let (own, others): (Vec<_>, Vec<_>) =
-            messages.partition(|line| line.manifest_path == package.manifest_path && line.target == *target);
-        let subject = format!("the {} `{}`", if is_binary { "binary" } else { "library" }, target.name);
+        let (own, others): (Vec<_>, Vec<_>) = messages.partition(|line| {
+            line.manifest_path == package.manifest_path && line.target == *target
+        });
+        let subject = format!(
+            "the {} `{}`",
+            if is_binary { "binary" } else { "library" },
+            target.name
+        );
 
         // Such errors are for the rules to report, in the turn of the library that has them.
         let is_reported = |line: &CargoMessage| {
@@ -115,8 +154,14 @@ pub fn compile_package(input: &Path) -> Result<Compiled> {
                     package.manifest_path == line.manifest_path && *target == line.target
                 })
         };
-        let blocking = others.iter().filter(|line| line.message.is_error()).collect_vec();
-        if let Some(first) = blocking.first().filter(|_| blocking.iter().all(|line| is_reported(line))) {
+        let blocking = others
+            .iter()
+            .filter(|line| line.message.is_error())
+            .collect_vec();
+        if let Some(first) = blocking
+            .first()
+            .filter(|_| blocking.iter().all(|line| is_reported(line)))
+        {
             let message = format!(
                 "{subject} is not checked, as rustc rejects the borrows of `{}`, which it needs",
                 first.target.name
@@ -132,7 +177,15 @@ pub fn compile_package(input: &Path) -> Result<Compiled> {
             (_, true) => format!("{}.bin.", target.name),
             (_, false) => format!("{}.", target.name),
         };
-        match (Outcome { input, subject: &subject, output: &output, own, of_dependencies }).judge() {
+        match (Outcome {
+            input,
+            subject: &subject,
+            output: &output,
+            own,
+            of_dependencies,
+        })
+        .judge()
+        {
             Ok(warning) => {
                 compiled.warnings.extend(warning);
                 compiled.collect(&dumps, &target.name.replace('-', "_"), &prefix)?;

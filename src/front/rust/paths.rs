@@ -33,10 +33,21 @@ impl<'t> MovePaths<'t> {
         .chain(mir.variables.iter().map(|variable| variable.place.local))
         .filter_map(|local| Some((facts.symbols.find(local.as_bytes())?, local)))
         .collect();
-        let locals: FxHashMap<Value, &'t str> =
-            table("path_is_var").filter_map(|row| Some((row[0], *mentioned.get(&row[1])?))).collect();
-        let places =
-            locals.iter().map(|(&path, &local)| (path, Place { local, projections: Vec::new() })).collect();
+        let locals: FxHashMap<Value, &'t str> = table("path_is_var")
+            .filter_map(|row| Some((row[0], *mentioned.get(&row[1])?)))
+            .collect();
+        let places = locals
+            .iter()
+            .map(|(&path, &local)| {
+                (
+                    path,
+                    Place {
+                        local,
+                        projections: Vec::new(),
+                    },
+                )
+            })
+            .collect();
         let mut paths = Self {
             parents: table("child_path").map(|row| (row[0], row[1])).collect(),
             locals,
@@ -46,33 +57,49 @@ impl<'t> MovePaths<'t> {
         };
 
         // A call assigns its result at the Start of the block that it returns to.
-        let before: FxHashMap<Value, Value> = table("cfg_edge").map(|edge| (edge[1], edge[0])).collect();
+        let before: FxHashMap<Value, Value> =
+            table("cfg_edge").map(|edge| (edge[1], edge[0])).collect();
         let statement_at = |point: &Value| {
-            points.by_mid.get(point).or_else(|| points.by_mid.get(before.get(point)?)).copied()
+            points
+                .by_mid
+                .get(point)
+                .or_else(|| points.by_mid.get(before.get(point)?))
+                .copied()
         };
         let mut runs = Vec::new();
-        for (relation, access) in
-            [("path_moved_at_base", Access::Move), ("path_assigned_at_base", Access::Write)]
-        {
+        for (relation, access) in [
+            ("path_moved_at_base", Access::Move),
+            ("path_assigned_at_base", Access::Write),
+        ] {
             let children = table(relation)
                 .filter(|row| paths.parents.contains_key(&row[0]))
                 .map(|row| ((row[1], paths.local(row[0])), row[0]));
             for ((point, local), children) in children.into_group_map().into_iter().sorted() {
-                let Some(statement) = statement_at(&point) else { continue };
+                let Some(statement) = statement_at(&point) else {
+                    continue;
+                };
                 let named = statement
                     .mentions
                     .iter()
-                    .filter(|mention| mention.access == access && Some(mention.place.local) == local)
+                    .filter(|mention| {
+                        mention.access == access && Some(mention.place.local) == local
+                    })
                     .collect_vec();
                 // A run of elements is moved as each of them in turn.
                 if let [mention] = named[..]
-                    && let Some(run) = mention.place.elements().filter(|run| run.len() == children.len())
+                    && let Some(run) = mention
+                        .place
+                        .elements()
+                        .filter(|run| run.len() == children.len())
                 {
                     paths.indices.extend(children.iter().copied().zip(run));
                     runs.extend(children.iter().map(|&child| (child, &mention.place)));
                 }
                 // The facts list a statement's moves in the order of its operands.
-                for (child, mention) in children.iter().zip(&named).filter(|_| children.len() == named.len())
+                for (child, mention) in children
+                    .iter()
+                    .zip(&named)
+                    .filter(|_| children.len() == named.len())
                 {
                     paths.name(*child, &mention.place);
                 }
@@ -81,12 +108,16 @@ impl<'t> MovePaths<'t> {
         for (element, run) in runs {
             paths.name(element, run);
         }
-        paths.indices.extend(
-            paths.places.iter().filter_map(|(&path, place)| {
+        paths
+            .indices
+            .extend(paths.places.iter().filter_map(|(&path, place)| {
                 Some((path, place.elements().filter(|run| run.len() == 1)?.start))
-            }),
-        );
-        paths.by_place = paths.places.iter().map(|(&path, place)| (place.clone(), path)).collect();
+            }));
+        paths.by_place = paths
+            .places
+            .iter()
+            .map(|(&path, place)| (place.clone(), path))
+            .collect();
         paths
     }
 
@@ -95,7 +126,11 @@ impl<'t> MovePaths<'t> {
         let is_in_run = move |&(path, index): &(&Value, &usize)| {
             run.contains(index) && self.parents.get(path) == Some(&array)
         };
-        self.indices.iter().filter(is_in_run).map(|(&path, _)| path).sorted()
+        self.indices
+            .iter()
+            .filter(is_in_run)
+            .map(|(&path, _)| path)
+            .sorted()
     }
 
     /// `path`, and then each path that it lies in.
@@ -114,8 +149,16 @@ impl<'t> MovePaths<'t> {
 
     /// The place may be deeper than the path: a field of a union moves the whole union.
     fn name(&mut self, path: Value, place: &Place<'t>) {
-        for (outer, depth) in self.outwards(path).collect_vec().into_iter().rev().zip(0..=place.depth()) {
-            self.places.entry(outer).or_insert_with(|| place.prefix(depth));
+        for (outer, depth) in self
+            .outwards(path)
+            .collect_vec()
+            .into_iter()
+            .rev()
+            .zip(0..=place.depth())
+        {
+            self.places
+                .entry(outer)
+                .or_insert_with(|| place.prefix(depth));
         }
     }
 }

@@ -59,7 +59,10 @@ impl Files {
             let shown = self.shown(Path::new(name))?;
             let text = std::fs::read_to_string(self.root.join(name)).ok()?;
             // rustc counts columns from after a byte order mark.
-            Some(Source::new(shown.to_string_lossy(), text.trim_start_matches('\u{feff}')))
+            Some(Source::new(
+                shown.to_string_lossy(),
+                text.trim_start_matches('\u{feff}'),
+            ))
         };
         read.entry(name.to_owned()).or_insert_with(load).clone()
     }
@@ -67,7 +70,9 @@ impl Files {
 
 /// A file that is checked in the home directory has the toolchain and the registry below it.
 fn is_outside_toolchain(path: &Path) -> bool {
-    !path.iter().any(|name| name == ".rustup" || name == ".cargo")
+    !path
+        .iter()
+        .any(|name| name == ".rustup" || name == ".cargo")
 }
 
 pub struct Mapper<'a, 't> {
@@ -94,15 +99,20 @@ pub fn source_map<'t>(
         map: SourceMap::default(),
     };
     for (index, variable) in mir.variables.iter().enumerate() {
-        mapper.variables.entry(variable.place.local).or_default().push(index);
+        mapper
+            .variables
+            .entry(variable.place.local)
+            .or_default()
+            .push(index);
     }
     let sites = mapper.statement_sites();
     for (number, pairs) in points.blocks.iter().enumerate() {
         // Any other statement of a macro takes the next site, which is in the call or just after it.
-        let onwards =
-            std::iter::successors(Some(number), |&block| mir.blocks.get(block)?.last()?.next_block())
-                .skip(1)
-                .take(BLOCKS_TO_LOOK_AHEAD);
+        let onwards = std::iter::successors(Some(number), |&block| {
+            mir.blocks.get(block)?.last()?.next_block()
+        })
+        .skip(1)
+        .take(BLOCKS_TO_LOOK_AHEAD);
         let mut next = onwards
             .filter_map(|block| sites.get(block))
             .flatten()
@@ -111,7 +121,8 @@ pub fn source_map<'t>(
         for (pair, &site) in pairs.iter().zip(&sites[number]).rev() {
             next = site.or(next);
             pair.iter().zip([next, next]).for_each(|(&point, site)| {
-                site.into_iter().for_each(|site| mapper.map.set_point(point, site))
+                site.into_iter()
+                    .for_each(|site| mapper.map.set_point(point, site))
             });
         }
     }
@@ -147,8 +158,10 @@ pub fn source_map<'t>(
         }
     }
     for row in facts.table(facts.schema.builtin("loan_issued_at")).rows() {
-        let Some((statement, mention)) =
-            points.by_mid.get(&row[2]).and_then(|statement| Some((*statement, borrowed(statement)?)))
+        let Some((statement, mention)) = points
+            .by_mid
+            .get(&row[2])
+            .and_then(|statement| Some((*statement, borrowed(statement)?)))
         else {
             continue;
         };
@@ -156,9 +169,16 @@ pub fn source_map<'t>(
             let site = mapper.site(statement.span)?;
             spelling::short_expression(mapper.text(site)[1]).map(str::to_owned)
         });
-        mapper.map.names.insert(row[1], name.unwrap_or_else(|| "a temporary".to_owned()));
+        mapper
+            .map
+            .names
+            .insert(row[1], name.unwrap_or_else(|| "a temporary".to_owned()));
     }
-    for origin in facts.table(facts.schema.builtin("universal_region")).rows().map(|row| row[0]) {
+    for origin in facts
+        .table(facts.schema.builtin("universal_region"))
+        .rows()
+        .map(|row| row[0])
+    {
         let name = origin_name(&mut mapper, facts.symbols.name(origin));
         mapper.map.names.extend(name.map(|name| (origin, name)));
     }
@@ -172,14 +192,27 @@ impl<'a, 't> Mapper<'a, 't> {
             self.map.files.push(self.files.get(file)?);
             Some(self.map.files.len() - 1)
         }))?;
-        let (start, end) = (self.map.files[file].offset(start)?, self.map.files[file].offset(end)?);
-        Some(Site { file, span: Span { start, end: end.max(start) } })
+        let (start, end) = (
+            self.map.files[file].offset(start)?,
+            self.map.files[file].offset(end)?,
+        );
+        Some(Site {
+            file,
+            span: Span {
+                start,
+                end: end.max(start),
+            },
+        })
     }
 
     /// The text before a site, of it, and after it.
     pub fn text(&self, site: Site) -> [&str; 3] {
         let (text, range) = (self.map.files[site.file].text(), site.span.range());
-        [&text[..range.start], &text[range.clone()], &text[range.end..]]
+        [
+            &text[..range.start],
+            &text[range.clone()],
+            &text[range.end..],
+        ]
     }
 
     /// The site of each statement. One that a foreign macro wrote has the macro's file in its span.
@@ -195,9 +228,14 @@ impl<'a, 't> Mapper<'a, 't> {
                 let own = self.site(statement.span);
                 let site = own.or_else(|| self.macro_argument(statement, passed))?;
                 let is_behind = own.is_some() && !self.text(site)[1].contains('!');
-                let offset = if is_behind { site.span.end } else { site.span.start };
-                passed =
-                    passed.filter(|&(file, _)| file == site.file).max(Some((site.file, offset as usize)));
+                let offset = if is_behind {
+                    site.span.end
+                } else {
+                    site.span.start
+                };
+                passed = passed
+                    .filter(|&(file, _)| file == site.file)
+                    .max(Some((site.file, offset as usize)));
                 Some(site)
             };
             sites.push(block.iter().map(site).collect());
@@ -210,19 +248,33 @@ impl<'a, 't> Mapper<'a, 't> {
         sites
     }
 
-    fn macro_argument(&mut self, statement: &Statement<'t>, passed: Option<(usize, usize)>) -> Option<Site> {
-        let mut mentions = statement.mentions.iter().filter(|mention| mention.access != Access::Storage);
+    fn macro_argument(
+        &mut self,
+        statement: &Statement<'t>,
+        passed: Option<(usize, usize)>,
+    ) -> Option<Site> {
+        let mut mentions = statement
+            .mentions
+            .iter()
+            .filter(|mention| mention.access != Access::Storage);
         let variable = mentions.find_map(|mention| self.variable(&mention.place))?;
         let declared = self.site(variable.span)?;
         let (file, from) = passed.unwrap_or((declared.file, declared.span.end as usize));
         let name = variable.name.split("__").next()?;
         let start = spelling::in_macro_call(self.map.files[file].text(), from, name)?;
-        Some(Site { file, span: Span::new(start, start + name.len()) })
+        Some(Site {
+            file,
+            span: Span::new(start, start + name.len()),
+        })
     }
 
     /// The user's variable that a place lies in.
     pub fn variable(&self, place: &Place<'t>) -> Option<&'a Variable<'t>> {
-        let variables = self.variables.get(place.local)?.iter().map(|&index| &self.mir.variables[index]);
+        let variables = self
+            .variables
+            .get(place.local)?
+            .iter()
+            .map(|&index| &self.mir.variables[index]);
         variables
             .filter(|variable| place.lies_in(&variable.place))
             .max_by_key(|variable| variable.place.depth())

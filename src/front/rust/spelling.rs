@@ -18,31 +18,44 @@ fn first_word(text: &str) -> &str {
 /// Where `name` stands as a whole word, and not as a field.
 fn occurrences(text: &str, name: &str) -> impl Iterator<Item = usize> {
     let near = &text[..text.floor_char_boundary(SEARCH_BYTES)];
-    near.match_indices(name).map(|(at, _)| at).filter(move |&at| {
-        let is_field = text[..at].ends_with('.') && !text[..at].ends_with("..");
-        !is_field && !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word)
-    })
+    near.match_indices(name)
+        .map(|(at, _)| at)
+        .filter(move |&at| {
+            let is_field = text[..at].ends_with('.') && !text[..at].ends_with("..");
+            !is_field
+                && !text[..at].ends_with(is_word)
+                && !text[at + name.len()..].starts_with(is_word)
+        })
 }
 
 /// The offsets of the brackets that are still open at the end of `text`, the innermost first.
 fn open_brackets(text: &str) -> impl Iterator<Item = usize> {
     let mut closed = 0;
-    text.bytes().enumerate().rev().take(SEARCH_BYTES).filter_map(move |(at, byte)| {
-        match byte {
-            b')' | b']' | b'}' => closed += 1,
-            b'(' | b'[' | b'{' if closed == 0 => return Some(at),
-            b'(' | b'[' | b'{' => closed -= 1,
-            _ => {}
-        }
-        None
-    })
+    text.bytes()
+        .enumerate()
+        .rev()
+        .take(SEARCH_BYTES)
+        .filter_map(move |(at, byte)| {
+            match byte {
+                b')' | b']' | b'}' => closed += 1,
+                b'(' | b'[' | b'{' if closed == 0 => return Some(at),
+                b'(' | b'[' | b'{' => closed -= 1,
+                _ => {}
+            }
+            None
+        })
 }
 
 /// The first offset, from `start` on, at which `name` stands in the arguments of a macro.
 pub fn in_macro_call(text: &str, start: usize, name: &str) -> Option<usize> {
-    let is_call =
-        |open: usize| text[..open].strip_suffix('!').is_some_and(|before| before.ends_with(is_word));
-    occurrences(&text[start..], name).map(|at| start + at).find(|&at| open_brackets(&text[..at]).any(is_call))
+    let is_call = |open: usize| {
+        text[..open]
+            .strip_suffix('!')
+            .is_some_and(|before| before.ends_with(is_word))
+    };
+    occurrences(&text[start..], name)
+        .map(|at| start + at)
+        .find(|&at| open_brackets(&text[..at]).any(is_call))
 }
 
 /// An expression without its borrow, if it is short.
@@ -68,12 +81,17 @@ pub fn field_chain<'s>(text: &'s str, variable: &str, count: usize) -> Option<Ve
         }
         Some(fields)
     };
-    occurrences(text, variable).map(chain).all_equal_value().ok()?
+    occurrences(text, variable)
+        .map(chain)
+        .all_equal_value()
+        .ok()?
 }
 
 /// The field that a binding of a struct pattern stands for: `a` in `P { a, .. }` and in `P { a: b }`.
 pub fn field_of_binding<'s>(before: &'s str, binding: &'s str) -> Option<&'s str> {
-    open_brackets(before).next().filter(|&open| before[open..].starts_with('{'))?;
+    open_brackets(before)
+        .next()
+        .filter(|&open| before[open..].starts_with('{'))?;
     let named = match before.trim_end().strip_suffix(':') {
         Some(field) => field.trim_end(),
         None => before.trim_end().ends_with(['{', ',']).then_some(binding)?,
@@ -93,7 +111,9 @@ pub fn annotated_type(text: &str) -> Option<&str> {
 
 /// The lifetimes in a type from left to right, each with its name unless it is elided.
 pub fn lifetimes(written: &str) -> Vec<Option<&str>> {
-    let starts = written.match_indices(['\'', '&']).filter(|&(at, _)| !written[at..].starts_with("&'"));
+    let starts = written
+        .match_indices(['\'', '&'])
+        .filter(|&(at, _)| !written[at..].starts_with("&'"));
     let name = |(at, _): (usize, &str)| {
         let name = &written[at..at + 1 + first_word(&written[at + 1..]).len()];
         Some(name).filter(|name| name.starts_with('\'') && *name != "'_")

@@ -44,10 +44,16 @@ struct Compiler<'a> {
 }
 
 pub fn compile(path: &Path, source: &Source) -> Result<Compiled> {
-    let failed = |error| Error::new(format!("cannot write to a scratch directory: {error}")).in_file(path);
+    let failed =
+        |error| Error::new(format!("cannot write to a scratch directory: {error}")).in_file(path);
     let scratch = tempfile::tempdir().map_err(failed)?;
     std::fs::write(scratch.path().join(FILE_NAME), source.text()).map_err(failed)?;
-    let mut compiler = Compiler { path, scratch: scratch.path(), is_library: true, verifies: true };
+    let mut compiler = Compiler {
+        path,
+        scratch: scratch.path(),
+        is_library: true,
+        verifies: true,
+    };
 
     let mut silgen = compiler.run("-emit-silgen", &[])?;
     if !silgen.status.success() && text(&silgen.stderr).contains("at the top level") {
@@ -56,7 +62,9 @@ pub fn compile(path: &Path, source: &Source) -> Result<Compiled> {
     }
     let mut warnings = Vec::new();
     let mut warn = |how: &str| {
-        let warning = Error::new(format!("swiftc crashed on this file, so its SIL was taken with {how}"));
+        let warning = Error::new(format!(
+            "swiftc crashed on this file, so its SIL was taken with {how}"
+        ));
         warnings.extend_from_slice(warning.in_file(path).problems());
     };
     if has_crashed(&silgen) {
@@ -85,10 +93,22 @@ pub fn compile(path: &Path, source: &Source) -> Result<Compiled> {
     let is_rejected = before.lines().any(is_error) || (start.is_none() && !dump.status.success());
     let rejection = is_rejected.then(|| compiler.failure(&dump, before));
     // A crash prints the function that it was in once more.
-    let crash = ["SIL verification failed", "Please submit a bug report", "Stack dump:"];
-    let end = crash.iter().filter_map(|mark| sil.find(&format!("\n{mark}"))).min();
+    let crash = [
+        "SIL verification failed",
+        "Please submit a bug report",
+        "Stack dump:",
+    ];
+    let end = crash
+        .iter()
+        .filter_map(|mark| sil.find(&format!("\n{mark}")))
+        .min();
     sil.truncate(end.unwrap_or(sil.len()));
-    Ok(Compiled { silgen: text(&silgen.stdout), sil, rejection, warnings })
+    Ok(Compiled {
+        silgen: text(&silgen.stdout),
+        sil,
+        rejection,
+        warnings,
+    })
 }
 
 fn text(bytes: &[u8]) -> String {
@@ -110,40 +130,64 @@ impl Compiler<'_> {
         let mut command = Command::new("swiftc");
         command.current_dir(self.scratch).stdin(Stdio::null());
         // This style prints each diagnostic at once, so their place in the dump tells which pass found them.
-        command.args([mode, "-module-name", "m", "-suppress-warnings", "-diagnostic-style", "llvm"]);
+        command.args([
+            mode,
+            "-module-name",
+            "m",
+            "-suppress-warnings",
+            "-diagnostic-style",
+            "llvm",
+        ]);
         command.args(self.is_library.then_some("-parse-as-library"));
         if !self.verifies {
             command.args(["-Xfrontend", "-sil-verify-none"]);
         }
         if !llvm_options.is_empty() {
             command.args(
-                llvm_options.iter().chain(&["-sil-print-debuginfo"]).flat_map(|option| ["-Xllvm", option]),
+                llvm_options
+                    .iter()
+                    .chain(&["-sil-print-debuginfo"])
+                    .flat_map(|option| ["-Xllvm", option]),
             );
             command.args(["-o", "output.sil"]);
         }
-        command.args(std::env::var(FLAGS).unwrap_or_default().split_whitespace()).arg(FILE_NAME);
+        command
+            .args(std::env::var(FLAGS).unwrap_or_default().split_whitespace())
+            .arg(FILE_NAME);
         command.output().map_err(|error| {
             Error::new(format!("cannot run `swiftc`: {error}"))
                 .in_file(self.path)
-                .help("put a Swift 6 compiler on the PATH, or check a `.sil` file, which needs none")
+                .help(
+                    "put a Swift 6 compiler on the PATH, or check a `.sil` file, which needs none",
+                )
         })
     }
 
     fn failure(&self, output: &Output, said: &str) -> Error {
-        let mut lines: Vec<&str> =
-            said.lines().filter(|line| is_error(line) || line.contains("While ")).collect();
-        let what = match has_crashed(output) && !lines.iter().any(|line| line.starts_with(FILE_NAME)) {
-            true => format!("swiftc crashed ({})", output.status),
-            false => "swiftc rejects this file before it checks ownership".to_owned(),
-        };
+        let mut lines: Vec<&str> = said
+            .lines()
+            .filter(|line| is_error(line) || line.contains("While "))
+            .collect();
+        let what =
+            match has_crashed(output) && !lines.iter().any(|line| line.starts_with(FILE_NAME)) {
+                true => format!("swiftc crashed ({})", output.status),
+                false => "swiftc rejects this file before it checks ownership".to_owned(),
+            };
         if lines.is_empty() {
             lines.extend(said.lines().filter(|line| !line.trim().is_empty()));
         }
         let quote = |line: &&str| {
-            Error::new(line.replace(": error: ", ": ").replace(FILE_NAME, &self.path.to_string_lossy()))
+            Error::new(
+                line.replace(": error: ", ": ")
+                    .replace(FILE_NAME, &self.path.to_string_lossy()),
+            )
         };
         let whole = Error::new(what).in_file(self.path);
-        Error::join([whole.clone()].into_iter().chain(lines.iter().unique().take(QUOTED_LINES).map(quote)))
-            .unwrap_or(whole)
+        Error::join(
+            [whole.clone()]
+                .into_iter()
+                .chain(lines.iter().unique().take(QUOTED_LINES).map(quote)),
+        )
+        .unwrap_or(whole)
     }
 }

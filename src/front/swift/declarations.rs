@@ -8,8 +8,16 @@ use super::syntax::{Attribute, Function};
 use super::types::{self, components, elements, nominal, object};
 
 /// Copyable types of the standard library that are not trivial.
-const COPYABLE: [&str; 8] =
-    ["String", "Substring", "Character", "Array", "Dictionary", "Set", "Any", "AnyObject"];
+const COPYABLE: [&str; 8] = [
+    "String",
+    "Substring",
+    "Character",
+    "Array",
+    "Dictionary",
+    "Set",
+    "Any",
+    "AnyObject",
+];
 /// Noncopyable types of the standard library.
 const NONCOPYABLE: [&str; 2] = ["Atomic", "Mutex"];
 /// How far into a type its copyability is followed.
@@ -48,14 +56,19 @@ fn last_name(symbol: &str) -> Option<&str> {
     while rest.starts_with(|c| matches!(c, '1'..='9')) {
         let (length, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
         let (name, after) = after.split_at_checked(length.parse().ok()?)?;
-        (last, rest) = (Some(name), after.strip_prefix(['C', 'V', 'O']).unwrap_or(after));
+        (last, rest) = (
+            Some(name),
+            after.strip_prefix(['C', 'V', 'O']).unwrap_or(after),
+        );
     }
     last
 }
 
 /// Whether `ty` is a generic parameter that may be noncopyable under these requirements.
 fn is_suppressed(ty: &str, generics: &str) -> bool {
-    generics.match_indices(" : ~Copyable").any(|(at, _)| generics[..at].rsplit(' ').next() == Some(ty))
+    generics
+        .match_indices(" : ~Copyable")
+        .any(|(at, _)| generics[..at].rsplit(' ').next() == Some(ty))
 }
 
 impl<'s> Declarations<'s> {
@@ -66,8 +79,9 @@ impl<'s> Declarations<'s> {
         for &line in lines {
             let head = line.split('{').next().unwrap_or(line);
             let after = |keyword: &str| {
-                let (at, _) =
-                    head.match_indices(keyword).find(|&(at, _)| at == 0 || head[..at].ends_with(' '))?;
+                let (at, _) = head
+                    .match_indices(keyword)
+                    .find(|&(at, _)| at == 0 || head[..at].ends_with(' '))?;
                 Some(head[at + keyword.len()..].trim())
             };
             let owner = open.last().copied().flatten();
@@ -77,13 +91,17 @@ impl<'s> Declarations<'s> {
                 open.pop();
             } else if line.ends_with('{') {
                 let keywords = ["struct ", "enum ", "class ", "actor ", "extension "];
-                let found = keywords.into_iter().find_map(|keyword| Some((keyword, after(keyword)?)));
+                let found = keywords
+                    .into_iter()
+                    .find_map(|keyword| Some((keyword, after(keyword)?)));
                 open.push(found.and_then(|(keyword, rest)| self.declare(keyword, rest)));
             } else if let Some(owner) = owner {
                 if head.split_whitespace().any(|word| word == "deinit") {
                     self.with_deinit.insert(owner);
                 } else if head.contains("@_hasStorage") && after("static ").is_none() {
-                    let field = after("var ").or(after("let ")).and_then(|rest| rest.split_once(": "));
+                    let field = after("var ")
+                        .or(after("let "))
+                        .and_then(|rest| rest.split_once(": "));
                     self.fields.entry(owner).or_default().extend(field);
                 }
             }
@@ -93,9 +111,20 @@ impl<'s> Declarations<'s> {
     fn declare(&mut self, keyword: &str, rest: &'s str) -> Option<&'s str> {
         let end = rest.find([' ', '<', ':']).unwrap_or(rest.len());
         let name = nominal(&rest[..end]).0;
-        let generics_end = if rest[end..].starts_with('<') { types::closing(rest, end)? } else { end };
-        let inherited = rest[generics_end..].split(" where ").next().unwrap_or_default();
-        let inherits = |protocol| inherited.split([' ', ',', ':']).any(|word| word == protocol);
+        let generics_end = if rest[end..].starts_with('<') {
+            types::closing(rest, end)?
+        } else {
+            end
+        };
+        let inherited = rest[generics_end..]
+            .split(" where ")
+            .next()
+            .unwrap_or_default();
+        let inherits = |protocol| {
+            inherited
+                .split([' ', ',', ':'])
+                .any(|word| word == protocol)
+        };
         match keyword {
             "extension " if inherits("Copyable") => self.conditional.insert(name),
             "extension " => false,
@@ -107,12 +136,18 @@ impl<'s> Declarations<'s> {
 
     /// Adds what the body of a function shows. The compiler marks each noncopyable variable, and no other.
     pub fn observe(&mut self, function: &Function<'s>) {
-        let generics = types::Signature::parse(function.signature).unwrap_or_default().generics;
-        let is_getter = function.name.ends_with("vg") && function.attributes.contains(&"transparent");
+        let generics = types::Signature::parse(function.signature)
+            .unwrap_or_default()
+            .generics;
+        let is_getter =
+            function.name.ends_with("vg") && function.attributes.contains(&"transparent");
         let type_of = |value: usize| {
             let mut origins = std::iter::successors(Some(value), |&value| {
                 let same = |op| matches!(op, Op::Mark | Op::Copy | Op::SameAddress | Op::Load);
-                function.operands(function.definition(value).filter(|it| same(it.op))?).first().copied()
+                function
+                    .operands(function.definition(value).filter(|it| same(it.op))?)
+                    .first()
+                    .copied()
             })
             .take(NESTING);
             object(
@@ -122,7 +157,9 @@ impl<'s> Declarations<'s> {
             )
         };
         for instruction in &function.instructions {
-            let Some(&operand) = function.operands(instruction).first() else { continue };
+            let Some(&operand) = function.operands(instruction).first() else {
+                continue;
+            };
             match instruction.op {
                 Op::Mark => {
                     let ty = type_of(operand);
@@ -133,7 +170,11 @@ impl<'s> Declarations<'s> {
                     }
                 }
                 Op::DropDeinit => drop(self.with_deinit.insert(nominal(type_of(operand)).0)),
-                Op::Debug if function.definition(operand).is_none_or(|it| it.op == Op::Move) => {
+                Op::Debug
+                    if function
+                        .definition(operand)
+                        .is_none_or(|it| it.op == Op::Move) =>
+                {
                     let ty = function.type_of(operand);
                     if !ty.starts_with('*') && nominal(ty).1.is_empty() {
                         self.unmarked.insert(nominal(ty).0);
@@ -146,9 +187,18 @@ impl<'s> Declarations<'s> {
         if function.signature.contains("@inout_aliasable") {
             self.observe_captures(function);
         }
-        if let Some(name) = function.title.and_then(|title| title.strip_suffix(".unsafeMutableAddressor")) {
-            let storage = function.instructions.iter().rfind(|instruction| instruction.op == Op::Global);
-            let symbols = storage.map(|global| global.subject).into_iter().chain([function.name]);
+        if let Some(name) = function
+            .title
+            .and_then(|title| title.strip_suffix(".unsafeMutableAddressor"))
+        {
+            let storage = function
+                .instructions
+                .iter()
+                .rfind(|instruction| instruction.op == Op::Global);
+            let symbols = storage
+                .map(|global| global.subject)
+                .into_iter()
+                .chain([function.name]);
             self.properties.extend(symbols.map(|symbol| (symbol, name)));
         } else if let Some((name, "read" | "modify")) =
             function.title.and_then(|title| title.rsplit_once('.'))
@@ -163,7 +213,11 @@ impl<'s> Declarations<'s> {
         for (index, &argument) in entry.arguments.iter().enumerate() {
             let mut address = argument;
             for instruction in &function.instructions[entry.instructions.clone()] {
-                let Some(at) = function.operands(instruction).iter().position(|&it| it == address) else {
+                let Some(at) = function
+                    .operands(instruction)
+                    .iter()
+                    .position(|&it| it == address)
+                else {
                     continue;
                 };
                 match (instruction.op, function.results(instruction)) {
@@ -172,7 +226,9 @@ impl<'s> Declarations<'s> {
                         address = access;
                         continue;
                     }
-                    (Op::Store | Op::CopyAddress, _) if at == 1 && !instruction.has(Attribute::Trivial) => {
+                    (Op::Store | Op::CopyAddress, _)
+                        if at == 1 && !instruction.has(Attribute::Trivial) =>
+                    {
                         self.overwritten.insert((function.name, index));
                     }
                     _ => {}
@@ -202,7 +258,8 @@ impl<'s> Declarations<'s> {
         let depth = depth.checked_sub(1).filter(|_| !ty.is_empty())?;
         let any = |parts: &mut dyn Iterator<Item = &str>| {
             let each = parts.map(|part| self.is_noncopyable_within(part, generics, depth));
-            each.max_by_key(|answer| answer.map_or(1, |yes| 2 * u8::from(yes))).unwrap_or(Some(false))
+            each.max_by_key(|answer| answer.map_or(1, |yes| 2 * u8::from(yes)))
+                .unwrap_or(Some(false))
         };
         let (name, arguments) = nominal(ty);
         let is_parameter = || generics.split([' ', ',']).any(|word| word == ty);
@@ -233,7 +290,8 @@ impl<'s> Declarations<'s> {
     /// Whether a field of a noncopyable value is noncopyable too. `member` is as in an instruction.
     pub fn is_noncopyable_field(&self, member: &str, ty: &str, generics: &str) -> bool {
         let is_declared = self.fields.contains_key(split_member(member).0);
-        self.is_noncopyable(ty, generics).unwrap_or(!is_declared && !self.copied_fields.contains(member))
+        self.is_noncopyable(ty, generics)
+            .unwrap_or(!is_declared && !self.copied_fields.contains(member))
     }
 
     pub fn has_deinit(&self, name: &str) -> bool {
@@ -247,7 +305,10 @@ impl<'s> Declarations<'s> {
 
     pub fn field_type(&self, member: &str) -> Option<&'s str> {
         let (owner, field) = split_member(member);
-        self.fields(owner)?.iter().find(|(name, _)| *name == field).map(|&(_, ty)| ty)
+        self.fields(owner)?
+            .iter()
+            .find(|(name, _)| *name == field)
+            .map(|&(_, ty)| ty)
     }
 
     pub fn overwrites(&self, function: &str, argument: usize) -> bool {
@@ -255,6 +316,9 @@ impl<'s> Declarations<'s> {
     }
 
     pub fn property(&self, symbol: &'s str) -> Option<&'s str> {
-        self.properties.get(symbol).copied().or_else(|| last_name(symbol))
+        self.properties
+            .get(symbol)
+            .copied()
+            .or_else(|| last_name(symbol))
     }
 }

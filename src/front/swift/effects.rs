@@ -94,7 +94,12 @@ impl<'f, 's> Effects<'f, 's> {
     }
 
     fn push(&mut self, action: Action, place: PlaceId, value: ValueId) {
-        self.list.push(Effect { moment: self.moment, action, place, value });
+        self.list.push(Effect {
+            moment: self.moment,
+            action,
+            place,
+            value,
+        });
     }
 
     fn root(&mut self, value: ValueId, storage: Storage) -> PlaceId {
@@ -112,7 +117,8 @@ impl<'f, 's> Effects<'f, 's> {
     }
 
     fn define_if_owned(&mut self, value: ValueId) {
-        if self.values.origins[value].ownership == Ownership::Owned && self.values.fates[value].is_substantial
+        if self.values.origins[value].ownership == Ownership::Owned
+            && self.values.fates[value].is_substantial
         {
             self.define(value);
         }
@@ -120,15 +126,21 @@ impl<'f, 's> Effects<'f, 's> {
 
     /// Gives `value` a place that `keeper` owns, and that needs `sources` alive.
     fn view(&mut self, value: ValueId, keeper: Keeper, sources: &[ValueId]) -> PlaceId {
-        let sources: SmallVec<[PlaceId; 2]> =
-            sources.iter().filter_map(|&source| self.place_of[source]).collect();
+        let sources: SmallVec<[PlaceId; 2]> = sources
+            .iter()
+            .filter_map(|&source| self.place_of[source])
+            .collect();
         let place = self.root(value, Storage::Kept(keeper));
-        let mut holds: SmallVec<_> = sources.iter().flat_map(|&source| self.places.needed(source)).collect();
+        let mut holds: SmallVec<_> = sources
+            .iter()
+            .flat_map(|&source| self.places.needed(source))
+            .collect();
         holds.sort_unstable();
         holds.dedup();
         self.places[place].holds = holds;
-        self.places[place].is_volatile =
-            sources.iter().any(|&it| self.places[self.places[it].root].is_volatile);
+        self.places[place].is_volatile = sources
+            .iter()
+            .any(|&it| self.places[self.places[it].root].is_volatile);
         self.places[place].is_move_only = self.values.origins[value].is_noncopyable;
         if let [source] = sources[..] {
             self.places[place].name = self.places.path(source).into();
@@ -149,14 +161,27 @@ impl<'f, 's> Effects<'f, 's> {
     }
 
     fn act(&mut self, action: Action, value: ValueId) {
-        let Some(place) = self.place_of[value] else { return };
+        let Some(place) = self.place_of[value] else {
+            return;
+        };
         if self.places.is_kept(place) {
             if matches!(action, Action::Consume | Action::End) {
                 self.push(action, place, value);
             }
-            self.places.needed(place).into_iter().for_each(|held| self.push(Action::Use, held, value));
+            self.places
+                .needed(place)
+                .into_iter()
+                .for_each(|held| self.push(Action::Use, held, value));
         } else if self.places[place].name == REST {
-            self.push(if action == Action::Use { action } else { Action::Modify }, place, value);
+            self.push(
+                if action == Action::Use {
+                    action
+                } else {
+                    Action::Modify
+                },
+                place,
+                value,
+            );
         } else {
             self.push(action, place, value);
         }
@@ -165,15 +190,19 @@ impl<'f, 's> Effects<'f, 's> {
     /// Makes `result` own what `source` stands for, under the same name.
     fn transfer(&mut self, action: Action, source: ValueId, result: ValueId) {
         self.act(action, source);
-        let name = self.place_of[source].map(|place| self.places.path(place)).unwrap_or_default();
+        let name = self.place_of[source]
+            .map(|place| self.places.path(place))
+            .unwrap_or_default();
         let place = self.define(result);
         self.places[place].name = name.into();
     }
 
     fn parameters(&mut self) {
         let values = self.values;
-        for (&argument, &(convention, ty)) in
-            self.function.blocks[0].arguments.iter().zip(&values.signature.arguments)
+        for (&argument, &(convention, ty)) in self.function.blocks[0]
+            .arguments
+            .iter()
+            .zip(&values.signature.arguments)
         {
             let storage = match convention {
                 Convention::Plain | Convention::Out | Convention::ErrorOut => continue,
@@ -201,9 +230,15 @@ impl<'f, 's> Effects<'f, 's> {
 
     fn name(&mut self, value: ValueId, id: InstructionId) {
         let name = self.function.instructions[id].subject;
-        let Some(place) = self.place_of[value].filter(|_| !name.is_empty()) else { return };
+        let Some(place) = self.place_of[value].filter(|_| !name.is_empty()) else {
+            return;
+        };
         // A parameter under `consume` has two places.
-        let first = self.places.0.get(place.wrapping_sub(1)).filter(|other| other.value == value);
+        let first = self
+            .places
+            .0
+            .get(place.wrapping_sub(1))
+            .filter(|other| other.value == value);
         for place in first.map(|other| other.root).into_iter().chain([place]) {
             let place = &mut self.places[place];
             if place.parent.is_none() && place.declaration.is_none() {
@@ -215,10 +250,17 @@ impl<'f, 's> Effects<'f, 's> {
     fn instruction(&mut self, block: &Block<'s>, id: InstructionId) {
         let (function, values) = (self.function, self.values);
         let instruction = &function.instructions[id];
-        let (operands, outputs) = (function.operands(instruction), outputs(function, block, instruction));
+        let (operands, outputs) = (
+            function.operands(instruction),
+            outputs(function, block, instruction),
+        );
         // The table has checked that an instruction has the operands and results that its arm reads.
-        let [first, result] = [operands.first(), outputs.first()].map(|it| it.copied().unwrap_or_default());
-        let (owns, role) = (values.owns[id], values.roles.get(instruction.operand_range().start).copied());
+        let [first, result] =
+            [operands.first(), outputs.first()].map(|it| it.copied().unwrap_or_default());
+        let (owns, role) = (
+            values.owns[id],
+            values.roles.get(instruction.operand_range().start).copied(),
+        );
         match instruction.op {
             Op::Inert => {}
             Op::Debug => self.name(first, id),
@@ -233,21 +275,36 @@ impl<'f, 's> Effects<'f, 's> {
             Op::Mark => self.mark(instruction, first, result),
             Op::EndScope => {
                 let due = self.due.get(&first).cloned().unwrap_or_default();
-                due.into_iter().for_each(|place| self.push(Action::Use, place, first));
+                due.into_iter()
+                    .for_each(|place| self.push(Action::Use, place, first));
             }
             Op::Copy | Op::Load if role == Some(Role::Derive) => self.copy(id, first, result),
-            Op::Load if role == Some(Role::Consume) => self.transfer(Action::Consume, first, result),
+            Op::Load if role == Some(Role::Consume) => {
+                self.transfer(Action::Consume, first, result)
+            }
             Op::CopyAddress | Op::Store if !owns && role != Some(Role::Ignored) => {
                 self.copy(id, first, operands[1]);
             }
             Op::Move if owns && values.origins[first].ownership == Ownership::Owned => {
                 let is_operator =
                     instruction.has(Attribute::Diagnosed) && !values.origins[first].is_noncopyable;
-                self.transfer(if is_operator { Action::End } else { Action::Consume }, first, result);
+                self.transfer(
+                    if is_operator {
+                        Action::End
+                    } else {
+                        Action::Consume
+                    },
+                    first,
+                    result,
+                );
             }
             Op::MoveAddress => {
                 self.act(
-                    if values.origins[first].is_noncopyable { Action::Consume } else { Action::End },
+                    if values.origins[first].is_noncopyable {
+                        Action::Consume
+                    } else {
+                        Action::End
+                    },
                     first,
                 );
                 self.act(Action::Def, operands[1]);
@@ -255,28 +312,44 @@ impl<'f, 's> Effects<'f, 's> {
             Op::DropDeinit => {
                 let is_deinit = function.name.ends_with("fD");
                 self.transfer(Action::Consume, first, result);
-                self.place_of[result].into_iter().for_each(|place| self.set_move_only(place));
-                let source = function.definition(first).and_then(|load| function.operands(load).first());
-                if let Some(place) = source.and_then(|&source| self.place_of[source]).filter(|_| !is_deinit) {
+                self.place_of[result]
+                    .into_iter()
+                    .for_each(|place| self.set_move_only(place));
+                let source = function
+                    .definition(first)
+                    .and_then(|load| function.operands(load).first());
+                if let Some(place) = source
+                    .and_then(|&source| self.place_of[source])
+                    .filter(|_| !is_deinit)
+                {
                     self.push(Action::Discard, place, first);
                 }
             }
-            Op::Unwrap if role == Some(Role::Derive) => drop(self.view(result, Keeper::Value, &[first])),
+            Op::Unwrap if role == Some(Role::Derive) => {
+                drop(self.view(result, Keeper::Value, &[first]))
+            }
             Op::Unwrap => self.transfer(Action::Consume, first, result),
             Op::Move | Op::Wrap | Op::SameAddress => self.place_of[result] = self.place_of[first],
             Op::Borrow | Op::LoadBorrow | Op::StoreBorrow => {
-                outputs.iter().for_each(|&output| self.place_of[output] = self.place_of[first]);
+                outputs
+                    .iter()
+                    .for_each(|&output| self.place_of[output] = self.place_of[first]);
                 self.use_if_idle(first, *outputs.last().unwrap_or(&result));
                 if instruction.has(Attribute::Binding) {
                     self.own_if_ended(result);
                 }
                 if instruction.has(Attribute::Fixed) {
-                    self.due.extend(self.place_of[first].map(|place| (result, self.places.needed(place))));
+                    self.due.extend(
+                        self.place_of[first].map(|place| (result, self.places.needed(place))),
+                    );
                 }
             }
             Op::FieldAddress | Op::PayloadAddress => self.project(instruction, first, result, 0),
             Op::Extract | Op::Destructure if !owns => {
-                outputs.iter().enumerate().for_each(|(index, &output)| self.extract(id, output, index));
+                outputs
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, &output)| self.extract(id, output, index));
             }
             Op::Depend if !owns && values.origins[first].ownership == Ownership::None => {
                 self.place_of[result] = self.place_of[first];
@@ -289,7 +362,10 @@ impl<'f, 's> Effects<'f, 's> {
                 if instruction.op == Op::Switch {
                     self.act(Action::Use, first);
                 }
-                for &output in outputs.iter().filter(|&&it| values.origins[it].ownership != Ownership::None) {
+                for &output in outputs
+                    .iter()
+                    .filter(|&&it| values.origins[it].ownership != Ownership::None)
+                {
                     if instruction.op == Op::View && is_owned(output) {
                         self.act(Action::Use, first);
                         self.define(output);
@@ -307,7 +383,10 @@ impl<'f, 's> Effects<'f, 's> {
         let (function, values) = (self.function, self.values);
         let instruction = &function.instructions[id];
         let operands = function.operands(instruction);
-        for (&operand, &role) in operands.iter().zip(&values.roles[instruction.operand_range()]) {
+        for (&operand, &role) in operands
+            .iter()
+            .zip(&values.roles[instruction.operand_range()])
+        {
             let origin = values.origins[operand];
             let is_address = origin.is_in_memory && origin.ownership == Ownership::None;
             match role {
@@ -316,7 +395,14 @@ impl<'f, 's> Effects<'f, 's> {
                     if origin.ownership == Ownership::Owned || is_address =>
                 {
                     let is_trivial = types::is_trivial(origin.ty) && !origin.is_noncopyable;
-                    self.act(if is_trivial { Action::Use } else { Action::Consume }, operand);
+                    self.act(
+                        if is_trivial {
+                            Action::Use
+                        } else {
+                            Action::Consume
+                        },
+                        operand,
+                    );
                 }
                 Role::Peek | Role::Use | Role::Consume | Role::Forward | Role::Derive => {
                     self.act(Action::Use, operand)
@@ -325,8 +411,9 @@ impl<'f, 's> Effects<'f, 's> {
                 Role::Init => self.act(Action::Def, operand),
                 Role::Assign => {
                     let place = self.place_of[operand].map(|place| &self.places[place]);
-                    if place.is_some_and(|place| place.parent.is_some() && self.places[place.root].is_checked)
-                    {
+                    if place.is_some_and(|place| {
+                        place.parent.is_some() && self.places[place.root].is_checked
+                    }) {
                         self.act(Action::Replace, operand);
                     }
                     self.act(Action::Def, operand);
@@ -350,12 +437,13 @@ impl<'f, 's> Effects<'f, 's> {
                     if values.origins[output].ownership == Ownership::Owned {
                         self.define(output);
                     } else {
-                        let lent: SmallVec<[ValueId; 4]> =
-                            (operands.iter().zip(&values.roles[instruction.operand_range()]))
-                                .filter_map(|(&operand, role)| {
-                                    matches!(role, Role::Use | Role::Modify).then_some(operand)
-                                })
-                                .collect();
+                        let lent: SmallVec<[ValueId; 4]> = (operands
+                            .iter()
+                            .zip(&values.roles[instruction.operand_range()]))
+                        .filter_map(|(&operand, role)| {
+                            matches!(role, Role::Use | Role::Modify).then_some(operand)
+                        })
+                        .collect();
                         let place = self.view(output, Keeper::Accessor, &lent);
                         self.places[place].is_volatile = true;
                         self.places[place].name = self.property(operands).into();
@@ -363,7 +451,9 @@ impl<'f, 's> Effects<'f, 's> {
                     }
                 }
             }
-            _ => outputs.iter().for_each(|&output| self.define_if_owned(output)),
+            _ => outputs
+                .iter()
+                .for_each(|&output| self.define_if_owned(output)),
         }
         if instruction.opcode == "alloc_box" {
             self.name(outputs[0], id);
@@ -372,14 +462,22 @@ impl<'f, 's> Effects<'f, 's> {
 
     /// What the program calls the property that a call with these operands accesses.
     fn property(&self, operands: &[ValueId]) -> String {
-        let Some(callee) = self.function.definition(operands[0]) else { return String::new() };
+        let Some(callee) = self.function.definition(operands[0]) else {
+            return String::new();
+        };
         let property = match callee.opcode {
             "function_ref" => self.declarations.property(callee.subject),
             _ => Some(split_member(callee.subject).1),
         };
-        let base =
-            operands[1..].last().and_then(|&base| self.place_of[base]).map(|base| self.places.path(base));
-        [base.as_deref(), property].into_iter().flatten().filter(|name| !name.is_empty()).join(".")
+        let base = operands[1..]
+            .last()
+            .and_then(|&base| self.place_of[base])
+            .map(|base| self.places.path(base));
+        [base.as_deref(), property]
+            .into_iter()
+            .flatten()
+            .filter(|name| !name.is_empty())
+            .join(".")
     }
 
     /// A copy of `source`, which is a value of its own only if it has to be.
@@ -404,7 +502,10 @@ impl<'f, 's> Effects<'f, 's> {
             origin.is_noncopyable || fate.is_marked || fate.is_ended || is_store || is_argument;
         let is_volatile = self.places[self.places[place].root].is_volatile;
         let is_part_of_another = self.places.is_kept(place)
-            && !matches!(self.places[place].storage, Storage::Kept(Keeper::Caller | Keeper::Parent));
+            && !matches!(
+                self.places[place].storage,
+                Storage::Kept(Keeper::Caller | Keeper::Parent)
+            );
         let is_needed = (is_volatile && fate.is_used) || (is_part_of_another && fate.is_consumed);
         if !self.values.owns[id] && (is_only_lent || !is_needed) {
             self.place_of[result] = Some(place);
@@ -420,15 +521,23 @@ impl<'f, 's> Effects<'f, 's> {
 
     /// To name a checked variable is to use it, even if nothing is done with its value.
     fn use_if_idle(&mut self, source: ValueId, result: ValueId) {
-        let is_checked =
-            self.place_of[source].is_some_and(|place| self.places[self.places[place].root].is_checked);
+        let is_checked = self.place_of[source]
+            .is_some_and(|place| self.places[self.places[place].root].is_checked);
         if is_checked && !self.values.fates[result].is_used {
             self.act(Action::Use, source);
         }
     }
 
-    fn project(&mut self, instruction: &Instruction<'s>, whole: ValueId, part: ValueId, index: usize) {
-        let Some(parent) = self.place_of[whole] else { return };
+    fn project(
+        &mut self,
+        instruction: &Instruction<'s>,
+        whole: ValueId,
+        part: ValueId,
+        index: usize,
+    ) {
+        let Some(parent) = self.place_of[whole] else {
+            return;
+        };
         let (origin, fate) = (self.values.origins[part], self.values.fates[part]);
         if self.places[parent].name == REST {
             self.place_of[part] = Some(parent);
@@ -438,7 +547,11 @@ impl<'f, 's> Effects<'f, 's> {
         if instruction.opcode == "destructure_struct" {
             owner = types::nominal(self.values.origins[whole].ty).0;
         }
-        let name = match self.declarations.fields(owner).and_then(|fields| fields.get(index)) {
+        let name = match self
+            .declarations
+            .fields(owner)
+            .and_then(|fields| fields.get(index))
+        {
             _ if types::is_trivial(origin.ty) || (fate.is_trivial && !fate.is_substantial) => {
                 Cow::Borrowed(REST)
             }
@@ -462,7 +575,10 @@ impl<'f, 's> Effects<'f, 's> {
         self.project(instruction, whole, part, index);
         let (origin, fate) = (self.values.origins[part], self.values.fates[part]);
         if !fate.is_substantial || origin.ownership == Ownership::None {
-            let next = function.instructions.get(id + 1).filter(|next| next.op == Op::Extract);
+            let next = function
+                .instructions
+                .get(id + 1)
+                .filter(|next| next.op == Op::Extract);
             if next.is_none_or(|next| function.operands(next)[0] != part) {
                 self.act(Action::Use, part);
                 self.place_of[part] = None;
@@ -478,11 +594,17 @@ impl<'f, 's> Effects<'f, 's> {
         let function = self.function;
         let base = function.operands(instruction).first().copied();
         let accessor = || {
-            let call = function.definition(base?).filter(|call| call.op == Op::Apply)?;
+            let call = function
+                .definition(base?)
+                .filter(|call| call.op == Op::Apply)?;
             let symbol = function.definition(function.operands(call)[0])?.subject;
             symbol.ends_with("vau").then_some(symbol)
         };
-        let global = if instruction.op == Op::Global { Some(instruction.subject) } else { accessor() };
+        let global = if instruction.op == Op::Global {
+            Some(instruction.subject)
+        } else {
+            accessor()
+        };
         let keeper = match instruction.opcode {
             _ if global.is_some() => Keeper::Global,
             "ref_element_addr" | "ref_tail_addr" => Keeper::Object,
@@ -490,7 +612,8 @@ impl<'f, 's> Effects<'f, 's> {
             "open_existential_box" => Keeper::Value,
             _ => Keeper::Pointer,
         };
-        base.into_iter().for_each(|base| self.act(Action::Use, base));
+        base.into_iter()
+            .for_each(|base| self.act(Action::Use, base));
         let place = self.view(address, keeper, base.as_slice());
         let place = &mut self.places[place];
         place.is_volatile |= !instruction.has(Attribute::Immutable);
@@ -498,20 +621,29 @@ impl<'f, 's> Effects<'f, 's> {
             place.name = self.declarations.property(symbol).unwrap_or(symbol).into();
         } else if instruction.opcode == "ref_element_addr" {
             let field = split_member(instruction.subject).1;
-            place.name =
-                if place.name.is_empty() { field.into() } else { format!("{}.{field}", place.name).into() };
+            place.name = if place.name.is_empty() {
+                field.into()
+            } else {
+                format!("{}.{field}", place.name).into()
+            };
         }
     }
 
     fn set_move_only(&mut self, place: PlaceId) {
         let root = self.places[place].root;
-        (self.places[place].is_move_only, self.places[root].is_checked) = (true, true);
+        (
+            self.places[place].is_move_only,
+            self.places[root].is_checked,
+        ) = (true, true);
     }
 
     fn mark(&mut self, instruction: &Instruction<'s>, operand: ValueId, result: ValueId) {
         let function = self.function;
         let is_address = self.values.origins[operand].ownership == Ownership::None;
-        let place = match (self.place_of[operand], instruction.has(Attribute::Consumable)) {
+        let place = match (
+            self.place_of[operand],
+            instruction.has(Attribute::Consumable),
+        ) {
             (Some(place), true) if !self.places.is_kept(place) => place,
             (Some(place), false) if self.places.is_kept(place) => place,
             (_, false) => self.view(result, Keeper::Value, &[operand]),
@@ -524,8 +656,12 @@ impl<'f, 's> Effects<'f, 's> {
                 self.transfer(Action::Use, operand, result);
                 let place = self.place_of[result].unwrap_or_default();
                 let scope = function.definition(operand).filter(|_| is_address);
-                let tokens = scope.map(|scope| function.results(scope)).unwrap_or_default();
-                tokens.iter().for_each(|&token| self.due.entry(token).or_default().push(place));
+                let tokens = scope
+                    .map(|scope| function.results(scope))
+                    .unwrap_or_default();
+                tokens
+                    .iter()
+                    .for_each(|&token| self.due.entry(token).or_default().push(place));
                 place
             }
         };

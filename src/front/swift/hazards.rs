@@ -15,7 +15,10 @@ pub fn hazards<'s>(
 ) -> Vec<InstructionId> {
     let places = &effects.places;
     let mut changes: FxHashMap<usize, Vec<_>> = FxHashMap::default();
-    for effect in effects.list.iter().filter(|effect| !matches!(effect.action, Action::Use | Action::Replace))
+    for effect in effects
+        .list
+        .iter()
+        .filter(|effect| !matches!(effect.action, Action::Use | Action::Replace))
     {
         // The one definition of a value comes before every copy of it.
         let root = places[effect.place].root;
@@ -33,7 +36,9 @@ pub fn hazards<'s>(
             // If the original is consumed, the rules can ask for a copy there, unless it is noncopyable.
             let is_fragile = places[places[place].root].is_move_only || places.is_kept(original);
             for effect in changes.get(&places[place].root).into_iter().flatten() {
-                if (effect.action != Action::Consume || is_fragile) && places.overlap(place, effect.place) {
+                if (effect.action != Action::Consume || is_fragile)
+                    && places.overlap(place, effect.place)
+                {
                     threats.insert(match effect.moment {
                         Moment::At(id) => id,
                         Moment::Enter(block) => function.blocks[block].instructions.start,
@@ -42,7 +47,9 @@ pub fn hazards<'s>(
             }
         }
         if !threats.is_empty()
-            && graph.get_or_insert_with(|| Graph::of(function, values)).is_live_at(copy, &threats)
+            && graph
+                .get_or_insert_with(|| Graph::of(function, values))
+                .is_live_at(copy, &threats)
         {
             found.push(copy);
         }
@@ -69,7 +76,10 @@ impl<'f, 's> Graph<'f, 's> {
         };
         for &index in &values.order {
             let block = &function.blocks[index];
-            block.successors.iter().for_each(|&(to, _)| graph.predecessors[to].push(index));
+            block
+                .successors
+                .iter()
+                .for_each(|&(to, _)| graph.predecessors[to].push(index));
             for id in block.instructions.clone() {
                 graph.block_of[id] = index;
                 for at in function.instructions[id].operand_range() {
@@ -82,8 +92,13 @@ impl<'f, 's> Graph<'f, 's> {
 
     fn outputs(&self, id: InstructionId) -> impl Iterator<Item = ValueId> + use<> {
         let (function, instruction) = (self.function, &self.function.instructions[id]);
-        let stored = function.operands(instruction).get(1).filter(|_| instruction.op == Op::Store);
-        outputs(function, &function.blocks[self.block_of[id]], instruction).into_iter().chain(stored.copied())
+        let stored = function
+            .operands(instruction)
+            .get(1)
+            .filter(|_| instruction.op == Op::Store);
+        outputs(function, &function.blocks[self.block_of[id]], instruction)
+            .into_iter()
+            .chain(stored.copied())
     }
 
     /// Whether one of `threats` lies on a path from `copy` to a use of it.
@@ -92,7 +107,10 @@ impl<'f, 's> Graph<'f, 's> {
         let mut seen = FxHashSet::default();
         while let Some(value) = family.pop() {
             for &(user, role) in &self.users[value] {
-                if matches!(role, Role::Ignored | Role::Destroy) || user == copy || !seen.insert(user) {
+                if matches!(role, Role::Ignored | Role::Destroy)
+                    || user == copy
+                    || !seen.insert(user)
+                {
                     continue;
                 }
                 uses.push(user);
@@ -116,7 +134,9 @@ impl<'f, 's> Graph<'f, 's> {
                 uses.push(id - 1);
             } else {
                 uses.extend(
-                    self.predecessors[block].iter().map(|&it| self.function.blocks[it].instructions.end - 1),
+                    self.predecessors[block]
+                        .iter()
+                        .map(|&it| self.function.blocks[it].instructions.end - 1),
                 );
             }
         }

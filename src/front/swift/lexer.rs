@@ -47,7 +47,17 @@ pub struct Lexer<'s> {
 }
 
 /// The words that can follow a type within an instruction.
-const AFTER_TYPE: [&str; 9] = ["to ", "in ", "on ", ": ", "as ", "of ", "with ", "//", "withoutActually"];
+const AFTER_TYPE: [&str; 9] = [
+    "to ",
+    "in ",
+    "on ",
+    ": ",
+    "as ",
+    "of ",
+    "with ",
+    "//",
+    "withoutActually",
+];
 
 fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
@@ -55,7 +65,11 @@ fn is_word(byte: u8) -> bool {
 
 impl<'s> Lexer<'s> {
     pub fn new(text: &'s str, range: std::ops::Range<usize>) -> Self {
-        Self { text: &text[..range.end], at: range.start, starts_line: true }
+        Self {
+            text: &text[..range.end],
+            at: range.start,
+            starts_line: true,
+        }
     }
 
     fn byte(&self, at: usize) -> u8 {
@@ -70,7 +84,8 @@ impl<'s> Lexer<'s> {
     }
 
     fn line_end(&self, at: usize) -> usize {
-        memchr::memchr(b'\n', &self.text.as_bytes()[at..]).map_or(self.text.len(), |length| at + length)
+        memchr::memchr(b'\n', &self.text.as_bytes()[at..])
+            .map_or(self.text.len(), |length| at + length)
     }
 
     fn unclosed(&self, at: usize) -> Fault {
@@ -82,7 +97,11 @@ impl<'s> Lexer<'s> {
 
     /// The end of the bracket or the string that opens at `at`.
     fn group(&self, at: usize) -> Result<usize, Fault> {
-        let end = if self.byte(at) == b'"' { string_end(self.text, at) } else { closing(self.text, at) };
+        let end = if self.byte(at) == b'"' {
+            string_end(self.text, at)
+        } else {
+            closing(self.text, at)
+        };
         end.ok_or_else(|| self.unclosed(at))
     }
 
@@ -139,16 +158,37 @@ impl<'s> Lexer<'s> {
             }
             b'@' | b'#' => {
                 let mut end = next;
-                while !matches!(self.byte(end), b' ' | b',' | b':' | b'(' | b')' | b';' | b'\r' | b'\n') {
-                    end = if self.byte(end) == b'"' { self.group(end)? } else { end + 1 };
+                while !matches!(
+                    self.byte(end),
+                    b' ' | b',' | b':' | b'(' | b')' | b';' | b'\r' | b'\n'
+                ) {
+                    end = if self.byte(end) == b'"' {
+                        self.group(end)?
+                    } else {
+                        end + 1
+                    };
                 }
                 let name = &text[next..end];
-                (if self.byte(start) == b'@' { Token::Symbol(name) } else { Token::Member(name) }, end)
+                (
+                    if self.byte(start) == b'@' {
+                        Token::Symbol(name)
+                    } else {
+                        Token::Member(name)
+                    },
+                    end,
+                )
             }
-            b'[' => self.group(start).map(|end| (Token::Attribute(&text[next..end - 1]), end))?,
-            b'"' => self.group(start).map(|end| (Token::String(&text[next..end - 1]), end))?,
+            b'[' => self
+                .group(start)
+                .map(|end| (Token::Attribute(&text[next..end - 1]), end))?,
+            b'"' => self
+                .group(start)
+                .map(|end| (Token::String(&text[next..end - 1]), end))?,
             b'<' => (Token::Other, self.group(start)?),
-            b',' => match text[next..].strip_prefix(" loc ").and_then(|_| self.loc(next + " loc ".len())) {
+            b',' => match text[next..]
+                .strip_prefix(" loc ")
+                .and_then(|_| self.loc(next + " loc ".len()))
+            {
                 Some((loc, end)) => (Token::Loc(loc), end),
                 None => (Token::Comma, next),
             },

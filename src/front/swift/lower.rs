@@ -30,15 +30,22 @@ pub struct Context<'c, 's> {
     pub tables: Tables,
 }
 
-pub fn lower<'s>(function: &Function<'s>, context: &Context<'_, 's>) -> Result<(Facts, SourceMap), Fault> {
+pub fn lower<'s>(
+    function: &Function<'s>,
+    context: &Context<'_, 's>,
+) -> Result<(Facts, SourceMap), Fault> {
     let mut values = Values::of(function, context.declarations)?;
     let mut effects = Effects::of(function, &values, context.declarations);
     let hazards = hazards(function, &values, &effects);
     if !hazards.is_empty() {
-        hazards.into_iter().for_each(|copy| values.owns[copy] = true);
+        hazards
+            .into_iter()
+            .for_each(|copy| values.owns[copy] = true);
         effects = Effects::of(function, &values, context.declarations);
     }
-    let Effects { places, mut list, .. } = effects;
+    let Effects {
+        places, mut list, ..
+    } = effects;
     let mut lowering = Lowering {
         function,
         values: &values,
@@ -70,7 +77,10 @@ impl Lowering<'_, '_> {
     /// Adds a row to a relation of `rules/parts/swift.dl`, if the rules have it.
     fn push_extra(&mut self, relation: &str, row: &[Value]) {
         let schema = self.context.schema;
-        if let Some(table) = schema.find(relation).filter(|&table| schema[table].columns.len() == row.len()) {
+        if let Some(table) = schema
+            .find(relation)
+            .filter(|&table| schema[table].columns.len() == row.len())
+        {
             self.facts.push(table, row);
         }
     }
@@ -79,15 +89,24 @@ impl Lowering<'_, '_> {
     fn complete_places(&mut self, effects: &mut Vec<Effect>) {
         let places = &mut self.places;
         for place in 0..places.0.len() {
-            let named = places[place].fields.iter().filter(|&&field| places[field].name != REST).count();
+            let named = places[place]
+                .fields
+                .iter()
+                .filter(|&&field| places[field].name != REST)
+                .count();
             let declared = self.context.declarations.fields(places[place].struct_name);
             let ty = types::object(self.values.origins[places[place].value].ty);
-            let all = types::components(ty).filter(|_| places[place].parent.is_none()).map(Iterator::count);
+            let all = types::components(ty)
+                .filter(|_| places[place].parent.is_none())
+                .map(Iterator::count);
             if named == 0 {
                 places[place].fields.clear();
             } else if let Some(fields) = declared {
                 for &(name, ty) in fields {
-                    places.field(place, if types::is_trivial(ty) { REST } else { name }.into());
+                    places.field(
+                        place,
+                        if types::is_trivial(ty) { REST } else { name }.into(),
+                    );
                 }
             } else if all != Some(named) {
                 places.field(place, REST.into());
@@ -95,17 +114,22 @@ impl Lowering<'_, '_> {
         }
         let mut is_defined = vec![false; places.0.len()];
         for effect in effects.iter_mut() {
-            if let Some(parent) =
-                places[effect.place].parent.filter(|&parent| places[parent].fields.is_empty())
+            if let Some(parent) = places[effect.place]
+                .parent
+                .filter(|&parent| places[parent].fields.is_empty())
             {
                 effect.place = parent;
             }
             is_defined[effect.place] |= effect.action == Action::Def;
         }
         // Memory that is filled in pieces, or through a pointer, has the rest of its value from the start.
-        let touched: FxHashSet<PlaceId> = effects.iter().map(|effect| places[effect.place].root).collect();
+        let touched: FxHashSet<PlaceId> = effects
+            .iter()
+            .map(|effect| places[effect.place].root)
+            .collect();
         for (place, own) in places.0.iter().enumerate() {
-            let is_leaf = own.fields.is_empty() && own.parent.is_none_or(|it| !places[it].fields.is_empty());
+            let is_leaf =
+                own.fields.is_empty() && own.parent.is_none_or(|it| !places[it].fields.is_empty());
             let start = self.function.values[own.value].definition;
             if is_leaf
                 && own.storage == Storage::Local
@@ -113,7 +137,12 @@ impl Lowering<'_, '_> {
                 && !places.outwards(place).any(|it| is_defined[it])
             {
                 let moment = start.map_or(Moment::Enter(0), Moment::At);
-                effects.push(Effect { moment, action: Action::Def, place, value: own.value });
+                effects.push(Effect {
+                    moment,
+                    action: Action::Def,
+                    place,
+                    value: own.value,
+                });
             }
         }
         self.symbols = vec![None; places.0.len()];
@@ -128,8 +157,13 @@ impl Lowering<'_, '_> {
             .rev()
             .take(NEIGHBOURS)
             .chain(instructions[id..].iter().take(NEIGHBOURS));
-        (nearby.filter_map(|instruction| instruction.loc).find_map(|loc| self.context.files.site(loc)))
-            .unwrap_or(Site { file: 0, span: instructions[id].span })
+        (nearby
+            .filter_map(|instruction| instruction.loc)
+            .find_map(|loc| self.context.files.site(loc)))
+        .unwrap_or(Site {
+            file: 0,
+            span: instructions[id].span,
+        })
     }
 
     /// Where the source names the operand of an effect: at the copy or the borrow that fetches it.
@@ -140,9 +174,11 @@ impl Lowering<'_, '_> {
             fetch.op,
             Op::Copy | Op::Load | Op::Borrow | Op::LoadBorrow | Op::StoreBorrow | Op::Extract
         );
-        self.context
-            .files
-            .site(fetch.loc.filter(|loc| fetches && loc.line == line && effect.action != Action::Def)?)
+        self.context.files.site(
+            fetch
+                .loc
+                .filter(|loc| fetches && loc.line == line && effect.action != Action::Def)?,
+        )
     }
 
     fn symbol(&mut self, place: PlaceId) -> Value {
@@ -155,10 +191,18 @@ impl Lowering<'_, '_> {
     fn declare_root(&mut self, root: PlaceId) {
         let (tables, own) = (self.context.tables, &self.places[root]);
         let (storage, register) = (own.storage, self.function.values[own.value].name);
-        let start = own.declaration.or(self.function.values[own.value].definition).unwrap_or(0);
-        let shown = if own.name.is_empty() { register.to_owned() } else { own.name.to_string() };
+        let start = own
+            .declaration
+            .or(self.function.values[own.value].definition)
+            .unwrap_or(0);
+        let shown = if own.name.is_empty() {
+            register.to_owned()
+        } else {
+            own.name.to_string()
+        };
         // A variable goes by its own name where it can, and anything else by its register too.
-        let is_free = |name: &str| self.facts.symbols.find(name.as_bytes()).is_none() && name != "Entry";
+        let is_free =
+            |name: &str| self.facts.symbols.find(name.as_bytes()).is_none() && name != "Entry";
         let mut name = match own.declaration {
             Some(_) if is_free(&shown) => shown.clone(),
             _ => format!("{}{register}", own.name),
@@ -204,14 +248,23 @@ impl Lowering<'_, '_> {
             self.facts.push(tables.move_only, &[symbol]);
         }
         let has_lost_deinit = own.parent.is_none()
-            && self.function.definition(own.value).is_some_and(|it| it.op == Op::DropDeinit);
-        if !own.fields.is_empty() && !has_lost_deinit && self.context.declarations.has_deinit(own.struct_name)
+            && self
+                .function
+                .definition(own.value)
+                .is_some_and(|it| it.op == Op::DropDeinit);
+        if !own.fields.is_empty()
+            && !has_lost_deinit
+            && self.context.declarations.has_deinit(own.struct_name)
         {
             self.facts.push(tables.has_deinit, &[symbol]);
         }
         for field in own.fields.clone() {
             let step = &self.places[field].name;
-            let shown = if step == REST { shown.to_owned() } else { format!("{shown}.{step}") };
+            let shown = if step == REST {
+                shown.to_owned()
+            } else {
+                format!("{shown}.{step}")
+            };
             let child = self.declare(field, &format!("{name}.{step}"), &shown);
             self.facts.push(tables.child_path, &[child, symbol]);
         }
@@ -229,7 +282,9 @@ impl Lowering<'_, '_> {
         let mut name = String::new();
         // A parameter that nothing touches must still be destroyed.
         for place in 0..self.places.0.len() {
-            if self.places[place].storage == Storage::OwnedParameter && self.places[place].parent.is_none() {
+            if self.places[place].storage == Storage::OwnedParameter
+                && self.places[place].parent.is_none()
+            {
                 self.symbol(place);
             }
         }
@@ -240,12 +295,16 @@ impl Lowering<'_, '_> {
             let (start, last) = (block.instructions.start, block.instructions.end - 1);
             let entering = between(Moment::Enter(index), Moment::Enter(index));
             let within = between(Moment::At(start), Moment::At(last));
-            let has_terminator = within.last().is_some_and(|effect| effect.moment == Moment::At(last));
+            let has_terminator = within
+                .last()
+                .is_some_and(|effect| effect.moment == Moment::At(last));
             let steps = (index == 0 || !entering.is_empty())
                 .then_some((Moment::Enter(index), entering))
                 .into_iter()
                 .chain(
-                    within.chunk_by(|a, b| a.moment == b.moment).map(|effects| (effects[0].moment, effects)),
+                    within
+                        .chunk_by(|a, b| a.moment == b.moment)
+                        .map(|effects| (effects[0].moment, effects)),
                 )
                 .chain((!has_terminator).then_some((Moment::At(last), &[][..])));
             for (moment, effects) in steps {
@@ -257,9 +316,10 @@ impl Lowering<'_, '_> {
                 let (point, site) = (self.facts.symbols.intern(&name), self.site(id));
                 self.map.set_point(point, site);
                 match &mut ends[index] {
-                    Some((_, previous)) => {
-                        self.facts.push(tables.cfg_edge, &[std::mem::replace(previous, point), point])
-                    }
+                    Some((_, previous)) => self.facts.push(
+                        tables.cfg_edge,
+                        &[std::mem::replace(previous, point), point],
+                    ),
                     none => *none = Some((point, point)),
                 }
                 self.statement(point, id, effects);
@@ -295,7 +355,8 @@ impl Lowering<'_, '_> {
             };
             let operand = (role == "consume").then_some(operand);
             let row = [place, point, operand.unwrap_or_default()];
-            self.facts.push(table, &row[..2 + usize::from(operand.is_some())]);
+            self.facts
+                .push(table, &row[..2 + usize::from(operand.is_some())]);
             match effect.action {
                 Action::Replace => self.push_extra("field_assigned_at", &[place, point]),
                 Action::End => self.push_extra("consume_operator_at", &[place, point]),
@@ -304,12 +365,20 @@ impl Lowering<'_, '_> {
             // A variable's first value is shown at its name.
             let own = &self.places[effect.place];
             let line = |id: InstructionId| self.function.instructions[id].loc.map(|loc| loc.line);
-            let declaration = own
-                .declaration
-                .filter(|&it| effect.action == Action::Def && line(it).is_some() && line(it) == line(id));
-            if let Some(site) = declaration.map(|it| self.site(it)).or_else(|| self.operand_site(effect, id))
+            let declaration = own.declaration.filter(|&it| {
+                effect.action == Action::Def && line(it).is_some() && line(it) == line(id)
+            });
+            if let Some(site) = declaration
+                .map(|it| self.site(it))
+                .or_else(|| self.operand_site(effect, id))
             {
-                self.map.mentions.push(Mention { point: Some(point), place, role, operand, site });
+                self.map.mentions.push(Mention {
+                    point: Some(point),
+                    place,
+                    role,
+                    operand,
+                    site,
+                });
             }
         }
     }
@@ -318,16 +387,24 @@ impl Lowering<'_, '_> {
     fn existing_copies(&mut self) {
         let (function, values) = (self.function, self.values);
         for block in values.order.iter().map(|&block| &function.blocks[block]) {
-            for (index, instruction) in function.instructions[block.instructions.clone()].iter().enumerate() {
+            for (index, instruction) in function.instructions[block.instructions.clone()]
+                .iter()
+                .enumerate()
+            {
                 let source = instruction.operand_range().start;
                 if matches!(instruction.op, Op::Copy | Op::Load | Op::CopyAddress)
                     && values.roles[source] == Role::Derive
                 {
-                    let is_marked =
-                        function.results(instruction).iter().any(|&it| values.fates[it].is_marked);
+                    let is_marked = function
+                        .results(instruction)
+                        .iter()
+                        .any(|&it| values.fates[it].is_marked);
                     let origin = values.origins[function.operands[source]];
                     if !origin.is_noncopyable && !is_marked && !types::is_trivial(origin.ty) {
-                        let name = self.facts.symbols.intern(&format!("{}[{index}]", block.label));
+                        let name = self
+                            .facts
+                            .symbols
+                            .intern(&format!("{}[{index}]", block.label));
                         self.push_extra("copy_in_sil", &[name]);
                     }
                 }

@@ -46,7 +46,9 @@ pub fn each_sil_body<T: Send>(
 ) -> Result<Vec<Result<T>>> {
     let source = Source::read(path)?;
     let module = Module::parse(&source, &[]);
-    module.require_stage().map_err(|error| error.in_file(path))?;
+    module
+        .require_stage()
+        .map_err(|error| error.in_file(path))?;
     let files = Files::find(&source, module.functions.iter().flatten());
     Ok(module.each_body(&files, schema, |_, body, count| work(body, count)))
 }
@@ -87,15 +89,29 @@ pub fn sil_operand_ownership(text: &str) -> Result<Vec<OperandOwnership>> {
     let mut rows = Vec::new();
     for function in &module.functions {
         let function = function.as_ref().map_err(Error::clone)?;
-        let values =
-            values::Values::of(function, &module.declarations).map_err(|it| it.into_error(&source))?;
-        for instruction in function.instructions.iter().filter(|instruction| instruction.op != Op::Raw) {
+        let values = values::Values::of(function, &module.declarations)
+            .map_err(|it| it.into_error(&source))?;
+        for instruction in function
+            .instructions
+            .iter()
+            .filter(|instruction| instruction.op != Op::Raw)
+        {
             let ends = instruction.operand_range().map(|at| {
                 let value = function.operands[at];
-                (values.origins[value].ownership == Ownership::Owned && values.fates[value].is_substantial)
-                    .then(|| matches!(values.roles[at], Role::Consume | Role::Forward | Role::Destroy))
+                (values.origins[value].ownership == Ownership::Owned
+                    && values.fates[value].is_substantial)
+                    .then(|| {
+                        matches!(
+                            values.roles[at],
+                            Role::Consume | Role::Forward | Role::Destroy
+                        )
+                    })
             });
-            rows.push((function.name.to_owned(), text[instruction.span.range()].to_owned(), ends.collect()));
+            rows.push((
+                function.name.to_owned(),
+                text[instruction.span.range()].to_owned(),
+                ends.collect(),
+            ));
         }
     }
     Ok(rows)
@@ -111,10 +127,17 @@ struct Module<'s> {
 
 impl<'s> Module<'s> {
     fn parse(source: &'s Arc<Source>, more_declarations: &[&'s str]) -> Self {
-        let Outline { functions, declarations: lines, is_dump, is_raw_stage, unfinished } =
-            split::outline(source.text());
-        let mut functions: Vec<_> =
-            functions.par_iter().map(|piece| Function::parse(source, piece)).collect();
+        let Outline {
+            functions,
+            declarations: lines,
+            is_dump,
+            is_raw_stage,
+            unfinished,
+        } = split::outline(source.text());
+        let mut functions: Vec<_> = functions
+            .par_iter()
+            .map(|piece| Function::parse(source, piece))
+            .collect();
         let observe = |mut declarations: Declarations<'s>, function: &Function<'s>| {
             declarations.observe(function);
             declarations
@@ -122,17 +145,37 @@ impl<'s> Module<'s> {
         let mut declarations = (functions.par_iter().flatten())
             .fold(Declarations::default, observe)
             .reduce(Declarations::default, Declarations::merge);
-        declarations.read(if more_declarations.is_empty() { &lines } else { more_declarations });
-        functions.retain(|function| !function.as_ref().is_ok_and(|it| it.attributes.contains(&SUPERSEDED)));
-        functions.extend(unfinished.into_iter().map(|fault| Err(fault.into_error(source))));
-        Self { source, functions, declarations, is_dump, is_raw_stage }
+        declarations.read(if more_declarations.is_empty() {
+            &lines
+        } else {
+            more_declarations
+        });
+        functions.retain(|function| {
+            !function
+                .as_ref()
+                .is_ok_and(|it| it.attributes.contains(&SUPERSEDED))
+        });
+        functions.extend(
+            unfinished
+                .into_iter()
+                .map(|fault| Err(fault.into_error(source))),
+        );
+        Self {
+            source,
+            functions,
+            declarations,
+            is_dump,
+            is_raw_stage,
+        }
     }
 
     /// Refuses SIL from too early or too late in the compiler.
     fn require_stage(&self) -> Result<()> {
         let parsed = || self.functions.iter().flatten();
         let is_raw = |function: &Function<'_>| {
-            let has = |holds: fn(&syntax::Instruction<'_>) -> bool| function.instructions.iter().any(holds);
+            let has = |holds: fn(&syntax::Instruction<'_>) -> bool| {
+                function.instructions.iter().any(holds)
+            };
             // Later, only a variable that is captured is still in a box.
             let has_box = || has(|it| it.opcode == "alloc_box" && !it.subject.is_empty());
             has(|it| it.op == Op::Raw)
@@ -142,19 +185,29 @@ impl<'s> Module<'s> {
             "no body here: expected at least one SIL function"
         } else if !self.is_dump && parsed().any(is_raw) {
             "this is raw SILGen, in which variables are not resolved yet"
-        } else if parsed().next().is_some() && !parsed().any(|function| function.attributes.contains(&"ossa"))
+        } else if parsed().next().is_some()
+            && !parsed().any(|function| function.attributes.contains(&"ossa"))
         {
             "this SIL has no ownership: no function in it is marked `[ossa]`"
         } else {
             return Ok(());
         };
-        Err(Error::new(problem)
-            .help(format!("check the `.swift` file, or get its SIL with `{}`", compiler::COMMAND)))
+        Err(Error::new(problem).help(format!(
+            "check the `.swift` file, or get its SIL with `{}`",
+            compiler::COMMAND
+        )))
     }
 
     fn not_analysed(&self, function: &Function<'_>, span: crate::text::Span, cause: &str) -> Error {
-        let title = function.title.filter(|&title| title != function.name).map(|title| format!(" ({title})"));
-        let message = format!("`{}`{} is not analysed: {cause}", function.name, title.unwrap_or_default());
+        let title = function
+            .title
+            .filter(|&title| title != function.name)
+            .map(|title| format!(" ({title})"));
+        let message = format!(
+            "`{}`{} is not analysed: {cause}",
+            function.name,
+            title.unwrap_or_default()
+        );
         Error::at(self.source.at(span), message)
     }
 
@@ -167,10 +220,16 @@ impl<'s> Module<'s> {
             _ if !function.attributes.contains(&"ossa") => {
                 (function.span, "it is not marked `[ossa]`".to_owned())
             }
-            Some(raw) if raw.op == Op::Raw => (raw.span, format!("`{}` belongs to raw SILGen", raw.opcode)),
-            Some(unknown) => {
-                (unknown.span, format!("the ownership of the instruction `{}` is unknown", unknown.opcode))
+            Some(raw) if raw.op == Op::Raw => {
+                (raw.span, format!("`{}` belongs to raw SILGen", raw.opcode))
             }
+            Some(unknown) => (
+                unknown.span,
+                format!(
+                    "the ownership of the instruction `{}` is unknown",
+                    unknown.opcode
+                ),
+            ),
             None => return Ok(()),
         };
         Err(self.not_analysed(function, span, &cause))
@@ -182,13 +241,25 @@ impl<'s> Module<'s> {
         schema: &Arc<Schema>,
         work: impl Fn(usize, Result<Body>, usize) -> Result<T> + Sync,
     ) -> Vec<Result<T>> {
-        let context =
-            lower::Context { declarations: &self.declarations, files, schema, tables: Tables::of(schema) };
+        let context = lower::Context {
+            declarations: &self.declarations,
+            files,
+            schema,
+            tables: Tables::of(schema),
+        };
         // A dump has a function once for each time that the pass ran on it.
         let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
-        let mut occurrence = |name| *seen.entry(name).and_modify(|count| *count += 1).or_insert(1);
-        let occurrences: Vec<usize> =
-            self.functions.iter().map(|it| it.as_ref().map_or(1, |it| occurrence(it.name))).collect();
+        let mut occurrence = |name| {
+            *seen
+                .entry(name)
+                .and_modify(|count| *count += 1)
+                .or_insert(1)
+        };
+        let occurrences: Vec<usize> = self
+            .functions
+            .iter()
+            .map(|it| it.as_ref().map_or(1, |it| occurrence(it.name)))
+            .collect();
         let body = |function: &Function<'s>, occurrence: usize| {
             self.require_known(function)?;
             let (facts, mut map) = lower::lower(function, &context)
@@ -199,11 +270,18 @@ impl<'s> Module<'s> {
                 function.name.to_owned()
             };
             map.title = Some(function.title.unwrap_or(function.name).to_owned());
-            Ok(Body { name: Some(name), map, ..facts.into() })
+            Ok(Body {
+                name: Some(name),
+                map,
+                ..facts.into()
+            })
         };
         (self.functions.par_iter().zip(occurrences).enumerate())
             .map(|(index, (function, occurrence))| {
-                let body = function.as_ref().map_err(Error::clone).and_then(|it| body(it, occurrence));
+                let body = function
+                    .as_ref()
+                    .map_err(Error::clone)
+                    .and_then(|it| body(it, occurrence));
                 work(index, body, self.functions.len())
             })
             .collect()

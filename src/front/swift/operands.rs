@@ -182,7 +182,10 @@ impl Op {
     }
 
     pub fn is_call(self) -> bool {
-        matches!(self, Self::Apply | Self::TryApply | Self::BeginApply | Self::PartialApply)
+        matches!(
+            self,
+            Self::Apply | Self::TryApply | Self::BeginApply | Self::PartialApply
+        )
     }
 
     /// The least numbers of operands and of results.
@@ -190,13 +193,13 @@ impl Op {
         use Op::*;
         match self {
             Stack | Global | Make | Forward => (0, 1),
-            Copy | Move | Mark | Borrow | Depend | View | Wrap | Unwrap | DropDeinit | Extract | Interior
-            | SameAddress | FieldAddress | PayloadAddress | Load | LoadBorrow | LoadWeak | PartialApply
-            | BeginApply => (1, 1),
+            Copy | Move | Mark | Borrow | Depend | View | Wrap | Unwrap | DropDeinit | Extract
+            | Interior | SameAddress | FieldAddress | PayloadAddress | Load | LoadBorrow
+            | LoadWeak | PartialApply | BeginApply => (1, 1),
             Store | StoreBorrow | StoreWeak | CopyAddress | ExplicitCopyAddress | MoveAddress
             | CastAddressBranch => (2, 0),
-            Debug | Destroy | EndScope | Destructure | InitAddress | BuildAddress | Apply | TryApply
-            | Switch | Replace => (1, 0),
+            Debug | Destroy | EndScope | Destructure | InitAddress | BuildAddress | Apply
+            | TryApply | Switch | Replace => (1, 0),
             _ => (0, 0),
         }
     }
@@ -246,7 +249,9 @@ fn builtin_consumes(name: &str, index: usize) -> bool {
         "resumeThrowingContinuationThrowing"
         | "resumeNonThrowingContinuationReturning"
         | "resumeThrowingContinuationReturning" => index == 1,
-        "unexpectedError" | "errorInMain" | "unsafeGuaranteed" | "COWBufferForReading" => index == 0,
+        "unexpectedError" | "errorInMain" | "unsafeGuaranteed" | "COWBufferForReading" => {
+            index == 0
+        }
         _ => false,
     }
 }
@@ -261,21 +266,38 @@ pub fn roles(
     roles: &mut Vec<Role>,
 ) -> Result<(), Fault> {
     use Attribute::{Init, OnStack, Take, Trivial};
-    let (op, opcode, count) = (instruction.op, instruction.opcode, function.operands(instruction).len());
+    let (op, opcode, count) = (
+        instruction.op,
+        instruction.opcode,
+        function.operands(instruction).len(),
+    );
     let has = |attribute| instruction.has(attribute);
-    let fault = |what: &str| Err(Fault::new(instruction.span, format!("this `{opcode}` {what}")));
+    let fault = |what: &str| {
+        Err(Fault::new(
+            instruction.span,
+            format!("this `{opcode}` {what}"),
+        ))
+    };
     let passed = count.saturating_sub(1);
     if count < op.arity().0 || function.results(instruction).len() < op.arity().1 {
         return fault("lacks an operand or a result");
     } else if op.is_call()
-        && (passed > callee.arguments.len() || (passed < callee.arguments.len() && op != Op::PartialApply))
+        && (passed > callee.arguments.len()
+            || (passed < callee.arguments.len() && op != Op::PartialApply))
     {
-        return fault(&format!("passes {passed} of the {} arguments in its type", callee.arguments.len()));
+        return fault(&format!(
+            "passes {passed} of the {} arguments in its type",
+            callee.arguments.len()
+        ));
     } else if op == Op::Yield && count != own.yields.len() {
         return fault("does not match the type of its function");
     }
     let is_cast = op == Op::CopyAddress && opcode != "copy_addr";
-    let destination = if has(Init) || has(Trivial) || is_cast { Role::Init } else { Role::Assign };
+    let destination = if has(Init) || has(Trivial) || is_cast {
+        Role::Init
+    } else {
+        Role::Assign
+    };
     roles.extend((0..count).map(|index| match (op, index) {
         (Op::Unknown | Op::Raw | Op::Inert | Op::Debug | Op::EndScope, _) => Role::Ignored,
         (Op::Stack | Op::Global | Op::Unreachable, _) => Role::Ignored,
@@ -291,10 +313,19 @@ pub fn roles(
         (Op::Unwrap, _) => Role::Consume,
         (Op::Load, _) if has(Take) => Role::Consume,
         (Op::Load, _) if !has(Attribute::Copy) => Role::Peek,
-        (Op::Copy | Op::Borrow | Op::View | Op::Extract | Op::Interior | Op::Load | Op::LoadBorrow, 0) => {
+        (
+            Op::Copy
+            | Op::Borrow
+            | Op::View
+            | Op::Extract
+            | Op::Interior
+            | Op::Load
+            | Op::LoadBorrow,
+            0,
+        ) => Role::Derive,
+        (Op::SameAddress | Op::FieldAddress | Op::PayloadAddress | Op::StoreBorrow, 0) => {
             Role::Derive
         }
-        (Op::SameAddress | Op::FieldAddress | Op::PayloadAddress | Op::StoreBorrow, 0) => Role::Derive,
         (Op::Store, 0) if has(Trivial) => Role::Ignored,
         (Op::Store, 0) => Role::Consume,
         (Op::CopyAddress | Op::CastAddressBranch, 0) if has(Take) || is_cast => Role::Consume,
@@ -337,8 +368,12 @@ pub fn roles(
         (Op::Yield, _) => Role::passing(own.yields[index].0),
         (Op::Return, _) if opcode == "throw" || own.returns_owned => Role::Consume,
         (Op::Branch, _) => {
-            let target = block.successors.iter().rfind(|&&(_, before)| before <= index);
-            let argument = target.and_then(|&(to, before)| function.blocks[to].arguments.get(index - before));
+            let target = block
+                .successors
+                .iter()
+                .rfind(|&&(_, before)| before <= index);
+            let argument =
+                target.and_then(|&(to, before)| function.blocks[to].arguments.get(index - before));
             match argument.map(|&argument| function.values[argument].ownership) {
                 Some(Ownership::Owned) => Role::Consume,
                 Some(Ownership::Guaranteed) => Role::Use,

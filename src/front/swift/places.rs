@@ -103,10 +103,20 @@ impl<'s> Places<'s> {
 
     /// Past the limit on depth, a field stands for the place that holds it.
     pub fn field(&mut self, parent: PlaceId, name: Cow<'s, str>) -> PlaceId {
-        if let Some(&field) = self[parent].fields.iter().find(|&&field| self[field].name == name) {
+        if let Some(&field) = self[parent]
+            .fields
+            .iter()
+            .find(|&&field| self[field].name == name)
+        {
             return field;
         }
-        let Place { root, storage, value, depth, .. } = self[parent];
+        let Place {
+            root,
+            storage,
+            value,
+            depth,
+            ..
+        } = self[parent];
         if depth + 1 >= limits::FIELD_DEPTH && name != REST {
             return parent;
         }
@@ -123,7 +133,11 @@ impl<'s> Places<'s> {
 
     /// The function's own places that a use of `place` needs.
     pub fn needed(&self, place: PlaceId) -> SmallVec<[PlaceId; 2]> {
-        if self.is_kept(place) { self[self[place].root].holds.clone() } else { [place].into_iter().collect() }
+        if self.is_kept(place) {
+            self[self[place].root].holds.clone()
+        } else {
+            [place].into_iter().collect()
+        }
     }
 
     /// `place`, and then each place that it lies in.

@@ -32,9 +32,18 @@ pub fn outline(text: &str) -> Outline<'_> {
     let (mut start, mut title, mut has_code) = (0, None, false);
     let mut open: Option<(Piece<'_>, &str)> = None;
     let unfinished = |(piece, header): (Piece<'_>, &str)| {
-        let name = header.split_whitespace().find(|word| word.starts_with("@")).unwrap_or_default();
-        let message = format!("the function `{}` has no closing `}}`", name.trim_start_matches('@'));
-        Fault::new(Span::new(piece.range.start, piece.range.start + "sil".len()), message)
+        let name = header
+            .split_whitespace()
+            .find(|word| word.starts_with("@"))
+            .unwrap_or_default();
+        let message = format!(
+            "the function `{}` has no closing `}}`",
+            name.trim_start_matches('@')
+        );
+        Fault::new(
+            Span::new(piece.range.start, piece.range.start + "sil".len()),
+            message,
+        )
     };
     for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
         let line = text[start..end].trim_start_matches([' ', '\t', '\u{feff}']);
@@ -43,19 +52,33 @@ pub fn outline(text: &str) -> Outline<'_> {
         if line.starts_with("sil ") {
             outline.unfinished.extend(open.take().map(unfinished));
             if without_comment(line).ends_with('{') {
-                (open, has_code) = (Some((Piece { range: at..end, title }, line)), false);
+                (open, has_code) = (
+                    Some((
+                        Piece {
+                            range: at..end,
+                            title,
+                        },
+                        line,
+                    )),
+                    false,
+                );
             }
             title = None;
         } else if open.is_some() {
             if line.starts_with('}') {
-                let closed =
-                    open.take().map(|(piece, _)| Piece { range: piece.range.start..at + 1, ..piece });
+                let closed = open.take().map(|(piece, _)| Piece {
+                    range: piece.range.start..at + 1,
+                    ..piece
+                });
                 // A declaration can have braces too, with only its effects between them.
                 outline.functions.extend(closed.filter(|_| has_code));
             }
             has_code |= !line.is_empty() && !line.starts_with(['[', '/', '\r']);
         } else if let Some(comment) = line.strip_prefix("// ") {
-            title = title.or(comment.split(", loc ").next().and_then(|name| name.split(", scope ").next()));
+            title = title.or(comment
+                .split(", loc ")
+                .next()
+                .and_then(|name| name.split(", scope ").next()));
         } else {
             title = None;
             outline.is_dump |= line.starts_with(DUMP_HEADING);
@@ -70,5 +93,7 @@ pub fn outline(text: &str) -> Outline<'_> {
 }
 
 fn without_comment(line: &str) -> &str {
-    line.rfind("{ //").map_or(line, |at| &line[..=at]).trim_end()
+    line.rfind("{ //")
+        .map_or(line, |at| &line[..=at])
+        .trim_end()
 }

@@ -182,7 +182,8 @@ impl<'s> Function<'s> {
 
     /// The blocks that the entry reaches, each after those that dominate it.
     pub fn reverse_postorder(&self) -> Vec<usize> {
-        let (mut order, mut seen, mut stack) = (Vec::new(), vec![false; self.blocks.len()], vec![(0, 0)]);
+        let (mut order, mut seen, mut stack) =
+            (Vec::new(), vec![false; self.blocks.len()], vec![(0, 0)]);
         seen[0] = true;
         while let Some((block, done)) = stack.pop() {
             let Some(&(next, _)) = self.blocks[block].successors.iter().rev().nth(done) else {
@@ -222,7 +223,11 @@ pub struct Builder<'s> {
 
 impl<'s> Builder<'s> {
     pub fn header(&mut self, name: &'s str, signature: &'s str, span: Span) {
-        (self.function.name, self.function.signature, self.function.span) = (name, signature, span);
+        (
+            self.function.name,
+            self.function.signature,
+            self.function.span,
+        ) = (name, signature, span);
     }
 
     pub fn function_attribute(&mut self, attribute: &'s str) {
@@ -231,14 +236,28 @@ impl<'s> Builder<'s> {
 
     pub fn block(&mut self, label: &'s str, span: Span) {
         let start = self.function.instructions.len();
-        self.function.blocks.push(Block { label, span, instructions: start..start, ..Block::default() });
+        self.function.blocks.push(Block {
+            label,
+            span,
+            instructions: start..start,
+            ..Block::default()
+        });
     }
 
     fn value(&mut self, name: &'s str, first_seen: Span) -> ValueId {
         let values = &mut self.function.values;
-        let id = if name == "undef" { values.len() } else { *self.ids.entry(name).or_insert(values.len()) };
+        let id = if name == "undef" {
+            values.len()
+        } else {
+            *self.ids.entry(name).or_insert(values.len())
+        };
         if id == values.len() {
-            values.push(Value { name, first_seen, is_defined: name == "undef", ..Value::default() });
+            values.push(Value {
+                name,
+                first_seen,
+                is_defined: name == "undef",
+                ..Value::default()
+            });
         }
         id
     }
@@ -246,7 +265,10 @@ impl<'s> Builder<'s> {
     pub fn define(&mut self, name: &'s str, span: Span) -> Result<u32, Fault> {
         let id = self.value(name, span);
         if std::mem::replace(&mut self.function.values[id].is_defined, true) {
-            return Err(Fault::new(span, format!("the value `{name}` is defined twice")));
+            return Err(Fault::new(
+                span,
+                format!("the value `{name}` is defined twice"),
+            ));
         }
         Ok(id as u32)
     }
@@ -259,7 +281,11 @@ impl<'s> Builder<'s> {
         } else if annotations.contains(&"guaranteed") || annotations.contains(&"reborrow") {
             value.ownership = Ownership::Guaranteed;
         }
-        self.function.blocks.last_mut().into_iter().for_each(|block| block.arguments.push(id as usize));
+        self.function
+            .blocks
+            .last_mut()
+            .into_iter()
+            .for_each(|block| block.arguments.push(id as usize));
     }
 
     pub fn result(&mut self, id: u32) {
@@ -294,10 +320,15 @@ impl<'s> Builder<'s> {
     }
 
     pub fn word(&mut self, word: &'s str) {
-        self.previous = if word == "name" { Previous::Name } else { Previous::Other };
+        self.previous = if word == "name" {
+            Previous::Name
+        } else {
+            Previous::Other
+        };
         if self.current.op.is_terminator() {
             let before = self.function.operands.len() - self.current.operands.start as usize;
-            self.targets.push((self.function.blocks.len() - 1, word, before));
+            self.targets
+                .push((self.function.blocks.len() - 1, word, before));
         }
         if word.starts_with("take_") {
             self.attribute(word);
@@ -305,7 +336,8 @@ impl<'s> Builder<'s> {
     }
 
     pub fn attribute(&mut self, name: &str) {
-        self.current.attributes |= Attribute::named(name).map_or(0, |attribute| 1 << attribute as u16);
+        self.current.attributes |=
+            Attribute::named(name).map_or(0, |attribute| 1 << attribute as u16);
         self.punctuation();
     }
 
@@ -347,31 +379,54 @@ impl<'s> Builder<'s> {
 
     pub fn end_instruction(&mut self, span: Span) {
         let function = &mut self.function;
-        let (results, operands) = (function.results.len() as u32, function.operands.len() as u32);
-        let next =
-            Instruction { results: results..results, operands: operands..operands, ..Default::default() };
+        let (results, operands) = (
+            function.results.len() as u32,
+            function.operands.len() as u32,
+        );
+        let next = Instruction {
+            results: results..results,
+            operands: operands..operands,
+            ..Default::default()
+        };
         let mut done = std::mem::replace(&mut self.current, next);
         (done.results.end, done.operands.end, done.span) = (results, operands, span);
         function.instructions.push(done);
-        function.blocks.last_mut().into_iter().for_each(|block| block.instructions.end += 1);
+        function
+            .blocks
+            .last_mut()
+            .into_iter()
+            .for_each(|block| block.instructions.end += 1);
         self.punctuation();
     }
 
     fn finish(self) -> Result<Function<'s>, Fault> {
         let mut function = self.function;
         if let Some(value) = function.values.iter().find(|value| !value.is_defined) {
-            return Err(Fault::new(value.first_seen, format!("the value `{}` is not defined", value.name)));
+            return Err(Fault::new(
+                value.first_seen,
+                format!("the value `{}` is not defined", value.name),
+            ));
         }
         let mut labels = FxHashMap::default();
         for (index, block) in function.blocks.iter().enumerate() {
-            let fault = |span, what| Err(Fault::new(span, format!("the block `{}` {what}", block.label)));
+            let fault = |span, what| {
+                Err(Fault::new(
+                    span,
+                    format!("the block `{}` {what}", block.label),
+                ))
+            };
             if labels.insert(block.label, index).is_some() {
                 return fault(block.span, "is defined twice");
             }
-            let Some((last, others)) = function.instructions[block.instructions.clone()].split_last() else {
+            let Some((last, others)) =
+                function.instructions[block.instructions.clone()].split_last()
+            else {
                 return fault(block.span, "is empty");
             };
-            if let Some(early) = others.iter().find(|instruction| instruction.op.is_terminator()) {
+            if let Some(early) = others
+                .iter()
+                .find(|instruction| instruction.op.is_terminator())
+            {
                 return fault(early.span, "goes on after its terminator");
             } else if !last.op.is_terminator() && last.op != Op::Unknown {
                 return fault(last.span, "does not end with a terminator");
@@ -379,17 +434,27 @@ impl<'s> Builder<'s> {
         }
         for (block, word, before) in self.targets {
             let block = &mut function.blocks[block];
-            let is_label = || word.strip_prefix("bb").is_some_and(|rest| rest.parse::<u32>().is_ok());
+            let is_label = || {
+                word.strip_prefix("bb")
+                    .is_some_and(|rest| rest.parse::<u32>().is_ok())
+            };
             match labels.get(word) {
                 Some(&target) => block.successors.push((target, before)),
                 None if is_label() => {
                     let span = function.instructions[block.instructions.end - 1].span;
-                    return Err(Fault::new(span, format!("the block `{word}` is not defined")));
+                    return Err(Fault::new(
+                        span,
+                        format!("the block `{word}` is not defined"),
+                    ));
                 }
                 None => {}
             }
         }
-        for block in function.blocks.iter().filter(|block| block.successors.is_empty()) {
+        for block in function
+            .blocks
+            .iter()
+            .filter(|block| block.successors.is_empty())
+        {
             let last = &function.instructions[block.instructions.end - 1];
             if !matches!(last.op, Op::Return | Op::Unreachable | Op::Unknown) {
                 return Err(Fault::new(

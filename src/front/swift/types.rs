@@ -38,7 +38,11 @@ pub fn elements(mut list: &str) -> impl Iterator<Item = &str> {
         let mut at = 0;
         while let Some(byte) = list.as_bytes().get(at).filter(|&&byte| byte != b',') {
             let opens = matches!(byte, b'(' | b'<' | b'[' | b'{');
-            at = if opens { closing(list, at).unwrap_or(list.len()) } else { at + 1 };
+            at = if opens {
+                closing(list, at).unwrap_or(list.len())
+            } else {
+                at + 1
+            };
         }
         let element = list[..at].trim();
         list = list.get(at + 1..).unwrap_or_default();
@@ -60,9 +64,14 @@ pub fn is_wrapped(ty: &str) -> bool {
 pub fn nominal(ty: &str) -> (&str, &str) {
     let (mut rest, mut arguments) = (ty, "");
     while let Some(open) = rest.find('<') {
-        let Some(end) = closing(rest, open) else { break };
+        let Some(end) = closing(rest, open) else {
+            break;
+        };
         if end == rest.len() {
-            (arguments, rest) = (rest.get(open + 1..end - 1).unwrap_or_default(), &rest[..open]);
+            (arguments, rest) = (
+                rest.get(open + 1..end - 1).unwrap_or_default(),
+                &rest[..open],
+            );
             break;
         }
         rest = &rest[end..];
@@ -78,19 +87,28 @@ pub fn components(ty: &str) -> Option<impl Iterator<Item = &str>> {
         ("Optional", wrapped) => wrapped,
         _ => return None,
     };
-    Some(elements(list).map(|element| match element.split_once(": ") {
-        Some((label, ty)) if !label.contains(['(', '<', '[']) => ty,
-        _ => element,
-    }))
+    Some(
+        elements(list).map(|element| match element.split_once(": ") {
+            Some((label, ty)) if !label.contains(['(', '<', '[']) => ty,
+            _ => element,
+        }),
+    )
 }
 
 /// Whether the type is known to need no copy and no destroy.
 pub fn is_trivial(ty: &str) -> bool {
     let ty = object(ty);
-    let is_sized =
-        |stem| ty.strip_prefix(stem).is_some_and(|bits: &str| bits.bytes().all(|b| b.is_ascii_digit()));
-    ["Int", "UInt", "Float", "Builtin.Int", "Builtin.FPIEEE"].into_iter().any(is_sized)
-        || matches!(ty, "Bool" | "Double" | "()" | "Builtin.Word" | "Builtin.RawPointer" | "OpaquePointer")
+    let is_sized = |stem| {
+        ty.strip_prefix(stem)
+            .is_some_and(|bits: &str| bits.bytes().all(|b| b.is_ascii_digit()))
+    };
+    ["Int", "UInt", "Float", "Builtin.Int", "Builtin.FPIEEE"]
+        .into_iter()
+        .any(is_sized)
+        || matches!(
+            ty,
+            "Bool" | "Double" | "()" | "Builtin.Word" | "Builtin.RawPointer" | "OpaquePointer"
+        )
         || ty.starts_with("@thin ")
         || ty.starts_with("@thick ")
         || (ty.starts_with("Unsafe") && nominal(ty).0.ends_with("Pointer"))
@@ -144,8 +162,15 @@ impl<'s> Signature<'s> {
             }
         };
         signature.consumes_callee = ty[..parameters.start].contains("@callee_owned");
-        let results = ty[parameters.end..].trim_start().strip_prefix("->")?.trim_start();
-        let list = if results.starts_with('(') { results.get(1..closing(results, 0)? - 1)? } else { results };
+        let results = ty[parameters.end..]
+            .trim_start()
+            .strip_prefix("->")?
+            .trim_start();
+        let list = if results.starts_with('(') {
+            results.get(1..closing(results, 0)? - 1)?
+        } else {
+            results
+        };
         for result in elements(list) {
             match (result.strip_prefix("@yields "), passed(result)) {
                 (Some(yielded), _) => signature.yields.push(passed(yielded)),
@@ -155,14 +180,18 @@ impl<'s> Signature<'s> {
                 (_, (convention, _)) => signature.returns_owned |= convention == Convention::Owned,
             }
         }
-        signature.arguments.extend(elements(ty.get(parameters.start + 1..parameters.end - 1)?).map(passed));
+        signature
+            .arguments
+            .extend(elements(ty.get(parameters.start + 1..parameters.end - 1)?).map(passed));
         Some(signature)
     }
 }
 
 fn passed(text: &str) -> Passed<'_> {
     let mut rest = text;
-    while let Some((attribute, after)) = rest.strip_prefix('@').and_then(|rest| rest.split_once(' ')) {
+    while let Some((attribute, after)) =
+        rest.strip_prefix('@').and_then(|rest| rest.split_once(' '))
+    {
         let convention = match attribute {
             "owned" | "autoreleased" => Convention::Owned,
             "guaranteed" => Convention::Guaranteed,
@@ -171,7 +200,9 @@ fn passed(text: &str) -> Passed<'_> {
             "inout" | "inout_aliasable" | "pack_inout" => Convention::Inout,
             "out" | "pack_out" => Convention::Out,
             "error_indirect" => Convention::ErrorOut,
-            _ if attribute.starts_with("sil_") || matches!(attribute, "noDerivative" | "isolated") => {
+            _ if attribute.starts_with("sil_")
+                || matches!(attribute, "noDerivative" | "isolated") =>
+            {
                 rest = after;
                 continue;
             }

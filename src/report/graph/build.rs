@@ -25,7 +25,10 @@ const TEXT_CHARS: usize = 56;
 const LIVENESS_CELLS: usize = 200_000_000;
 
 /// The relations that say where something is live, with the input that bounds how many things there are.
-const LIVENESS: [(&str, &str); 2] = [("live_on_entry", "def_at"), ("var_live_on_entry", "var_used_at")];
+const LIVENESS: [(&str, &str); 2] = [
+    ("live_on_entry", "def_at"),
+    ("var_live_on_entry", "var_used_at"),
+];
 /// The inputs that say what a statement does, for a body that has no source.
 const EFFECTS: [(&str, &str); 12] = [
     ("use_at", "use"),
@@ -54,46 +57,69 @@ pub struct GraphOptions {
 impl Analysis<'_> {
     /// The control-flow graph with the copies, destroys, errors and live ranges on it.
     pub fn graph(&mut self, options: &GraphOptions) -> Result<Graph> {
-        let (shape, mut diagnostics) =
-            (Shape::of(self.evaluation.facts()), self.diagnostics(Severity::Listing)?);
+        let (shape, mut diagnostics) = (
+            Shape::of(self.evaluation.facts()),
+            self.diagnostics(Severity::Listing)?,
+        );
         let symbols = &self.evaluation.facts().symbols;
-        let point =
-            |name: &str| symbols.find(name.as_bytes()).filter(|point| shape.places.contains_key(point));
+        let point = |name: &str| {
+            symbols
+                .find(name.as_bytes())
+                .filter(|point| shape.places.contains_key(point))
+        };
         let around = options
             .around
             .as_deref()
             .map(|name| {
-                point(name).ok_or_else(|| Error::new(format!("`{name}` is not a point of this body")))
+                point(name)
+                    .ok_or_else(|| Error::new(format!("`{name}` is not a point of this body")))
             })
             .transpose()?;
         let labelled = |diagnostic: &Diagnostic| {
-            diagnostic.labels.iter().filter_map(|label| point(label.point.as_deref()?)).collect_vec()
+            diagnostic
+                .labels
+                .iter()
+                .filter_map(|label| point(label.point.as_deref()?))
+                .collect_vec()
         };
 
         let statements: usize = shape.chains.iter().map(Vec::len).sum();
         let is_large = statements > STATEMENTS || shape.chains.len() > NODES;
         let (mut remarks, total) = (
             Vec::new(),
-            diagnostics.iter().filter(|diagnostic| diagnostic.severity < Severity::Listing).count(),
+            diagnostics
+                .iter()
+                .filter(|diagnostic| diagnostic.severity < Severity::Listing)
+                .count(),
         );
         if let Some(around) = around {
             diagnostics.sort_by_cached_key(|diagnostic| {
                 (
                     diagnostic.severity == Severity::Listing,
-                    labelled(diagnostic).iter().map(|point| point.abs_diff(around)).min(),
+                    labelled(diagnostic)
+                        .iter()
+                        .map(|point| point.abs_diff(around))
+                        .min(),
                 )
             });
         }
         let listed = if is_large { total.min(FINDINGS) } else { total };
         let focus = around
             .into_iter()
-            .chain(diagnostics.iter().take(listed.max(usize::from(around.is_none()))).flat_map(labelled))
+            .chain(
+                diagnostics
+                    .iter()
+                    .take(listed.max(usize::from(around.is_none())))
+                    .flat_map(labelled),
+            )
             .collect_vec();
         let shown = shape.near(&focus);
         let kept: FxHashSet<(usize, usize)> = focus
             .iter()
             .map(|point| shape.places[point])
-            .flat_map(|(chain, at)| (at.saturating_sub(CONTEXT)..=at + CONTEXT).map(move |at| (chain, at)))
+            .flat_map(|(chain, at)| {
+                (at.saturating_sub(CONTEXT)..=at + CONTEXT).map(move |at| (chain, at))
+            })
             .collect();
         if listed < total {
             remarks.push(format!(
@@ -125,17 +151,26 @@ impl Analysis<'_> {
         let effects = self.effects();
         for &chain in &shown {
             let statements = &shape.chains[chain];
-            let is_kept =
-                |at: usize| !is_large || at == 0 || at + 1 == statements.len() || kept.contains(&(chain, at));
+            let is_kept = |at: usize| {
+                !is_large || at == 0 || at + 1 == statements.len() || kept.contains(&(chain, at))
+            };
             let mut node = Node::default();
-            for run in (0..statements.len()).collect_vec().chunk_by(|&a, &b| !is_kept(a) && !is_kept(b)) {
+            for run in (0..statements.len())
+                .collect_vec()
+                .chunk_by(|&a, &b| !is_kept(a) && !is_kept(b))
+            {
                 let points = run.iter().flat_map(|&at| &statements[at]).copied();
                 drawing.rows.extend(
-                    points.clone().map(|point| (point, (drawing.graph.nodes.len(), node.rows.len()))),
+                    points
+                        .clone()
+                        .map(|point| (point, (drawing.graph.nodes.len(), node.rows.len()))),
                 );
                 drawing.folded.extend(points.filter(|_| run.len() > 1));
                 node.rows.push(if run.len() > 1 {
-                    Row { text: format!("… {} …", counted(run.len(), "statement")), ..Row::default() }
+                    Row {
+                        text: format!("… {} …", counted(run.len(), "statement")),
+                        ..Row::default()
+                    }
                 } else {
                     self.row(&statements[run[0]], &effects)
                 });
@@ -144,8 +179,10 @@ impl Analysis<'_> {
         }
         drawing.add_edges(&shape, &shown);
         let places = self.add_liveness(&mut drawing, shape.places.len())?;
-        for (index, diagnostic) in
-            diagnostics.iter().enumerate().filter(|(index, _)| *index < listed || *index >= total)
+        for (index, diagnostic) in diagnostics
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| *index < listed || *index >= total)
         {
             self.add_diagnostic(&mut drawing, &shape, &places, diagnostic, index < listed);
         }
@@ -154,14 +191,22 @@ impl Analysis<'_> {
 
     /// What the facts say happens at each point that has no source.
     fn effects(&self) -> FxHashMap<Value, Vec<String>> {
-        let (facts, mut effects) = (self.evaluation.facts(), FxHashMap::<Value, Vec<String>>::default());
+        let (facts, mut effects) = (
+            self.evaluation.facts(),
+            FxHashMap::<Value, Vec<String>>::default(),
+        );
         for (relation, verb) in EFFECTS.into_iter().filter(|_| self.map.files.is_empty()) {
             let table = facts.schema.builtin(relation);
             let columns = &facts.schema[table].columns;
             let point = columns.iter().position(|column| column.is_point());
-            let subject =
-                columns.iter().position(|column| !column.is_point() && column.type_name != "Origin");
-            for (row, (point, subject)) in facts.table(table).rows().cartesian_product(point.zip(subject)) {
+            let subject = columns
+                .iter()
+                .position(|column| !column.is_point() && column.type_name != "Origin");
+            for (row, (point, subject)) in facts
+                .table(table)
+                .rows()
+                .cartesian_product(point.zip(subject))
+            {
                 effects
                     .entry(row[point])
                     .or_default()
@@ -173,7 +218,10 @@ impl Analysis<'_> {
 
     fn row(&self, points: &[Value], effects: &FxHashMap<Value, Vec<String>>) -> Row {
         let last = points[points.len() - 1];
-        let (name, location) = (self.evaluation.facts().symbols.name(last), self.map.point(last));
+        let (name, location) = (
+            self.evaluation.facts().symbols.name(last),
+            self.map.point(last),
+        );
         let point = name
             .strip_prefix("Mid(")
             .and_then(|rest| rest.strip_suffix(')'))
@@ -191,15 +239,26 @@ impl Analysis<'_> {
                 .take(TEXT_CHARS)
                 .join(", "),
         };
-        Row { point: shortened(point), text: shortened(&text), location, ..Row::default() }
+        Row {
+            point: shortened(point),
+            text: shortened(&text),
+            location,
+            ..Row::default()
+        }
     }
 
     /// Gives the index of each value that has a live range in the picture.
-    fn add_liveness(&mut self, drawing: &mut Drawing, points: usize) -> Result<FxHashMap<Value, usize>> {
+    fn add_liveness(
+        &mut self,
+        drawing: &mut Drawing,
+        points: usize,
+    ) -> Result<FxHashMap<Value, usize>> {
         let mut places: FxHashMap<Value, usize> = FxHashMap::default();
         for (name, bound) in LIVENESS {
             let is_drawable = |&relation: &RelationId| matches!(&self.program()[relation].signature.columns[..], [thing, point] if thing.kind == Kind::Symbol && point.is_point());
-            let Some(relation) = self.program().find(name).filter(is_drawable) else { continue };
+            let Some(relation) = self.program().find(name).filter(is_drawable) else {
+                continue;
+            };
             let facts = self.evaluation.facts();
             if facts
                 .table(facts.schema.builtin(bound))
@@ -210,13 +269,17 @@ impl Analysis<'_> {
                 .saturating_mul(points)
                 > LIVENESS_CELLS
             {
-                drawing.graph.remarks.push("the body is too large for live ranges".to_owned());
+                drawing
+                    .graph
+                    .remarks
+                    .push("the body is too large for live ranges".to_owned());
                 continue;
             }
             for row in self.evaluation.table(relation)?.rows() {
-                let (Some(&(node, at)), name) =
-                    (drawing.rows.get(&row[1]), self.display(Kind::Symbol, row[0]))
-                else {
+                let (Some(&(node, at)), name) = (
+                    drawing.rows.get(&row[1]),
+                    self.display(Kind::Symbol, row[0]),
+                ) else {
                     continue;
                 };
                 // Only what the user named is drawn: no temporary of a compiler's, and none of a front end's.
@@ -255,7 +318,13 @@ impl Analysis<'_> {
             .collect_vec();
         if !is_finding {
             // A result that is about two points lies on the edge between them.
-            let short = shortened(diagnostic.message.split(" on the edge").next().unwrap_or_default());
+            let short = shortened(
+                diagnostic
+                    .message
+                    .split(" on the edge")
+                    .next()
+                    .unwrap_or_default(),
+            );
             match (
                 diagnostic
                     .anchor
@@ -265,49 +334,89 @@ impl Analysis<'_> {
             ) {
                 (Some(&edge), _) => {
                     let labels = &mut drawing.graph.edges[edge].labels;
-                    labels.extend(
-                        (labels.len() <= MARKS)
-                            .then(|| if labels.len() < MARKS { short } else { "…".to_owned() }),
-                    );
+                    labels.extend((labels.len() <= MARKS).then(|| {
+                        if labels.len() < MARKS {
+                            short
+                        } else {
+                            "…".to_owned()
+                        }
+                    }));
                 }
-                (None, Some(&Some(point))) => drawing.mark(point, Mark { severity, text: short }),
+                (None, Some(&Some(point))) => drawing.mark(
+                    point,
+                    Mark {
+                        severity,
+                        text: short,
+                    },
+                ),
                 _ => {}
             }
             return;
         }
         let finding = drawing.graph.findings.len();
-        let names = diagnostic.message.split('`').skip(1).step_by(2).collect_vec();
+        let names = diagnostic
+            .message
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .collect_vec();
         for (index, (label, &point)) in diagnostic.labels.iter().zip(&points).enumerate() {
             let subject = names
                 .first()
                 .filter(|_| !label.text.contains('`'))
                 .map(|name| format!("`{name}` "))
                 .unwrap_or_default();
-            let text = if label.text.is_empty() { diagnostic.message.clone() } else { subject + &label.text };
-            let text = if index == 0 { format!("{}: {text}", super::style(severity).0) } else { text };
-            point
-                .into_iter()
-                .for_each(|point| drawing.mark(point, Mark { severity, text: shortened(&text) }));
+            let text = if label.text.is_empty() {
+                diagnostic.message.clone()
+            } else {
+                subject + &label.text
+            };
+            let text = if index == 0 {
+                format!("{}: {text}", super::style(severity).0)
+            } else {
+                text
+            };
+            point.into_iter().for_each(|point| {
+                drawing.mark(
+                    point,
+                    Mark {
+                        severity,
+                        text: shortened(&text),
+                    },
+                )
+            });
         }
         // The path joins the row's own point to the consume or the use that explains it.
-        let mut others = diagnostic.labels.iter().zip(&points).filter(|(label, point)| {
-            matches!(label.role.as_str(), "consume" | "use") && **point != diagnostic.anchor
-        });
-        let ends = diagnostic.anchor.zip(others.next().and_then(|(_, point)| *point));
+        let mut others = diagnostic
+            .labels
+            .iter()
+            .zip(&points)
+            .filter(|(label, point)| {
+                matches!(label.role.as_str(), "consume" | "use") && **point != diagnostic.anchor
+            });
+        let ends = diagnostic
+            .anchor
+            .zip(others.next().and_then(|(_, point)| *point));
         let (from, to) = match ends {
             Some((anchor, other)) if diagnostic.looks_back => (Some(other), Some(anchor)),
             _ => (
                 diagnostic.anchor,
-                ends.map(|(_, other)| other).or(diagnostic.anchor.filter(|_| !diagnostic.path.is_empty())),
+                ends.map(|(_, other)| other)
+                    .or(diagnostic.anchor.filter(|_| !diagnostic.path.is_empty())),
             ),
         };
         let is_meant = |place: &str| {
             names.iter().any(|name| {
-                place.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+                place
+                    .strip_prefix(name)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
             })
         };
-        let meant: BTreeSet<usize> =
-            places.values().copied().filter(|&place| is_meant(&drawing.graph.places[place])).collect();
+        let meant: BTreeSet<usize> = places
+            .values()
+            .copied()
+            .filter(|&place| is_meant(&drawing.graph.places[place]))
+            .collect();
         let via = diagnostic
             .path
             .iter()
@@ -315,20 +424,35 @@ impl Analysis<'_> {
             .filter(|point| shape.places.contains_key(point))
             .skip(1);
         let stops = from.into_iter().chain(via.chain(to).dedup()).collect_vec();
-        let path =
-            stops.iter().tuple_windows().flat_map(|(&from, &to)| shape.path(from, to)).dedup().collect_vec();
-        for point in path.iter().chain(points.iter().flatten().take(1)).chain(&diagnostic.anchor) {
+        let path = stops
+            .iter()
+            .tuple_windows()
+            .flat_map(|(&from, &to)| shape.path(from, to))
+            .dedup()
+            .collect_vec();
+        for point in path
+            .iter()
+            .chain(points.iter().flatten().take(1))
+            .chain(&diagnostic.anchor)
+        {
             if let Some(&(node, at)) = drawing.rows.get(point) {
                 drawing.graph.nodes[node].rows[at].on_path.insert(finding);
             }
         }
-        for edge in path.array_windows().filter_map(|pair| drawing.edges.get(pair)) {
+        for edge in path
+            .array_windows()
+            .filter_map(|pair| drawing.edges.get(pair))
+        {
             drawing.graph.edges[*edge].on_path.insert(finding);
         }
         drawing.graph.findings.push(Finding {
             severity,
             message: diagnostic.message.clone(),
-            point: diagnostic.labels.first().and_then(|label| label.point.clone()).unwrap_or_default(),
+            point: diagnostic
+                .labels
+                .first()
+                .and_then(|label| label.point.clone())
+                .unwrap_or_default(),
             places: meant,
         });
     }

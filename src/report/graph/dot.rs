@@ -16,20 +16,29 @@ impl Graph {
                 format!(r#"<font color="{colour}">{}</font>"#, escape(text))
             }
         };
-        let heading: Vec<String> =
-            [&self.title].into_iter().chain(&self.remarks).map(|line| escape(line)).collect();
+        let heading: Vec<String> = [&self.title]
+            .into_iter()
+            .chain(&self.remarks)
+            .map(|line| escape(line))
+            .collect();
         let mut out = format!(
             "digraph {{\n  graph [labelloc=t, fontname=monospace, label=<{} >];\n",
             heading.join("<br/>")
         );
         out += "  node [shape=box, style=rounded, fontname=monospace, fontsize=11];\n  edge [fontname=monospace, fontsize=10];\n";
         for (index, node) in self.nodes.iter().enumerate() {
-            let _ = writeln!(out, r#"  n{index} [label=<<table border="0" cellspacing="0">"#);
+            let _ = writeln!(
+                out,
+                r#"  n{index} [label=<<table border="0" cellspacing="0">"#
+            );
             for row in &node.rows {
-                let marks = row
-                    .marks
-                    .iter()
-                    .map(|mark| [String::new(), coloured(style(mark.severity).1, &mark.text), String::new()]);
+                let marks = row.marks.iter().map(|mark| {
+                    [
+                        String::new(),
+                        coloured(style(mark.severity).1, &mark.text),
+                        String::new(),
+                    ]
+                });
                 for cells in [[
                     coloured("#757575", &row.point),
                     escape(&row.text),
@@ -41,17 +50,25 @@ impl Graph {
                     let _ = writeln!(
                         out,
                         "    <tr>{}</tr>",
-                        cells.map(|cell| format!(r#"<td align="left">{cell}</td>"#)).concat()
+                        cells
+                            .map(|cell| format!(r#"<td align="left">{cell}</td>"#))
+                            .concat()
                     );
                 }
             }
             out += "  </table>>];\n";
         }
         for edge in &self.edges {
-            let lines: Vec<String> =
-                edge.labels.iter().map(|label| coloured(style(Severity::Listing).1, label)).collect();
-            let label =
-                if lines.is_empty() { String::new() } else { format!(" [label=<{}>]", lines.join("<br/>")) };
+            let lines: Vec<String> = edge
+                .labels
+                .iter()
+                .map(|label| coloured(style(Severity::Listing).1, label))
+                .collect();
+            let label = if lines.is_empty() {
+                String::new()
+            } else {
+                format!(" [label=<{}>]", lines.join("<br/>"))
+            };
             let _ = writeln!(out, "  n{} -> n{}{label};", edge.from, edge.to);
         }
         out + "}\n"

@@ -21,7 +21,11 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn mark(&mut self, point: Value, mark: Mark) {
-        if let Some(&(node, at)) = self.rows.get(&point).filter(|_| !self.folded.contains(&point)) {
+        if let Some(&(node, at)) = self
+            .rows
+            .get(&point)
+            .filter(|_| !self.folded.contains(&point))
+        {
             let marks = &mut self.graph.nodes[node].rows[at].marks;
             if marks.len() < MARKS && marks.iter().all(|other| other.text != mark.text) {
                 marks.push(mark);
@@ -39,13 +43,20 @@ impl Drawing {
                 [None, None] => continue,
                 [Some(_), Some(_)] => drop(self.edges.insert(points, self.graph.edges.len())),
                 _ if !stubs.insert(ends) => continue,
-                _ => self
-                    .graph
-                    .nodes
-                    .push(Node { rows: vec![Row { text: "…".to_owned(), ..Row::default() }] }),
+                _ => self.graph.nodes.push(Node {
+                    rows: vec![Row {
+                        text: "…".to_owned(),
+                        ..Row::default()
+                    }],
+                }),
             }
             let [from, to] = ends.map(|node| node.unwrap_or(self.graph.nodes.len() - 1));
-            self.graph.edges.push(Edge { from, to, labels: Vec::new(), on_path: BTreeSet::new() });
+            self.graph.edges.push(Edge {
+                from,
+                to,
+                labels: Vec::new(),
+                on_path: BTreeSet::new(),
+            });
         }
     }
 }

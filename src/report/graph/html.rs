@@ -19,12 +19,21 @@ impl Graph {
     /// A page with the graph beside the source. Choosing a place or a finding lights up its live range,
     /// and the path from the consume to the use.
     pub fn to_html(&self) -> String {
-        let mut menu: String =
-            self.remarks.iter().map(|remark| format!("<p>{}</p>\n", escape(remark))).collect();
-        menu += if self.findings.is_empty() { "<h2>No findings</h2>\n" } else { "<h2>Findings</h2>\n" };
+        let mut menu: String = self
+            .remarks
+            .iter()
+            .map(|remark| format!("<p>{}</p>\n", escape(remark)))
+            .collect();
+        menu += if self.findings.is_empty() {
+            "<h2>No findings</h2>\n"
+        } else {
+            "<h2>Findings</h2>\n"
+        };
         for (index, finding) in self.findings.iter().enumerate() {
-            let ((word, colour), data) =
-                (style(finding.severity), data(&finding.places, &BTreeSet::from([index])));
+            let ((word, colour), data) = (
+                style(finding.severity),
+                data(&finding.places, &BTreeSet::from([index])),
+            );
             let _ = writeln!(
                 menu,
                 r#"<button class="finding" aria-pressed="false" {data}><b style="color:{colour}">{word}</b> {} <small>{}</small></button>"#,
@@ -32,11 +41,22 @@ impl Graph {
                 escape(&finding.point)
             );
         }
-        menu += if self.places.is_empty() { "" } else { "<h2>Live ranges</h2>\n" };
+        menu += if self.places.is_empty() {
+            ""
+        } else {
+            "<h2>Live ranges</h2>\n"
+        };
         // A finding's places are never the ones that are left out.
-        let explains = |index: usize| self.findings.iter().any(|finding| finding.places.contains(&index));
-        for (index, place) in
-            self.places.iter().enumerate().filter(|&(index, _)| index < PLACES || explains(index))
+        let explains = |index: usize| {
+            self.findings
+                .iter()
+                .any(|finding| finding.places.contains(&index))
+        };
+        for (index, place) in self
+            .places
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index < PLACES || explains(index))
         {
             let _ = writeln!(
                 menu,
@@ -64,8 +84,10 @@ impl Graph {
             .iter()
             .flat_map(|node| &node.rows)
             .filter_map(|row| Some((row.location.as_ref()?, row)));
-        for (file, rows) in
-            rows.into_group_map_by(|(at, _)| at.file()).into_iter().sorted_by_key(|&(file, _)| file)
+        for (file, rows) in rows
+            .into_group_map_by(|(at, _)| at.file())
+            .into_iter()
+            .sorted_by_key(|&(file, _)| file)
         {
             let mut lines: BTreeMap<usize, [BTreeSet<usize>; 2]> = BTreeMap::new();
             for (at, row) in &rows {
@@ -78,15 +100,19 @@ impl Graph {
             }
             let _ = writeln!(out, "<h2>{}</h2>", escape(file));
             let (source, mut next) = (&rows[0].0.source, 1);
-            for (number, [live, on_path], span) in
-                lines.iter().filter_map(|(&number, sets)| Some((number, sets, source.line(number)?)))
+            for (number, [live, on_path], span) in lines
+                .iter()
+                .filter_map(|(&number, sets)| Some((number, sets, source.line(number)?)))
             {
                 out += if std::mem::replace(&mut next, number + 1) < number {
                     "<div><i>…</i></div>\n"
                 } else {
                     ""
                 };
-                let text: String = source.text()[span.range()].chars().take(LINE_CHARS).collect();
+                let text: String = source.text()[span.range()]
+                    .chars()
+                    .take(LINE_CHARS)
+                    .collect();
                 let _ = writeln!(
                     out,
                     "<div {}><i>{number}</i>{}</div>",
@@ -95,6 +121,10 @@ impl Graph {
                 );
             }
         }
-        if out.is_empty() { out } else { format!("<aside>\n{out}</aside>\n") }
+        if out.is_empty() {
+            out
+        } else {
+            format!("<aside>\n{out}</aside>\n")
+        }
     }
 }

@@ -76,12 +76,20 @@ const NAMED_PLACES: usize = 5;
 impl Graph {
     /// Such as `live: x, y`.
     fn live_text(&self, row: &Row) -> String {
-        let names: Vec<&str> =
-            row.live.iter().take(NAMED_PLACES).map(|&place| self.places[place].as_str()).collect();
+        let names: Vec<&str> = row
+            .live
+            .iter()
+            .take(NAMED_PLACES)
+            .map(|&place| self.places[place].as_str())
+            .collect();
         match row.live.len() {
             0 => String::new(),
             count if count > NAMED_PLACES => {
-                format!("live: {} and {} more", names.join(", "), count - NAMED_PLACES)
+                format!(
+                    "live: {} and {} more",
+                    names.join(", "),
+                    count - NAMED_PLACES
+                )
             }
             _ => format!("live: {}", names.join(", ")),
         }

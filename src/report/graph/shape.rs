@@ -23,7 +23,10 @@ pub struct Shape {
 
 impl Shape {
     pub fn of(facts: &Facts) -> Self {
-        let edges = facts.table(facts.schema.builtin("cfg_edge")).rows().map(|edge| [edge[0], edge[1]]);
+        let edges = facts
+            .table(facts.schema.builtin("cfg_edge"))
+            .rows()
+            .map(|edge| [edge[0], edge[1]]);
         let is_one_statement = |a: &Value, b: &Value| {
             facts
                 .symbols
@@ -31,12 +34,20 @@ impl Shape {
                 .strip_prefix("Start(")
                 .is_some_and(|rest| facts.symbols.name(*b).strip_prefix("Mid(") == Some(rest))
         };
-        let rows = chains(edges.clone()).into_iter().sorted_by_key(|&[.., position]| position).collect_vec();
+        let rows = chains(edges.clone())
+            .into_iter()
+            .sorted_by_key(|&[.., position]| position)
+            .collect_vec();
         let points = rows
             .chunk_by(|a, b| a[1] == b[1])
             .map(|chain| chain.iter().map(|&[point, ..]| point).collect_vec());
         let chains = points
-            .map(|points| points.chunk_by(is_one_statement).map(<[Value]>::to_vec).collect_vec())
+            .map(|points| {
+                points
+                    .chunk_by(is_one_statement)
+                    .map(<[Value]>::to_vec)
+                    .collect_vec()
+            })
             .sorted_by_key(|chain| chain[0][0])
             .collect_vec();
         let mut places = FxHashMap::default();
@@ -52,21 +63,38 @@ impl Shape {
             .filter(|[_, to]| chains[places[to].0][0][0] == *to)
             .map(|[from, to]| ((places[&from].0, places[&to].0), [from, to]))
             .collect();
-        Self { chains, places, links }
+        Self {
+            chains,
+            places,
+            links,
+        }
     }
 
     fn successors(&self, chain: usize) -> impl Iterator<Item = usize> {
-        self.links.range((chain, 0)..(chain + 1, 0)).map(|(&(_, to), _)| to)
+        self.links
+            .range((chain, 0)..(chain + 1, 0))
+            .map(|(&(_, to), _)| to)
     }
 
     /// The chains nearest to the points of `focus`, in the order of the body.
     pub fn near(&self, focus: &[Value]) -> BTreeSet<usize> {
-        let neighbours = self.links.keys().flat_map(|&(from, to)| [(from, to), (to, from)]).into_group_map();
-        let (mut shown, mut queue) =
-            (BTreeSet::new(), focus.iter().map(|point| self.places[point].0).collect::<VecDeque<_>>());
+        let neighbours = self
+            .links
+            .keys()
+            .flat_map(|&(from, to)| [(from, to), (to, from)])
+            .into_group_map();
+        let (mut shown, mut queue) = (
+            BTreeSet::new(),
+            focus
+                .iter()
+                .map(|point| self.places[point].0)
+                .collect::<VecDeque<_>>(),
+        );
         let mut unconnected = 0..self.chains.len();
-        while let Some(chain) =
-            queue.pop_front().or_else(|| unconnected.next()).filter(|_| shown.len() < NODES)
+        while let Some(chain) = queue
+            .pop_front()
+            .or_else(|| unconnected.next())
+            .filter(|_| shown.len() < NODES)
         {
             if shown.insert(chain) {
                 queue.extend(neighbours.get(&chain).into_iter().flatten().take(NODES));
@@ -79,7 +107,9 @@ impl Shape {
     pub fn path(&self, from: Value, to: Value) -> Vec<Value> {
         let points = |chain: usize| self.chains[chain].iter().flatten().copied();
         let (first, last) = (self.places[&from].0, self.places[&to].0);
-        let mut path = points(first).skip_while(|&point| point != from).collect_vec();
+        let mut path = points(first)
+            .skip_while(|&point| point != from)
+            .collect_vec();
         if !path[1..].contains(&to) {
             let (mut previous, mut queue) = (FxHashMap::default(), VecDeque::from([first]));
             while let Some(chain) = queue.pop_front().filter(|_| !previous.contains_key(&last)) {
@@ -93,12 +123,18 @@ impl Shape {
                         }),
                 );
             }
-            let backwards = std::iter::successors(previous.contains_key(&last).then_some(last), |chain| {
-                Some(previous[chain]).filter(|&before| before != first)
-            });
+            let backwards =
+                std::iter::successors(previous.contains_key(&last).then_some(last), |chain| {
+                    Some(previous[chain]).filter(|&before| before != first)
+                });
             path.extend(backwards.collect_vec().into_iter().rev().flat_map(points));
         }
-        path.truncate(path[1..].iter().position(|&point| point == to).map_or(0, |at| at + 2));
+        path.truncate(
+            path[1..]
+                .iter()
+                .position(|&point| point == to)
+                .map_or(0, |at| at + 2),
+        );
         path
     }
 }

@@ -26,7 +26,11 @@ const EXTRA_EDGES: usize = 40;
 
 /// The attributes by which a page finds what to light up.
 pub(super) fn data(live: &BTreeSet<usize>, on_path: &BTreeSet<usize>) -> String {
-    format!(r#"data-live="{}" data-path="{}""#, live.iter().format(" "), on_path.iter().format(" "))
+    format!(
+        r#"data-live="{}" data-path="{}""#,
+        live.iter().format(" "),
+        on_path.iter().format(" ")
+    )
 }
 
 /// Keeps the curve of each edge, by the number that is given as its properties, and draws nothing.
@@ -46,10 +50,21 @@ impl RenderBackend for Curves {
         edge: Option<String>,
         _: &str,
     ) {
-        self.0.extend(edge.and_then(|edge| edge.parse().ok()).map(|edge| (edge, path.to_vec(), heads.0)));
+        self.0.extend(
+            edge.and_then(|edge| edge.parse().ok())
+                .map(|edge| (edge, path.to_vec(), heads.0)),
+        );
     }
 
-    fn draw_rect(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>, _: Option<ClipHandle>) {}
+    fn draw_rect(
+        &mut self,
+        _: Point,
+        _: Point,
+        _: &StyleAttr,
+        _: Option<String>,
+        _: Option<ClipHandle>,
+    ) {
+    }
     fn draw_line(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
     fn draw_circle(&mut self, _: Point, _: Point, _: &StyleAttr, _: Option<String>) {}
     fn draw_text(&mut self, _: Point, _: &str, _: &StyleAttr) {}
@@ -63,12 +78,21 @@ impl Graph {
     /// Where a node's second and third columns start, and its size.
     fn measure(&self, node: &Node) -> ([f64; 2], Point) {
         let widest = |texts: &mut dyn Iterator<Item = usize>| {
-            texts.max().filter(|&width| width > 0).map_or(0.0, |width| (width + 2) as f64 * CHAR_WIDTH)
+            texts
+                .max()
+                .filter(|&width| width > 0)
+                .map_or(0.0, |width| (width + 2) as f64 * CHAR_WIDTH)
         };
         let points = widest(&mut node.rows.iter().map(|row| row.point.width()));
         let texts = widest(&mut node.rows.iter().map(|row| row.text.width()));
         let live = widest(&mut node.rows.iter().map(|row| self.live_text(row).width()));
-        let marks = widest(&mut node.rows.iter().flat_map(|row| &row.marks).map(|mark| mark.text.width()));
+        let marks = widest(
+            &mut node
+                .rows
+                .iter()
+                .flat_map(|row| &row.marks)
+                .map(|mark| mark.text.width()),
+        );
         let lines: usize = node.rows.iter().map(|row| 1 + row.marks.len()).sum();
         (
             [points, points + texts],
@@ -88,20 +112,35 @@ impl Graph {
     /// One edge into each node, then those that say something, then others while there is room.
     fn drawn_edges(&self) -> BTreeSet<usize> {
         let all = 0..self.edges.len();
-        let mut drawn: BTreeSet<usize> = all.clone().unique_by(|&edge| self.edges[edge].to).collect();
+        let mut drawn: BTreeSet<usize> =
+            all.clone().unique_by(|&edge| self.edges[edge].to).collect();
         let others = all.filter(|edge| !drawn.contains(edge));
-        let others = others
-            .sorted_by_key(|&edge| (self.edges[edge].on_path.is_empty(), self.edges[edge].labels.is_empty()));
+        let others = others.sorted_by_key(|&edge| {
+            (
+                self.edges[edge].on_path.is_empty(),
+                self.edges[edge].labels.is_empty(),
+            )
+        });
         drawn.extend(others.take(EXTRA_EDGES));
         drawn
     }
 
     pub(super) fn draw(&self, heading: &[&String]) -> String {
         let drawn = self.drawn_edges();
-        let remark = format!("{} of {} edges are drawn; DOT has them all", drawn.len(), self.edges.len());
-        let heading =
-            heading.iter().copied().chain((drawn.len() < self.edges.len()).then_some(&remark)).collect_vec();
-        let (mut layout, mut curves) = (VisualGraph::new(Orientation::TopToBottom), Curves::default());
+        let remark = format!(
+            "{} of {} edges are drawn; DOT has them all",
+            drawn.len(),
+            self.edges.len()
+        );
+        let heading = heading
+            .iter()
+            .copied()
+            .chain((drawn.len() < self.edges.len()).then_some(&remark))
+            .collect_vec();
+        let (mut layout, mut curves) = (
+            VisualGraph::new(Orientation::TopToBottom),
+            Curves::default(),
+        );
         let mut add = |size: Point| {
             layout.add_node(Element::create(
                 ShapeKind::new_box(""),
@@ -110,7 +149,11 @@ impl Graph {
                 size,
             ))
         };
-        let nodes = self.nodes.iter().map(|node| add(self.measure(node).1)).collect_vec();
+        let nodes = self
+            .nodes
+            .iter()
+            .map(|node| add(self.measure(node).1))
+            .collect_vec();
         // A label is a box of its own in the middle of its edge, so that the layout makes room for it.
         let size = |lines: &[String]| {
             Some(Point::new(
@@ -118,13 +161,23 @@ impl Graph {
                 lines.len() as f64 * LINE_HEIGHT,
             ))
         };
-        let labels = drawn.iter().map(|&edge| size(&self.edges[edge].labels).map(&mut add)).collect_vec();
+        let labels = drawn
+            .iter()
+            .map(|&edge| size(&self.edges[edge].labels).map(&mut add))
+            .collect_vec();
         for (&index, label) in drawn.iter().zip(&labels) {
             let edge = &self.edges[index];
-            for (from, to) in
-                [nodes[edge.from]].into_iter().chain(*label).chain([nodes[edge.to]]).tuple_windows()
+            for (from, to) in [nodes[edge.from]]
+                .into_iter()
+                .chain(*label)
+                .chain([nodes[edge.to]])
+                .tuple_windows()
             {
-                layout.add_edge(Arrow::simple_with_properties("", index.to_string()), from, to);
+                layout.add_edge(
+                    Arrow::simple_with_properties("", index.to_string()),
+                    from,
+                    to,
+                );
             }
         }
         if !nodes.is_empty() {
@@ -133,10 +186,14 @@ impl Graph {
 
         let (mut body, mut corners) = (String::new(), Vec::new());
         for (edge, path, is_reversed) in &curves.0 {
-            let [(start, exit), (entry, end), rest @ ..] = path.as_slice() else { continue };
+            let [(start, exit), (entry, end), rest @ ..] = path.as_slice() else {
+                continue;
+            };
             let at = |point: &Point| format!("{:.0} {:.0}", point.x, point.y);
-            let onwards =
-                rest.iter().map(|(control, point)| format!(" S {} {}", at(control), at(point))).join("");
+            let onwards = rest
+                .iter()
+                .map(|(control, point)| format!(" S {} {}", at(control), at(point)))
+                .join("");
             let (data, head) = (
                 data(&BTreeSet::new(), &self.edges[*edge].on_path),
                 if *is_reversed { "start" } else { "end" },
@@ -157,7 +214,9 @@ impl Graph {
             corners.extend([corner, opposite]);
         }
         for (edge, label) in drawn.iter().map(|&edge| &self.edges[edge]).zip(labels) {
-            let Some((corner, opposite)) = label.map(|label| layout.pos(label).bbox(false)) else { continue };
+            let Some((corner, opposite)) = label.map(|label| layout.pos(label).bbox(false)) else {
+                continue;
+            };
             body.extend((0..).zip(&edge.labels).map(|(line, label)| {
                 text(
                     corner.x + CHAR_WIDTH / 2.0,
@@ -169,16 +228,34 @@ impl Graph {
             corners.extend([corner, opposite]);
         }
 
-        let extent =
-            |of: fn(&Point) -> f64| corners.iter().map(of).minmax().into_option().unwrap_or_default();
+        let extent = |of: fn(&Point) -> f64| {
+            corners
+                .iter()
+                .map(of)
+                .minmax()
+                .into_option()
+                .unwrap_or_default()
+        };
         let ((left, right), (top, bottom)) = (extent(|point| point.x), extent(|point| point.y));
         let top = top - heading.len() as f64 * (LINE_HEIGHT + 2.0);
-        let right = heading.iter().map(|line| left + line.width() as f64 * CHAR_WIDTH).fold(right, f64::max);
+        let right = heading
+            .iter()
+            .map(|line| left + line.width() as f64 * CHAR_WIDTH)
+            .fold(right, f64::max);
         body.extend((0..).zip(heading).map(|(line, words)| {
-            text(left, top + f64::from(line) * LINE_HEIGHT - PADDING, "#212121", words)
+            text(
+                left,
+                top + f64::from(line) * LINE_HEIGHT - PADDING,
+                "#212121",
+                words,
+            )
         }));
-        let (x, y, width, height) =
-            (left - MARGIN, top - MARGIN, right - left + 2.0 * MARGIN, bottom - top + 2.0 * MARGIN);
+        let (x, y, width, height) = (
+            left - MARGIN,
+            top - MARGIN,
+            right - left + 2.0 * MARGIN,
+            bottom - top + 2.0 * MARGIN,
+        );
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="{x:.0} {y:.0} {width:.0} {height:.0}" font-family="monospace" font-size="12" style="--width:{width:.0}px">
 <defs><marker id="arrow" viewBox="0 0 10 10" refX="10" refY="5" markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto-start-reverse"><path d="M 0 0 L 10 5 L 0 10 z" fill="#616161"/></marker></defs>
@@ -197,7 +274,10 @@ impl Graph {
         );
         let (left, mut top) = (x + PADDING, y + PADDING);
         for row in &node.rows {
-            let (data, height) = (data(&row.live, &row.on_path), (1 + row.marks.len()) as f64 * LINE_HEIGHT);
+            let (data, height) = (
+                data(&row.live, &row.on_path),
+                (1 + row.marks.len()) as f64 * LINE_HEIGHT,
+            );
             let _ = writeln!(
                 out,
                 r#"<g class="row" {data}><rect x="{:.0}" y="{top:.0}" width="{:.0}" height="{height:.0}" fill="none"/>"#,
@@ -210,7 +290,12 @@ impl Graph {
                 text(left + third, top, "#757575", &self.live_text(row)),
             ]);
             out.extend((1..).zip(&row.marks).map(|(line, mark)| {
-                text(left + second, top + f64::from(line) * LINE_HEIGHT, style(mark.severity).1, &mark.text)
+                text(
+                    left + second,
+                    top + f64::from(line) * LINE_HEIGHT,
+                    style(mark.severity).1,
+                    &mark.text,
+                )
             }));
             *out += "</g>\n";
             top += height;

@@ -33,7 +33,10 @@ impl Domain {
             let run = (offset * starts.len() as Value / count) as usize;
             starts[run].wrapping_add(offset)
         };
-        Domain { numbers: (0..count).map(number).collect(), symbols: rng.i32(count.div_euclid(2)..=count) }
+        Domain {
+            numbers: (0..count).map(number).collect(),
+            symbols: rng.i32(count.div_euclid(2)..=count),
+        }
     }
 
     pub fn pick(&self, rng: &mut Rng, kind: Type) -> Value {

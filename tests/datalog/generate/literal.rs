@@ -64,10 +64,13 @@ impl Writer<'_> {
 
     fn negation(&mut self) -> Literal {
         let relation = self.source(false);
-        let terms = self.relations[relation]
-            .columns
-            .iter()
-            .map(|&kind| if chance(self.rng, 0.25) { Term::Wildcard } else { self.term(kind, 0.15) });
+        let terms = self.relations[relation].columns.iter().map(|&kind| {
+            if chance(self.rng, 0.25) {
+                Term::Wildcard
+            } else {
+                self.term(kind, 0.15)
+            }
+        });
         let terms = terms.collect();
         Literal::Not(Atom { relation, terms })
     }
@@ -75,7 +78,11 @@ impl Writer<'_> {
     /// Symbols are only tested for equality: their order is not defined.
     fn comparison(&mut self) -> Literal {
         let kind = self.kind();
-        let choices = if kind == Type::Symbol { &COMPARISONS[..2] } else { COMPARISONS };
+        let choices = if kind == Type::Symbol {
+            &COMPARISONS[..2]
+        } else {
+            COMPARISONS
+        };
         let (left, right) = (self.term(kind, 0.2), self.side(kind));
         Literal::Compare(left, pick(self.rng, choices), right)
     }
@@ -85,7 +92,11 @@ impl Writer<'_> {
         if let (Term::Constant(_, a), Term::Constant(_, b)) = (&mut low, &mut high) {
             (*a, *b) = ((*a).min(*b), (*a).max(*b));
         } else if self.features.arithmetic && self.rng.bool() {
-            high = Term::binary(low.clone(), Operator::Add, Term::number(self.rng.i32(1..=5)));
+            high = Term::binary(
+                low.clone(),
+                Operator::Add,
+                Term::number(self.rng.i32(1..=5)),
+            );
         }
         let middle = self.leaf(Type::Number);
         [(low, middle.clone()), (middle, high)].map(|(left, right)| {
@@ -96,7 +107,11 @@ impl Writer<'_> {
 
     /// What a term is compared with.
     fn side(&mut self, kind: Type) -> Term {
-        if chance(self.rng, 0.4) { self.constant(kind) } else { self.term(kind, 0.2) }
+        if chance(self.rng, 0.4) {
+            self.constant(kind)
+        } else {
+            self.term(kind, 0.2)
+        }
     }
 
     fn equality(&mut self) -> Literal {
@@ -187,7 +202,11 @@ impl Writer<'_> {
         while let Some(variable) = self.owed.pop() {
             let value = self.leaf(self.variables[variable].kind);
             self.variables[variable].computed |= self.is_computed(&value);
-            body.push(Literal::Compare(Term::Variable(variable), Comparison::Equal, value));
+            body.push(Literal::Compare(
+                Term::Variable(variable),
+                Comparison::Equal,
+                value,
+            ));
         }
         if body.is_empty() {
             self.filter(&mut body);
@@ -196,6 +215,10 @@ impl Writer<'_> {
     }
 
     fn kind(&mut self) -> Type {
-        if self.features.symbols && chance(self.rng, 0.25) { Type::Symbol } else { Type::Number }
+        if self.features.symbols && chance(self.rng, 0.25) {
+            Type::Symbol
+        } else {
+            Type::Number
+        }
     }
 }

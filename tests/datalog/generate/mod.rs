@@ -110,7 +110,11 @@ fn columns(rng: &mut Rng, features: &Features) -> Vec<Type> {
         _ => features.widest,
     };
     let column = |_| {
-        if features.symbols && chance(rng, 0.35) { Type::Symbol } else { Type::Number }
+        if features.symbols && chance(rng, 0.35) {
+            Type::Symbol
+        } else {
+            Type::Number
+        }
     };
     (0..arity).map(column).collect()
 }

@@ -5,7 +5,9 @@ use fastrand::Rng;
 use super::domain::Domain;
 use super::term::VariableInfo;
 use super::{Features, Size, chance, pick};
-use crate::ast::{Atom, Comparison, Literal, Operator, Relation, RelationId, Rule, Term, Type, Variable};
+use crate::ast::{
+    Atom, Comparison, Literal, Operator, Relation, RelationId, Rule, Term, Type, Variable,
+};
 
 /// The state of writing one rule. Literals are made in an order in which they can run.
 pub struct Writer<'a> {
@@ -54,7 +56,14 @@ impl<'a> Writer<'a> {
             3 if self.features.disjunction => body.push(self.disjunction(may_recurse)),
             4..=11 if may_recurse => terms = Some(self.step(&mut body)),
             _ => {
-                for _ in 0..pick(self.rng, if small { &[1, 1, 1, 2, 2, 3, 4] } else { &[1, 2] }) {
+                for _ in 0..pick(
+                    self.rng,
+                    if small {
+                        &[1, 1, 1, 2, 2, 3, 4]
+                    } else {
+                        &[1, 2]
+                    },
+                ) {
                     body.push(self.positive(may_recurse));
                 }
             }
@@ -71,7 +80,11 @@ impl<'a> Writer<'a> {
             let other = self.relation(|r| r.stratum >= lowest && r.successor_of.is_none());
             heads.push(self.head(other, None, &mut body));
         }
-        Rule { heads, body, variables: self.variables.len() }
+        Rule {
+            heads,
+            body,
+            variables: self.variables.len(),
+        }
     }
 
     /// A relation to read: complete already, or else in the head's stratum.
@@ -92,12 +105,20 @@ impl<'a> Writer<'a> {
 
     /// A join such as `a(x, y), b(y, z), c(z, x)`, as far as the relations' columns allow.
     fn cycle(&mut self, may_recurse: bool) -> Vec<Literal> {
-        let length = if self.features.size == Size::Small { self.rng.usize(2..=5) } else { 3 };
+        let length = if self.features.size == Size::Small {
+            self.rng.usize(2..=5)
+        } else {
+            3
+        };
         let first = self.bind(Type::Number);
         let mut body = Vec::new();
         let mut from = first.clone();
         for index in 1..=length {
-            let to = if index == length { first.clone() } else { self.bind(Type::Number) };
+            let to = if index == length {
+                first.clone()
+            } else {
+                self.bind(Type::Number)
+            };
             let Some(edge) = self.edge(may_recurse, Type::Number, &from, &to) else {
                 self.scope.clear();
                 return vec![self.positive(may_recurse)];
@@ -114,7 +135,10 @@ impl<'a> Writer<'a> {
         self.recursive = true;
         let columns = &self.relations[self.head].columns;
         let mut terms: Vec<_> = columns.iter().map(|&kind| self.bind(kind)).collect();
-        body.push(Literal::Atom(Atom { relation: self.head, terms: terms.clone() }));
+        body.push(Literal::Atom(Atom {
+            relation: self.head,
+            terms: terms.clone(),
+        }));
         let Some(column) = self.rng.choice(0..columns.len()) else {
             return terms;
         };
@@ -154,10 +178,18 @@ impl<'a> Writer<'a> {
         Some(Literal::Atom(Atom { relation, terms }))
     }
 
-    fn head(&mut self, relation: RelationId, terms: Option<Vec<Term>>, body: &mut Vec<Literal>) -> Atom {
+    fn head(
+        &mut self,
+        relation: RelationId,
+        terms: Option<Vec<Term>>,
+        body: &mut Vec<Literal>,
+    ) -> Atom {
         let terms = terms.unwrap_or_else(|| self.head_terms(relation));
         let terms = terms.into_iter().map(|term| self.finite(term, body));
-        Atom { relation, terms: terms.collect() }
+        Atom {
+            relation,
+            terms: terms.collect(),
+        }
     }
 
     /// Mostly distinct variables, the latest first, so that the result shows what the body did.
@@ -167,9 +199,11 @@ impl<'a> Writer<'a> {
             self.rng.shuffle(&mut unused);
         }
         let columns = self.relations[relation].columns.iter();
-        let terms = columns.map(|&kind| match unused.iter().rposition(|&v| self.variables[v].kind == kind) {
-            Some(index) if chance(self.rng, 0.75) => Term::Variable(unused.remove(index)),
-            _ => self.term(kind, 0.5),
+        let terms = columns.map(|&kind| {
+            match unused.iter().rposition(|&v| self.variables[v].kind == kind) {
+                Some(index) if chance(self.rng, 0.75) => Term::Variable(unused.remove(index)),
+                _ => self.term(kind, 0.5),
+            }
         });
         terms.collect()
     }
@@ -186,8 +220,16 @@ impl<'a> Writer<'a> {
         let middle = self.domain.pick(self.rng, Type::Number);
         let low = middle.saturating_sub(self.rng.i32(0..=width.min(middle.saturating_abs())));
         let high = middle.saturating_add(width);
-        body.push(Literal::Compare(Term::number(low), Comparison::LessOrEqual, term.clone()));
-        body.push(Literal::Compare(term.clone(), Comparison::Less, Term::number(high)));
+        body.push(Literal::Compare(
+            Term::number(low),
+            Comparison::LessOrEqual,
+            term.clone(),
+        ));
+        body.push(Literal::Compare(
+            term.clone(),
+            Comparison::Less,
+            Term::number(high),
+        ));
         term
     }
 }

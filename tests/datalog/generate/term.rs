@@ -20,7 +20,10 @@ impl Writer<'_> {
 
     /// Brings a variable into scope, for a literal that is about to bind it.
     pub fn bind(&mut self, kind: Type) -> Term {
-        let owed = self.owed.iter().position(|&v| self.variables[v].kind == kind);
+        let owed = self
+            .owed
+            .iter()
+            .position(|&v| self.variables[v].kind == kind);
         let variable = match owed {
             Some(index) => self.owed.remove(index),
             None => self.declare(kind, false),
@@ -59,7 +62,10 @@ impl Writer<'_> {
         match self.rng.u8(..12) {
             0 => Term::Negative(Box::new(left)),
             1..=3 => {
-                let operator = pick(self.rng, &[Operator::Add, Operator::Subtract, Operator::Multiply]);
+                let operator = pick(
+                    self.rng,
+                    &[Operator::Add, Operator::Subtract, Operator::Multiply],
+                );
                 Term::binary(left, operator, self.term(kind, 0.25))
             }
             _ => self.with_constant(left),

@@ -9,7 +9,10 @@ use crate::program::{Block, Effect, Header, Program};
 /// Whether `annotated`, with its copies, destroys and new blocks erased, is `original`.
 pub fn gives(annotated: &Program, original: &Program) -> Result<(), String> {
     // More `fields` are harmless, since the machine takes its leaves from the original.
-    for header in Header::ALL.into_iter().filter(|&header| header != Header::Fields) {
+    for header in Header::ALL
+        .into_iter()
+        .filter(|&header| header != Header::Fields)
+    {
         if BTreeSet::from_iter(annotated.declared(header)) != original.declared(header).collect() {
             return Err(format!("the header {} changed", header.keyword()));
         }
@@ -34,7 +37,11 @@ pub fn gives(annotated: &Program, original: &Program) -> Result<(), String> {
 }
 
 /// The original block that `name` is or leads to. A new block may only destroy and go on.
-fn past_new_blocks<'a>(annotated: &'a Program, original: &Program, name: &'a String) -> Option<&'a String> {
+fn past_new_blocks<'a>(
+    annotated: &'a Program,
+    original: &Program,
+    name: &'a String,
+) -> Option<&'a String> {
     if original.block_index(name).is_some() {
         return Some(name);
     }
@@ -52,8 +59,12 @@ fn moments(block: &Block) -> Vec<Vec<String>> {
     for statement in &block.statements {
         let (mut operands, mut defs) = (Vec::new(), Vec::new());
         for effect in statement {
-            let each =
-                |name: &'static str| effect.places().into_iter().map(move |place| format!("{name}({place})"));
+            let each = |name: &'static str| {
+                effect
+                    .places()
+                    .into_iter()
+                    .map(move |place| format!("{name}({place})"))
+            };
             match effect {
                 Effect::Def(_) => defs.extend(each("def")),
                 Effect::Use(_) => operands.extend(each("use")),

@@ -25,13 +25,20 @@ pub fn insert(program: &Program, rows: &Rows) -> Result<Program, String> {
                 }
             }
         }
-        blocks.push(Block { name: block.name.clone(), statements, exit });
+        blocks.push(Block {
+            name: block.name.clone(),
+            statements,
+            exit,
+        });
         blocks.extend(edges);
     }
     if !unplaced.0.is_empty() {
         return Err(show("no place for ", &unplaced.0));
     }
-    Ok(Program { headers: program.headers.clone(), blocks })
+    Ok(Program {
+        headers: program.headers.clone(),
+        blocks,
+    })
 }
 
 /// The rows that are still to be written.
@@ -45,7 +52,12 @@ impl Unplaced {
                 Effect::Use(places) => operand += places.len(),
                 Effect::Consume(operands) => {
                     for consumed in operands {
-                        let row = ["copy_required", mid, &consumed.place.0, &operand.to_string()];
+                        let row = [
+                            "copy_required",
+                            mid,
+                            &consumed.place.0,
+                            &operand.to_string(),
+                        ];
                         consumed.copied = self.0.remove(&row.map(str::to_owned)[..]);
                         operand += 1;
                     }

@@ -75,11 +75,19 @@ impl Machine {
             }
         }
         let values = lay_out(original, &references);
-        let cells = |header| original.declared(header).fold(0, |all, p| all | values[&p.0].leaves);
+        let cells = |header| {
+            original
+                .declared(header)
+                .fold(0, |all, p| all | values[&p.0].leaves)
+        };
         let (borrowed, inout) = (cells(Header::Borrowed), cells(Header::Inout));
         let is_unit = |value: &&Value| {
-            let has_deinit = original.declared(Header::HasDeinit).any(|p| p.0 == value.name);
-            (has_deinit || value.leaves.is_power_of_two()) && value.whole == 0 && value.leaves & borrowed == 0
+            let has_deinit = original
+                .declared(Header::HasDeinit)
+                .any(|p| p.0 == value.name);
+            (has_deinit || value.leaves.is_power_of_two())
+                && value.whole == 0
+                && value.leaves & borrowed == 0
         };
         let mut machine = Machine {
             nodes: Vec::new(),
@@ -118,7 +126,11 @@ impl Machine {
             }
             ends.push(self.nodes.len());
             self.nodes.push(Node {
-                step: if block.exit == Exit::Return { Step::Return } else { Step::Jump },
+                step: if block.exit == Exit::Return {
+                    Step::Return
+                } else {
+                    Step::Jump
+                },
                 next: Vec::new(),
                 label: format!("the end of {}", block.name),
             });
@@ -142,7 +154,11 @@ impl Machine {
                 }
                 Effect::Consume(operands) => {
                     for operand in operands {
-                        let list = if operand.copied { &mut call.copies } else { &mut call.takes };
+                        let list = if operand.copied {
+                            &mut call.copies
+                        } else {
+                            &mut call.takes
+                        };
                         list.push(self.value(&operand.place)?);
                     }
                 }
@@ -189,16 +205,23 @@ fn lay_out(program: &Program, references: &[String]) -> BTreeMap<String, Value> 
         place.0.split('.').collect()
     }
     let mut paths = BTreeSet::new();
-    for place in program.named_places().filter(|place| !references.contains(&place.0)) {
+    for place in program
+        .named_places()
+        .filter(|place| !references.contains(&place.0))
+    {
         let path = path(place);
         paths.extend((1..=path.len()).map(|length| path[..length].to_vec()));
     }
-    let within = |inner: &[&str], outer: &[&str]| inner.len() > outer.len() && inner.starts_with(outer);
+    let within =
+        |inner: &[&str], outer: &[&str]| inner.len() > outer.len() && inner.starts_with(outer);
     let is_leaf = |path: &&Vec<&str>| !paths.iter().any(|other| within(other, path));
     let leaves: Vec<_> = paths.iter().filter(is_leaf).collect();
     assert!(leaves.len() <= Cells::BITS as usize, "too many leaves");
     let cells = |path: &[&str]| -> Cells {
-        let own = leaves.iter().enumerate().filter(|(_, leaf)| leaf.starts_with(path));
+        let own = leaves
+            .iter()
+            .enumerate()
+            .filter(|(_, leaf)| leaf.starts_with(path));
         own.map(|(bit, _)| 1 << bit).sum()
     };
     let declared = |header| program.declared(header).map(path);

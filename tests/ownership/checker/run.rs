@@ -5,12 +5,17 @@ use super::machine::{Call, Cells, Machine, Source, Step, Value};
 /// Runs the copies and destroys as they stand. Returns the full cells before each step that is
 /// reached.
 pub fn as_written(machine: &Machine) -> Result<Vec<Option<Cells>>, String> {
-    let states = explore(machine, |at, state| state.step(machine, &machine.nodes[at].step))?;
+    let states = explore(machine, |at, state| {
+        state.step(machine, &machine.nodes[at].step)
+    })?;
     let mut held = Vec::new();
     for (node, states) in machine.nodes.iter().zip(&states) {
         if let Some(other) = states.iter().find(|state| state.full != states[0].full) {
             let names = machine.names(other.full ^ states[0].full);
-            return Err(format!("{names} would need a run-time flag at {}", node.label));
+            return Err(format!(
+                "{names} would need a run-time flag at {}",
+                node.label
+            ));
         }
         held.push(states.first().map(|state| state.full));
     }
@@ -69,7 +74,10 @@ fn explore(
     step: impl Fn(usize, &mut State) -> Result<(), String>,
 ) -> Result<Vec<Vec<State>>, String> {
     let mut seen = vec![Vec::new(); machine.nodes.len()];
-    let entry = State { full: machine.parameters, referents: vec![None; machine.references.len()] };
+    let entry = State {
+        full: machine.parameters,
+        referents: vec![None; machine.references.len()],
+    };
     let mut pending = vec![(0, entry)];
     while let Some((at, mut state)) = pending.pop() {
         if seen[at].contains(&state) {

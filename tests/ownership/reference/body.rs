@@ -29,7 +29,10 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     fn new(name: String, effects: &'a [Effect], references: &BTreeSet<&Place>) -> Self {
-        let mut node = Node { name, ..Node::default() };
+        let mut node = Node {
+            name,
+            ..Node::default()
+        };
         let mut read = Vec::new();
         let mut operands = 0;
         for effect in effects {
@@ -50,7 +53,9 @@ impl<'a> Node<'a> {
                 Effect::Destroy(_) => panic!("the reference does not read annotated programs"),
             }
         }
-        (node.reads, node.uses) = read.into_iter().partition(|place| references.contains(place));
+        (node.reads, node.uses) = read
+            .into_iter()
+            .partition(|place| references.contains(place));
         node
     }
 
@@ -102,7 +107,10 @@ impl<'a> Body<'a> {
             .collect();
 
         let first_node = |name: &String| {
-            let before = program.blocks.iter().take_while(|block| block.name != *name);
+            let before = program
+                .blocks
+                .iter()
+                .take_while(|block| block.name != *name);
             before.map(|block| block.last() + 1).sum::<usize>()
         };
         let mut nodes = Vec::new();
@@ -119,7 +127,12 @@ impl<'a> Body<'a> {
                 nodes.push(node);
             }
         }
-        Body { program, nodes, references, leaves }
+        Body {
+            program,
+            nodes,
+            references,
+            leaves,
+        }
     }
 
     pub fn leaves_of(&self, place: &Place) -> impl Iterator<Item = &Place> {
@@ -127,16 +140,22 @@ impl<'a> Body<'a> {
     }
 
     pub fn lies_in(&self, header: Header, place: &Place) -> bool {
-        self.program.declared(header).any(|outer| outer.contains(place))
+        self.program
+            .declared(header)
+            .any(|outer| outer.contains(place))
     }
 
     pub fn is_parameter(&self, place: &Place) -> bool {
         let headers = [Header::Owned, Header::Borrowed, Header::Inout];
-        headers.into_iter().any(|header| self.lies_in(header, place))
+        headers
+            .into_iter()
+            .any(|header| self.lies_in(header, place))
     }
 
     pub fn is_move_only(&self, place: &Place) -> bool {
-        self.program.declared(Header::MoveOnly).any(|inner| place.contains(inner))
+        self.program
+            .declared(Header::MoveOnly)
+            .any(|inner| place.contains(inner))
     }
 
     /// The outermost `has_deinit` place that strictly contains `place`.

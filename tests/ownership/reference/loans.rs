@@ -15,7 +15,10 @@ pub struct Loans<'a> {
 
 impl<'a> Loans<'a> {
     pub fn new(body: &Body<'a>) -> Self {
-        let mut loans = Loans { live: vec![Vec::new(); body.nodes.len()], errors: BTreeSet::new() };
+        let mut loans = Loans {
+            live: vec![Vec::new(); body.nodes.len()],
+            errors: BTreeSet::new(),
+        };
         for at in body.walk(&[0], |_| true) {
             for &(reference, target) in &body.nodes[at].borrows {
                 if !body.references.contains(target) {
@@ -26,7 +29,13 @@ impl<'a> Loans<'a> {
         loans
     }
 
-    fn follow(&mut self, body: &Body<'a>, issued_at: usize, reference: &'a Place, place: &'a Place) {
+    fn follow(
+        &mut self,
+        body: &Body<'a>,
+        issued_at: usize,
+        reference: &'a Place,
+        place: &'a Place,
+    ) {
         let loan = format!("{reference}@{}", body.nodes[issued_at].name);
         // A pair is a statement and a reference that holds the loan just after it.
         let (mut seen, mut pending) = (BTreeSet::new(), vec![(issued_at, reference)]);
@@ -56,5 +65,7 @@ impl<'a> Loans<'a> {
 /// Whether some path from the Start of `from` reads `reference` before setting it.
 fn is_live(body: &Body, from: usize, reference: &Place) -> bool {
     let reached = body.walk(&[from], |at| !body.nodes[at].sets(reference));
-    reached.iter().any(|&at| body.nodes[at].reads.contains(&reference))
+    reached
+        .iter()
+        .any(|&at| body.nodes[at].reads.contains(&reference))
 }

@@ -25,7 +25,10 @@ fn temporary() -> tempfile::Builder<'static, 'static> {
 }
 
 fn parent_of(path: &Path) -> Result<&Path> {
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let parent = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     fs::create_dir_all(parent).map_err(|error| Error::io(parent, &error))?;
     Ok(parent)
 }
@@ -36,8 +39,12 @@ fn replace(
     pieces: impl IntoIterator<Item = impl AsRef<[u8]>>,
 ) -> std::io::Result<()> {
     let mut file = temporary().make_in(directory, |path| fs::File::create_new(path))?;
-    pieces.into_iter().try_for_each(|piece| file.as_file_mut().write_all(piece.as_ref()))?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    pieces
+        .into_iter()
+        .try_for_each(|piece| file.as_file_mut().write_all(piece.as_ref()))?;
+    file.persist(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 /// Replaces the file at `path` with these pieces, or creates it and its directory.
@@ -53,7 +60,11 @@ pub fn write_files(directory: &Path, files: impl Iterator<Item = (String, Vec<u8
     let staging = if directory.exists() {
         None
     } else {
-        Some(temporary().tempdir_in(parent_of(directory)?).map_err(failed)?)
+        Some(
+            temporary()
+                .tempdir_in(parent_of(directory)?)
+                .map_err(failed)?,
+        )
     };
     let target = staging.as_ref().map_or(directory, |staging| staging.path());
     for (name, contents) in files {
