@@ -25,6 +25,7 @@ pub use analysis::{Analysis, Loader, Rows, RuleSet, compiler, run_batch};
 pub use datalog::Severity;
 pub use engine::Budget;
 pub use facts::{Column, Facts, Kind, Signature};
+pub use files::{paths::real_path, protected::Protected, shutdown::Shutdown, write::write_file};
 pub use front::Body;
 pub use front::discover::{Input, InputKind};
 #[doc(hidden)]
@@ -37,10 +38,7 @@ pub use report::{
 pub use text::{Error, Location, Problem, Result};
 // What the binary shares with the library. It is no part of the interface.
 #[doc(hidden)]
-pub use {
-    files::write::{between_writes, write_file},
-    text::{counted, printable},
-};
+pub use text::{counted, printable};
 
 /// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.
 pub type ParseError = Error;

@@ -116,6 +116,7 @@ impl Console {
 
 /// From now on, Ctrl-C and a plain `kill` let the files that are being written be finished first.
 pub fn finish_writes_on_signals() -> ownlog::Result<()> {
-    let handled = ctrlc::set_handler(|| ownlog::between_writes(|| std::process::exit(INTERRUPTED)));
+    let shutdown = ownlog::Shutdown::arm();
+    let handled = ctrlc::set_handler(move || shutdown.run(|| std::process::exit(INTERRUPTED)));
     handled.map_err(|error| Error::new(format!("cannot handle signals: {error}")))
 }

@@ -1,85 +1,165 @@
-//! Writes files so that each is whole or absent, however the process ends.
+//! Writes a file so that it is whole or as it was, however the process ends.
 
-use std::fs;
-use std::io::Write;
-use std::path::Path;
-use std::sync::{PoisonError, RwLock};
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
+use tempfile::TempPath;
+
+use super::paths::{chain_of_links, end_of_links, parent_of};
+use super::shutdown::writing;
 use crate::text::{Error, Result};
 
-/// Held for reading while temporary files exist.
-static WRITING: RwLock<()> = RwLock::new(());
+/// Replaces the file at `path` with these pieces, or creates it and its directory.
+///
+/// A link is followed and stays a link. A file keeps its mode, and a read-only one is refused. A pipe
+/// or a device, such as `/dev/stdout`, is written in place.
+pub fn write_file(path: &Path, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+    create_parent(path)?;
+    let written = match Destination::of(path) {
+        // A pipe may wait for its reader for ever, so a shutdown must not wait for the pipe.
+        Ok(Destination::Stream(stream)) => stream.write(pieces),
+        Ok(Destination::File(file)) => {
+            let _writing = writing();
+            file.stage(pieces).and_then(Staged::commit)
+        }
+        Err(error) => Err(error),
+    };
+    written.map_err(|error| Error::io(path, &error))
+}
 
-/// Waits for the writes in progress, and lets no other start while `then` runs. A process that exits
-/// in `then` leaves no temporary file.
-pub fn between_writes(then: impl FnOnce()) {
-    let _paused = WRITING.write().unwrap_or_else(PoisonError::into_inner);
-    then();
+pub(super) fn create_parent(path: &Path) -> Result<&Path> {
+    let parent = parent_of(path);
+    fs::create_dir_all(parent).map_err(|error| Error::io(parent, &error))?;
+    Ok(parent)
 }
 
 /// The leading dot hides a temporary file from every reader.
-fn temporary() -> tempfile::Builder<'static, 'static> {
+pub(super) fn temporary() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".ownlog-");
     builder
 }
 
-fn parent_of(path: &Path) -> Result<&Path> {
-    let parent = path
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    fs::create_dir_all(parent).map_err(|error| Error::io(parent, &error))?;
-    Ok(parent)
+/// What a path leads to, for a writer.
+pub(super) enum Destination {
+    File(RegularFile),
+    Stream(Stream),
 }
 
-fn replace(
-    directory: &Path,
-    path: &Path,
-    pieces: impl IntoIterator<Item = impl AsRef<[u8]>>,
-) -> std::io::Result<()> {
-    let mut file = temporary().make_in(directory, |path| fs::File::create_new(path))?;
-    pieces
-        .into_iter()
-        .try_for_each(|piece| file.as_file_mut().write_all(piece.as_ref()))?;
-    file.persist(path)
-        .map(drop)
-        .map_err(|failure| failure.error)
-}
-
-/// Replaces the file at `path` with these pieces, or creates it and its directory.
-pub fn write_file(path: &Path, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
-    let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
-    replace(parent_of(path)?, path, pieces).map_err(|error| Error::io(path, &error))
-}
-
-/// Writes files into `directory`. If that is new, it appears with all of them at once.
-pub fn write_files(directory: &Path, files: impl Iterator<Item = (String, Vec<u8>)>) -> Result<()> {
-    let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
-    let failed = |error: std::io::Error| Error::io(directory, &error);
-    let staging = if directory.exists() {
-        None
-    } else {
-        Some(
-            temporary()
-                .tempdir_in(parent_of(directory)?)
-                .map_err(failed)?,
-        )
-    };
-    let target = staging.as_ref().map_or(directory, |staging| staging.path());
-    for (name, contents) in files {
-        let path = target.join(&name);
-        let is_whole_at_once = contents.is_empty() && staging.is_some();
-        let written = if is_whole_at_once {
-            fs::File::create(path).map(drop)
-        } else {
-            replace(target, &path, [contents])
+impl Destination {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        if let Some(stream) = Stream::of_descriptor(path)? {
+            return Ok(Self::Stream(stream));
+        }
+        let old = match path.metadata() {
+            Ok(old) if old.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            Ok(old) if !old.is_file() => return Ok(Self::Stream(Stream::Other(path.to_owned()))),
+            Ok(old) if old.permissions().readonly() => return Err(read_only()),
+            Ok(old) => Some(old),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
         };
-        written.map_err(|error| Error::io(&directory.join(name), &error))?;
+        let path = end_of_links(path)?;
+        Ok(Self::File(RegularFile { path, old }))
     }
-    if let Some(mut staging) = staging {
-        fs::rename(staging.path(), directory).map_err(failed)?;
-        staging.disable_cleanup(true);
-    }
-    Ok(())
 }
+
+/// A rename or a removal asks only the directory for permission, so the file must be asked apart.
+pub(super) fn read_only() -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, "this file is read-only")
+}
+
+/// What cannot be replaced, only written to.
+pub(super) enum Stream {
+    Stdout,
+    Stderr,
+    Other(PathBuf),
+}
+
+impl Stream {
+    /// `/dev/stdout` and its like may lead to a regular file, which the process must go on writing to.
+    fn of_descriptor(path: &Path) -> io::Result<Option<Self>> {
+        for link in chain_of_links(path)? {
+            let name = link.file_name().and_then(|name| name.to_str());
+            let Some(Ok(number)) = name.map(str::parse::<u32>) else {
+                continue;
+            };
+            let Ok(descriptors) = Path::new("/dev/fd").canonicalize() else {
+                continue;
+            };
+            if parent_of(&link).canonicalize()? == descriptors {
+                return Ok(Some(match number {
+                    1 => Self::Stdout,
+                    2 => Self::Stderr,
+                    _ => Self::Other(link),
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn write(&self, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
+        match self {
+            Self::Stdout => write_pieces(io::stdout(), pieces),
+            Self::Stderr => write_pieces(io::stderr(), pieces),
+            Self::Other(path) => write_pieces(File::options().append(true).open(path)?, pieces),
+        }
+    }
+}
+
+/// A regular file, or the place for a new one. Its path is no link.
+pub(super) struct RegularFile {
+    path: PathBuf,
+    old: Option<Metadata>,
+}
+
+impl RegularFile {
+    /// Writes the new contents beside the file, which stays as it is.
+    pub fn stage(self, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<Staged> {
+        let file = temporary().make_in(parent_of(&self.path), |path| File::create_new(path))?;
+        if let Some(old) = &self.old {
+            keep_owner(file.as_file(), old);
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        write_pieces(file.as_file(), pieces)?;
+        Ok(Staged {
+            temporary: file.into_temp_path(),
+            path: self.path,
+        })
+    }
+}
+
+/// The whole new contents of a file, under a hidden name. They go when this is dropped.
+pub(super) struct Staged {
+    temporary: TempPath,
+    pub path: PathBuf,
+}
+
+impl Staged {
+    pub fn commit(self) -> io::Result<()> {
+        Ok(self.temporary.persist(&self.path)?)
+    }
+}
+
+fn write_pieces(
+    mut out: impl Write,
+    pieces: impl IntoIterator<Item = impl AsRef<[u8]>>,
+) -> io::Result<()> {
+    for piece in pieces {
+        out.write_all(piece.as_ref())?;
+    }
+    out.flush()
+}
+
+/// Only root may give a file away, and only a member may give it to a group. Others keep it.
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    let _ = fchown(file, None, Some(old.gid()));
+    let _ = fchown(file, Some(old.uid()), None);
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &Metadata) {}

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Analysis;
 use crate::datalog::RelationId;
 use crate::facts::{Table, Value};
-use crate::files::write::write_files;
+use crate::files::directory::write_files;
 use crate::front::directory::{RowReader, header_row_in};
 use crate::text::{Error, Location, Result};
 

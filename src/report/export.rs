@@ -5,7 +5,7 @@ use std::path::Path;
 use super::expected::fact_files;
 use crate::analysis::Rows;
 use crate::facts::Facts;
-use crate::files::write::write_files;
+use crate::files::directory::write_files;
 use crate::front::Body;
 use crate::front::directory::{RUSTC_RELATIONS, source_file};
 use crate::text::{Error, Result};

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use itertools::Itertools;
-use tempfile::TempDir;
 
 use super::outcome::Outcome;
 use super::sources::Files;
+use crate::files::scratch::Scratch;
+use crate::files::shutdown::output_of;
 use crate::text::{Error, Result};
 
 /// What the compiler wrote. The files go when this does.
@@ -19,7 +20,7 @@ pub struct Compiled {
     pub(super) files: Files,
     /// They go with the first body.
     pub(super) warnings: Vec<Error>,
-    pub(super) scratch: TempDir,
+    pub(super) scratch: Scratch,
 }
 
 /// The files of one body.
@@ -41,7 +42,7 @@ pub(super) fn tool(variable: &str, name: &str) -> Command {
 }
 
 pub(super) fn run(command: &mut Command, input: &Path) -> Result<Output> {
-    command.output().map_err(|error| {
+    output_of(command).map_err(|error| {
         let error = Error::new(format!(
             "cannot run `{}`: {error}",
             command.get_program().display()
@@ -70,7 +71,7 @@ pub(super) fn dump_flags(directory: &Path) -> [OsString; 6] {
 }
 
 impl Compiled {
-    pub(super) fn new(files: Files, scratch: TempDir) -> Self {
+    pub(super) fn new(files: Files, scratch: Scratch) -> Self {
         Self {
             dumps: Vec::new(),
             failures: Vec::new(),
@@ -121,19 +122,12 @@ impl Compiled {
     }
 }
 
-pub(super) fn scratch() -> Result<TempDir> {
-    tempfile::Builder::new()
-        .prefix("ownlog-")
-        .tempdir()
-        .map_err(|error| Error::io(&std::env::temp_dir(), &error))
-}
-
 /// Compiles one file as a library crate.
 pub fn compile_file(path: &Path, edition: &str) -> Result<Compiled> {
     const CRATE: &str = "checked";
     let mut compiled = Compiled::new(
         Files::new(PathBuf::new(), PathBuf::new(), path.parent()),
-        scratch()?,
+        Scratch::new()?,
     );
     let directory = compiled.scratch.path().to_owned();
     let mut rustc = tool("RUSTC", "rustc");

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::compile::{Compiled, dump_flags, run, scratch, tool};
+use super::compile::{Compiled, dump_flags, run, tool};
 use super::outcome::{Diagnostic, Outcome, quoted};
 use super::sources::Files;
+use crate::files::scratch::Scratch;
 use crate::text::{Error, Result};
 
 /// A line of cargo's, which wraps one of rustc's.
@@ -75,7 +76,7 @@ pub fn compile_package(input: &Path) -> Result<Compiled> {
         };
     let mut compiled = Compiled::new(
         Files::new(root.clone(), shown_root.to_owned(), Some(&root)),
-        scratch()?,
+        Scratch::new()?,
     );
 
     // Cargo gets a copy of the lock file, since it would otherwise create or update the user's.

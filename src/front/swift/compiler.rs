@@ -6,6 +6,8 @@ use std::process::{Command, Output, Stdio};
 use itertools::Itertools;
 
 use super::split::DUMP_HEADING;
+use crate::files::scratch::Scratch;
+use crate::files::shutdown::output_of;
 use crate::text::{Error, Problem, Result, Source};
 
 /// The name of the copy that is compiled.
@@ -46,7 +48,7 @@ struct Compiler<'a> {
 pub fn compile(path: &Path, source: &Source) -> Result<Compiled> {
     let failed =
         |error| Error::new(format!("cannot write to a scratch directory: {error}")).in_file(path);
-    let scratch = tempfile::tempdir().map_err(failed)?;
+    let scratch = Scratch::new()?;
     std::fs::write(scratch.path().join(FILE_NAME), source.text()).map_err(failed)?;
     let mut compiler = Compiler {
         path,
@@ -129,6 +131,8 @@ impl Compiler<'_> {
     fn run(&self, mode: &str, llvm_options: &[&str]) -> Result<Output> {
         let mut command = Command::new("swiftc");
         command.current_dir(self.scratch).stdin(Stdio::null());
+        // If swiftc is killed, its own temporary files go with the scratch directory.
+        command.env("TMPDIR", self.scratch);
         // This style prints each diagnostic at once, so their place in the dump tells which pass found them.
         command.args([
             mode,
@@ -154,7 +158,7 @@ impl Compiler<'_> {
         command
             .args(std::env::var(FLAGS).unwrap_or_default().split_whitespace())
             .arg(FILE_NAME);
-        command.output().map_err(|error| {
+        output_of(&mut command).map_err(|error| {
             Error::new(format!("cannot run `swiftc`: {error}"))
                 .in_file(self.path)
                 .help(
