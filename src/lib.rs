@@ -10,8 +10,6 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
-mod datalog;
-mod engine;
 mod facts;
 mod files;
 mod front;
@@ -19,7 +17,10 @@ pub mod ir;
 mod lab;
 mod limits;
 mod report;
-mod text;
+mod rules;
+
+use ownlog_datalog::{engine, language as datalog};
+use ownlog_text as text;
 
 pub use analysis::{Analysis, Loader, Rows, RuleSet, compiler, run_batch};
 pub use datalog::Severity;

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 use super::RuleSet;
 use crate::datalog::RelationId;
 use crate::engine::Evaluation;
-use crate::facts::{Facts, Value};
+use crate::facts::{Database, Value};
 pub use crate::front::ownership::{Effect, Property};
 use crate::front::ownership::{Lowering, Tables};
 use crate::text::{Error, Result};
@@ -46,7 +46,7 @@ pub struct Analyser {
     rules: RuleSet,
     tables: Tables,
     results: [RelationId; RESULTS.len()],
-    spare: Option<Facts>,
+    spare: Option<Database>,
     ids: Ids,
 }
 
@@ -105,9 +105,12 @@ impl Analyser {
         ownership
     }
 
-    fn lower(&mut self, body: &Body) -> Result<Facts> {
+    fn lower(&mut self, body: &Body) -> Result<Database> {
         let (ids, tables) = (&mut self.ids, self.tables);
-        let mut facts = self.spare.take().unwrap_or_else(|| self.rules.facts());
+        let mut facts = self
+            .spare
+            .take()
+            .unwrap_or_else(|| self.rules.facts().database);
         facts.clear();
         ids.clear();
         for block in &body.blocks {
@@ -180,7 +183,7 @@ impl Analyser {
                     .statements
                     .get(index)
                     .map_or(&[][..], |range| &effects[range.clone()]);
-                let new_loan = |facts: &mut Facts, reference: Value| {
+                let new_loan = |facts: &mut Database, reference: Value| {
                     let loan = facts.symbols.anonymous();
                     ids.loans.insert(loan, (start + 1, reference));
                     loan

@@ -10,7 +10,7 @@ use super::RuleSet;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::ownership::Tables;
 use crate::front::{Body, directory, own, rust, swift};
-use crate::text::{Error, Result, Source};
+use crate::text::{Error, Result};
 
 /// For telling a result of the built-in rules from a misspelt input. Few runs get as far as needing it.
 static DEFAULT_RULES: LazyLock<Option<RuleSet>> =
@@ -35,7 +35,7 @@ impl<'r> Loader<'r> {
         Self {
             rules,
             tables: Tables::of(&rules.schema),
-            needed: vec![true; rules.schema.len()],
+            needed: vec![true; rules.schema.table_count()],
             assume_copyable: false,
             edition: "2021".to_owned(),
             packages: false,
@@ -83,7 +83,9 @@ impl<'r> Loader<'r> {
         let work = |body: Result<Body>, count: usize| {
             let mut body = body?;
             if self.assume_copyable {
-                body.facts.push(schema.builtin("assume_copyable"), &[]);
+                body.facts
+                    .database
+                    .add(crate::facts::schema::AssumeCopyable {});
             }
             if input
                 .only
@@ -103,9 +105,9 @@ impl<'r> Loader<'r> {
                     rust::compile_package(&input.path)
                 }?;
                 // Matching the MIR with the facts needs them all.
-                let all = vec![true; schema.len()];
+                let all = vec![true; schema.table_count()];
                 let lower = |dump: &rust::Dump| {
-                    compiled.body(dump, self.read_directory(&dump.facts, &all)?.facts)
+                    compiled.body(dump, self.read_directory(&dump.facts, &all)?.facts.database)
                 };
                 let mut results: Vec<Result<_>> = compiled
                     .dumps
@@ -118,7 +120,7 @@ impl<'r> Loader<'r> {
             InputKind::Sil => swift::each_sil_body(&input.path, schema, work)?,
             InputKind::Swift => swift::each_swift_body(&input.path, schema, work)?,
             InputKind::Program => {
-                let source = Source::read(&input.path)?;
+                let source = crate::files::read::read_source(&input.path)?;
                 let bodies = own::bodies(&source)?;
                 let count = bodies.len();
                 let lower = |body: crate::ir::Body| own::lower(&source, &body, schema);

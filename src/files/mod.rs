@@ -1,8 +1,9 @@
-//! All that ownlog does to the file system beyond reading it.
+//! Reading and writing files.
 
 pub mod directory;
 pub mod paths;
 pub mod protected;
+pub mod read;
 pub mod scratch;
 pub mod shutdown;
 pub mod write;

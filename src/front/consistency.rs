@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ownership::Tables;
-use crate::facts::{Facts, TableId, Value};
+use crate::facts::{Database, TableId, Value};
 use crate::limits;
 
 /// A row that cannot be right.
@@ -13,18 +13,18 @@ pub struct Fault {
     pub cause: String,
 }
 
-pub fn check(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
+pub fn check(facts: &Database, tables: &Tables) -> Result<(), Fault> {
     check_fields(facts, tables)?;
     check_ownership(facts, tables)
 }
 
-fn column(facts: &Facts, table: TableId, column: usize) -> FxHashSet<Value> {
+fn column(facts: &Database, table: TableId, column: usize) -> FxHashSet<Value> {
     facts.table(table).rows().map(|row| row[column]).collect()
 }
 
 /// Fails at the first row of `table` for which `cause` finds one.
 fn each_row(
-    facts: &Facts,
+    facts: &Database,
     table: TableId,
     mut cause: impl FnMut(&[Value]) -> Option<String>,
 ) -> Result<(), Fault> {
@@ -43,7 +43,7 @@ fn each_row(
 }
 
 /// There must be an edge, and where the names of points show a direction, it must be forwards.
-pub fn check_edges(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
+pub fn check_edges(facts: &Database, tables: &Tables) -> Result<(), Fault> {
     let edges = facts.table(tables.cfg_edge);
     let fault = |cause: String| {
         Err(Fault {
@@ -84,7 +84,7 @@ pub fn check_edges(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
 }
 
 /// `child_path` must be a forest.
-pub fn check_fields(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
+pub fn check_fields(facts: &Database, tables: &Tables) -> Result<(), Fault> {
     if facts.table(tables.child_path).is_empty() {
         return Ok(());
     }
@@ -143,7 +143,7 @@ pub fn check_fields(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
     })
 }
 
-fn check_ownership(facts: &Facts, tables: &Tables) -> Result<(), Fault> {
+fn check_ownership(facts: &Database, tables: &Tables) -> Result<(), Fault> {
     let effects = [
         tables.def_at,
         tables.use_at,

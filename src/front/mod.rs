@@ -12,7 +12,8 @@ pub mod swift;
 
 use source_map::SourceMap;
 
-use crate::facts::Facts;
+use crate::facts::schema::{FromRustc, HasMir, UniversalRegion};
+use crate::facts::{Database, Facts};
 use crate::text::Problem;
 
 /// One function, ready to be analysed.
@@ -28,6 +29,19 @@ pub struct Body {
 }
 
 impl Body {
+    /// A body of which only the facts are known.
+    pub(crate) fn unnamed(mut database: Database) -> Self {
+        if !database.has::<FromRustc>() && has_origins_of_rustc(&database) {
+            database.add(FromRustc {});
+        }
+        Self {
+            name: None,
+            facts: Facts { database },
+            map: SourceMap::default(),
+            warnings: Vec::new(),
+        }
+    }
+
     /// Whether `name` is its name, or what the source calls it, with or without Swift's argument labels.
     pub fn is_called(&self, name: &str) -> bool {
         let title = self.map.title.as_deref();
@@ -42,11 +56,15 @@ impl Body {
 
 impl From<Facts> for Body {
     fn from(facts: Facts) -> Self {
-        Self {
-            name: None,
-            facts,
-            map: SourceMap::default(),
-            warnings: Vec::new(),
-        }
+        Self::unnamed(facts.database)
     }
+}
+
+/// What rustc calls `'static`, which is a universal region of each of its bodies.
+pub(crate) const RUSTC_STATIC: &str = "'?0";
+
+/// rustc's files do not say who wrote them. Facts that have been through the MIR need not.
+fn has_origins_of_rustc(facts: &Database) -> bool {
+    let is_static = |UniversalRegion { origin }| facts.symbols.name(origin.0) == RUSTC_STATIC;
+    !facts.has::<HasMir>() && facts.rows().any(is_static)
 }

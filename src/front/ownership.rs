@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use crate::facts::{Facts, Schema, TableId, Value};
+use crate::facts::{Database, Schema, TableId, Value};
 use crate::limits;
 
 /// What a statement does to a place.
@@ -90,7 +90,7 @@ macro_rules! tables {
 
         impl Tables {
             pub fn of(schema: &Schema) -> Self {
-                Self { $($name: schema.builtin(stringify!($name))),* }
+                Self { $($name: schema.find(stringify!($name)).unwrap()),* }
             }
         }
     };
@@ -125,7 +125,7 @@ struct Reference {
 /// Facts while a body is being lowered. References must be declared first, then fields and
 /// properties, and then the statements.
 pub struct Lowering {
-    pub facts: Facts,
+    pub facts: Database,
     pub tables: Tables,
     places: Vec<PlaceInfo>,
     entry: Value,
@@ -133,7 +133,7 @@ pub struct Lowering {
 }
 
 impl Lowering {
-    pub fn new(mut facts: Facts, tables: Tables, entry: Value) -> Self {
+    pub fn new(mut facts: Database, tables: Tables, entry: Value) -> Self {
         facts.push(tables.entry, &[entry]);
         Self {
             facts,
@@ -248,7 +248,7 @@ impl Lowering {
         &mut self,
         [start, mid]: [Value; 2],
         effects: &[Effect<Value>],
-        mut new_loan: impl FnMut(&mut Facts, Value) -> Value,
+        mut new_loan: impl FnMut(&mut Database, Value) -> Value,
     ) -> Result<(), (usize, Misuse)> {
         self.check(mid, effects)?;
         let tables = self.tables;
@@ -368,7 +368,7 @@ impl Lowering {
         Some(carrier)
     }
 
-    pub fn finish(mut self) -> Facts {
+    pub fn finish(mut self) -> Database {
         // Only the uses that loans imply can fall on a Start.
         if !self.facts.table(self.tables.loan_of).is_empty() {
             self.starts

@@ -77,7 +77,7 @@ impl Printer<'_, '_> {
     }
 
     fn is_on_graph(&self, column: &Column) -> bool {
-        column.is_point() || numbering(self.program, column).is_some()
+        crate::facts::schema::is_point(column) || numbering(self.program, column).is_some()
     }
 
     /// A position is shown as its point, and a place by its name in the source as well.

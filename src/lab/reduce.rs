@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Analysis;
 use crate::datalog::Severity;
-use crate::facts::{Facts, Table, TableId, Value};
+use crate::facts::{Database, Facts, Table, TableId, Value};
 use crate::front::consistency;
 use crate::front::ownership::Tables;
 use crate::text::Result;
@@ -15,6 +15,7 @@ use crate::text::Result;
 /// The smallest facts found of which `holds` is still true: no row can be removed from them, and no
 /// point bypassed. They are a valid fact directory. `holds` should be true of `facts` itself.
 pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
+    let facts = facts.database;
     let tables = Tables::of(&facts.schema);
     let mut reducer = Reducer {
         best: facts,
@@ -36,7 +37,9 @@ pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
         reducer.bypass_points();
         reducer.remove_rows(tables.cfg_edge);
     }
-    reducer.best
+    Facts {
+        database: reducer.best,
+    }
 }
 
 impl Analysis<'_> {
@@ -53,7 +56,7 @@ impl Analysis<'_> {
 }
 
 struct Reducer<F> {
-    best: Facts,
+    best: Database,
     tables: Tables,
     holds: F,
 }
@@ -162,7 +165,9 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
         };
         let is_kept = has_all_points
             && consistency::check(facts, &self.tables).is_ok()
-            && (self.holds)(facts.clone());
+            && (self.holds)(Facts {
+                database: facts.clone(),
+            });
         if !is_kept {
             self.best.tables[id.0] = old;
         }
@@ -170,12 +175,12 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
     }
 }
 
-fn points(facts: &Facts, id: TableId) -> impl Iterator<Item = Value> {
+fn points(facts: &Database, id: TableId) -> impl Iterator<Item = Value> {
     let cells = facts
         .table(id)
         .rows()
         .flat_map(move |row| row.iter().zip(&facts.schema[id].columns));
     cells
-        .filter(|(_, column)| column.is_point())
+        .filter(|(_, column)| crate::facts::schema::is_point(column))
         .map(|(&point, _)| point)
 }

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use crate::analysis::{Analysis, Loader, Rows, RuleSet};
 use crate::datalog::{File, Relation};
-use crate::facts::{Facts, Schema};
+use crate::facts::Facts;
 use crate::files::write::write_file;
 use crate::front::directory::souffle::{self, Format};
 use crate::front::discover::{Input, InputKind};
-use crate::text::{Error, Result, Source};
+use crate::text::{Error, Result};
 
 /// An output is formatted in pieces of this many rows, this many at a time, on all cores.
 const PIECE_ROWS: usize = 1 << 13;
@@ -43,14 +43,14 @@ impl Datalog {
     /// Reads and checks a program.
     pub fn load(path: &Path) -> Result<Self> {
         Ok(Self {
-            rules: RuleSet::compile(Source::read(path)?, Schema::default())?,
+            rules: RuleSet::standalone(path)?,
         })
     }
 
     /// Reads the inputs that some output depends on. For a program that declares the whole schema of
     /// the built-in rules, `directory` is a fact directory like any other.
     pub fn read(&self, directory: &Path) -> Result<Facts> {
-        if self.rules.has_builtin_schema() {
+        if self.rules.declares_schema() {
             let input = Input::new(directory.to_owned(), InputKind::Facts, 0);
             return Ok(Loader::new(&self.rules).bodies(&input)?.remove(0).facts);
         }
@@ -67,8 +67,8 @@ impl Datalog {
                     &path,
                     format_of(file),
                     &relation.signature,
-                    &mut facts.symbols,
-                    &mut facts.tables[table.0],
+                    &mut facts.database.symbols,
+                    &mut facts.database.tables[table.0],
                 )?;
             }
         }

@@ -75,7 +75,7 @@ impl Analysis<'_> {
             .signature
             .columns
             .iter()
-            .position(|column| column.is_point())
+            .position(|column| crate::facts::schema::is_point(column))
             .map(|column| row[column])
     }
 
@@ -108,7 +108,7 @@ impl Analysis<'_> {
             .columns
             .iter()
             .zip(row)
-            .filter(|(column, _)| column.is_point());
+            .filter(|(column, _)| crate::facts::schema::is_point(column));
         points.find_map(|(_, &point)| self.map.point(point))
     }
 }
@@ -271,7 +271,7 @@ impl Diagnoser<'_, '_> {
         let facts = self.analysis.evaluation.facts();
         if path.len() == 1
             || facts
-                .table(facts.schema.builtin("has_mir"))
+                .table(facts.schema.find("has_mir").unwrap())
                 .rows()
                 .next()
                 .is_some()
@@ -325,7 +325,7 @@ impl Diagnoser<'_, '_> {
         let (map, facts) = (&self.analysis.map, self.analysis.evaluation.facts());
         let parents = self.parents.get_or_insert_with(|| {
             facts
-                .table(facts.schema.builtin("child_path"))
+                .table(facts.schema.find("child_path").unwrap())
                 .rows()
                 .map(|row| (row[0], row[1]))
                 .collect()

@@ -21,10 +21,11 @@ impl Facts {
         let old = fact_files(directory)?;
         let is_written = |id: usize, name: &str| {
             id < RUSTC_RELATIONS
-                || !self.tables[id].is_empty()
+                || !self.database.tables[id].is_empty()
                 || old.iter().any(|(other, _)| other == name)
         };
         let relations = self
+            .database
             .schema
             .iter()
             .filter(|(id, signature)| is_written(id.0, &signature.name));
@@ -33,7 +34,7 @@ impl Facts {
             std::fs::remove_file(&old_source).map_err(|error| Error::io(&old_source, &error))?;
         }
         let files = relations.map(|(id, signature)| {
-            Rows::borrowed(signature, self.table(id), &self.symbols).to_file()
+            Rows::borrowed(signature, self.database.table(id), &self.database.symbols).to_file()
         });
         write_files(
             directory,
@@ -46,7 +47,7 @@ impl Body {
     /// Exports the facts, and beside them the source map with the lines that it points into.
     pub fn export_with_source(&self, directory: &Path) -> Result<()> {
         let source = (!self.map.files.is_empty())
-            .then(|| source_file::to_bytes(&self.map, &self.facts.symbols));
+            .then(|| source_file::to_bytes(&self.map, &self.facts.database.symbols));
         self.facts.export_with(directory, source)
     }
 }

@@ -152,7 +152,7 @@ impl Matcher {
                     let is_backwards = *connective == Connective::Before;
                     let flow = self.flows[usize::from(is_backwards)].get_or_insert_with(|| {
                         let facts = evaluation.facts();
-                        let edges = facts.table(facts.schema.builtin("cfg_edge")).rows();
+                        let edges = facts.table(facts.schema.find("cfg_edge").unwrap()).rows();
                         Flow::new(edges.map(|edge| {
                             if is_backwards {
                                 [edge[1], edge[0]]

@@ -15,7 +15,7 @@ pub use rows::RowReader;
 use super::Body;
 use super::consistency::{self, Fault};
 use super::ownership::Tables;
-use crate::facts::{Facts, Schema, TableId, Value};
+use crate::facts::{Database, Schema, TableId, Value};
 use crate::text::{Error, Result};
 
 /// rustc writes a file for each of the first this many relations of the schema.
@@ -60,7 +60,7 @@ impl Reader<'_> {
                     .in_file(directory),
             );
         }
-        let mut facts = Facts::new(self.schema);
+        let mut facts = Database::new(self.schema);
         let (mut reader, mut doubtful) = (RowReader::default(), Vec::new());
         for (table, path) in files
             .iter()
@@ -102,14 +102,14 @@ impl Reader<'_> {
             .any(|(table, _)| self.schema[*table].name == "is_closure")
             && is_named_as_closure(directory)
         {
-            facts.push(self.schema.builtin("is_closure"), &[]);
+            facts.push(self.schema.find("is_closure").unwrap(), &[]);
         }
         let map = has_source
             .then(|| source_file::read(&directory.join(source_file::NAME), &facts.symbols))
             .transpose()?;
         Ok(Body {
             map: map.unwrap_or_default(),
-            ..facts.into()
+            ..Body::unnamed(facts)
         })
     }
 
@@ -174,7 +174,7 @@ impl Reader<'_> {
         &self,
         directory: &Path,
         files: &[(TableId, PathBuf)],
-        facts: &Facts,
+        facts: &Database,
     ) -> Result<()> {
         let has = |name: &str| facts.symbols.find(name.as_bytes()).is_some();
         let present = files
@@ -226,7 +226,7 @@ fn is_tabular(name: &str) -> bool {
     })
 }
 
-fn is_first_row_alone(facts: &Facts, table: TableId) -> bool {
+fn is_first_row_alone(facts: &Database, table: TableId) -> bool {
     let first = facts.table(table).row(0);
     let mentions = facts.schema.iter().flat_map(|(id, signature)| {
         facts

@@ -40,7 +40,7 @@ impl RowReader {
                 signature
                     .columns
                     .last()
-                    .is_some_and(|column| column.is_point())
+                    .is_some_and(|column| crate::facts::schema::is_point(column))
             })
             .unwrap_or(0);
         self.follows
@@ -141,19 +141,20 @@ impl RowReader {
         row.clear();
         for (index, (column, cell)) in signature.columns.iter().zip(cells).enumerate() {
             let value = symbols.parse(column.kind, cell);
-            let is_stray = column.is_point()
+            let is_stray = crate::facts::schema::is_point(column)
                 && self
                     .points
                     .zip(value.as_ref().ok())
                     .is_some_and(|(points, &value)| value >= points);
             if is_stray || value.is_err() {
                 let misplaced = (0..cells.len()).find(|&other| {
-                    !signature.columns[other].is_point() && is_point(symbols, &cells[other])
+                    !crate::facts::schema::is_point(&signature.columns[other])
+                        && is_point(symbols, &cells[other])
                 });
                 let home = signature
                     .columns
                     .iter()
-                    .position(|column| column.is_point())
+                    .position(|column| crate::facts::schema::is_point(column))
                     .filter(|&home| !is_point(symbols, &cells[home]));
                 if let Some((a, b)) = misplaced.zip(home) {
                     return Err(swap((a.min(b), a.max(b))));

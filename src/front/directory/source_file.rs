@@ -118,9 +118,10 @@ pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
 
 /// What is about a value that the facts no longer have is left out.
 pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
-    let stored: Stored = serde_json::from_str(Source::read(path)?.text()).map_err(|error| {
-        Error::new(format!("this is not a source map: {error}")).on_line(path, error.line())
-    })?;
+    let stored: Stored = serde_json::from_str(crate::files::read::read_source(path)?.text())
+        .map_err(|error| {
+            Error::new(format!("this is not a source map: {error}")).on_line(path, error.line())
+        })?;
     let mut map = SourceMap::default();
     for StoredFile { name, lines } in stored.files {
         let (mut text, mut reached) = (String::new(), 1);

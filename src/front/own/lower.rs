@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::polonius::Liveness;
-use crate::facts::{Column, Facts, Kind, Schema, TableId, Value};
+use crate::facts::{Column, Database, Kind, Schema, TableId, Value};
 use crate::front::ownership::{Effect, Lowering, Misuse, Property, Tables, operands};
 use crate::front::source_map::{Mention, Site, SourceMap};
 use crate::front::{Body, consistency};
@@ -39,7 +39,7 @@ pub fn statement_index(point: Value) -> usize {
 }
 
 pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Result<Body> {
-    let mut facts = Facts::new(schema);
+    let mut facts = Database::new(schema);
     let mut map = SourceMap::default();
     map.files.push(Arc::clone(source));
     let mut text = String::new();
@@ -156,9 +156,9 @@ pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Res
     }
     Ok(Body {
         name: body.name.as_ref().map(|name| name.text.clone()),
-        facts,
         map: lowerer.map,
         warnings,
+        ..Body::unnamed(facts)
     })
 }
 
@@ -293,7 +293,12 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Result<()> {
         let signature = &self.schema[table];
-        let supplied = point.and(signature.columns.iter().position(Column::is_point));
+        let supplied = point.and(
+            signature
+                .columns
+                .iter()
+                .position(crate::facts::schema::is_point),
+        );
         if point.is_some() && supplied.is_none() {
             let error = self.error(
                 span,
@@ -356,7 +361,7 @@ impl Lowerer<'_> {
         let property = PROPERTIES.iter().find(|(name, ..)| *name == word);
         if property.is_none() && !matches!(word, "fields" | "placeholders") {
             let table = if word == "known_subsets" {
-                self.schema.builtin("known_placeholder_subset")
+                self.schema.find("known_placeholder_subset").unwrap()
             } else {
                 self.table(&header.name, "header", &OTHER_HEADERS)?
             };
@@ -425,7 +430,7 @@ impl Lowerer<'_> {
             .try_for_each(|effect| self.effect(effect, mid, &mut written))?;
 
         let effects: Vec<Effect<Value>> = written.iter().map(|&(effect, ..)| effect).collect();
-        let new_loan = |facts: &mut Facts, reference: Value| {
+        let new_loan = |facts: &mut Database, reference: Value| {
             facts.symbols.intern(&format!(
                 "{}@{block}[{index}]",
                 facts.symbols.name(reference)

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::{Facts, Value};
+use crate::facts::{Database, Value};
 use crate::front::ownership::Tables;
 
 /// Pairs of an origin and a point.
@@ -16,9 +16,9 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn lower(self, facts: &mut Facts, tables: &Tables) {
+    pub fn lower(self, facts: &mut Database, tables: &Tables) {
         initialise_dropped(facts, tables);
-        let read = |facts: &mut Facts, prefix: &str, [origin, point]: [Value; 2]| {
+        let read = |facts: &mut Database, prefix: &str, [origin, point]: [Value; 2]| {
             let variable = facts
                 .symbols
                 .intern(&format!("{prefix}({})", facts.symbols.name(origin)));
@@ -56,7 +56,7 @@ impl Liveness {
 
 /// A drop counts only if its variable may have a value. So a dropped variable for which the program
 /// gives no move path gets one, assigned wherever the variable is defined.
-fn initialise_dropped(facts: &mut Facts, tables: &Tables) {
+fn initialise_dropped(facts: &mut Database, tables: &Tables) {
     let mut dropped: FxHashSet<Value> = facts
         .table(tables.var_dropped_at)
         .rows()

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mir::{Mir, Statement};
 use super::paths::MovePaths;
 use super::place::{Access, Mention, Place};
-use crate::facts::{Facts, Value};
+use crate::facts::{Database, Value};
 
 pub struct Points<'m, 't> {
     /// The Start and the Mid of each statement of each block.
@@ -17,7 +17,7 @@ pub struct Points<'m, 't> {
 }
 
 /// There are none unless the statements and the points of the facts correspond.
-pub fn points<'m, 't>(mir: &'m Mir<'t>, facts: &Facts) -> Option<Points<'m, 't>> {
+pub fn points<'m, 't>(mir: &'m Mir<'t>, facts: &Database) -> Option<Points<'m, 't>> {
     let (mut points, mut name) = (
         Points {
             blocks: Vec::new(),
@@ -38,7 +38,7 @@ pub fn points<'m, 't>(mir: &'m Mir<'t>, facts: &Facts) -> Option<Points<'m, 't>>
         }
     }
     let largest = facts
-        .table(facts.schema.builtin("cfg_edge"))
+        .table(facts.schema.find("cfg_edge").unwrap())
         .cells()
         .iter()
         .max()?;
@@ -53,8 +53,13 @@ pub fn borrowed<'m, 't>(statement: &'m Statement<'t>) -> Option<&'m Mention<'t>>
         .find(|mention| matches!(mention.access, Access::SharedBorrow | Access::MutableBorrow))
 }
 
-pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, facts: &mut Facts) {
-    let table = |name: &str| facts.table(facts.schema.builtin(name)).rows();
+pub fn add_facts(
+    mir: &Mir<'_>,
+    points: &Points<'_, '_>,
+    paths: &MovePaths<'_>,
+    facts: &mut Database,
+) {
+    let table = |name: &str| facts.table(facts.schema.find(name).unwrap()).rows();
     let mut rows: Vec<(&str, Vec<Value>)> = vec![("has_mir", Vec::new())];
 
     for row in table("path_accessed_at_base") {
@@ -177,7 +182,7 @@ pub fn add_facts(mir: &Mir<'_>, points: &Points<'_, '_>, paths: &MovePaths<'_>, 
         ("action_at", vec![point, loan, facts.symbols.intern(action)])
     }));
     rows.iter()
-        .for_each(|(relation, row)| facts.push(facts.schema.builtin(relation), row));
+        .for_each(|(relation, row)| facts.push(facts.schema.find(relation).unwrap(), row));
 }
 
 /// What a statement does to a borrowed place, in words that follow the place and "is".

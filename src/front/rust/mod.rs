@@ -15,12 +15,12 @@ pub use compile::{Compiled, Dump, compile_file};
 pub use package::compile_package;
 
 use super::Body;
-use crate::facts::Facts;
+use crate::facts::Database;
 use crate::text::{Error, Result};
 
 impl Compiled {
     /// Adds the facts and the source map that come from the MIR of `dump` to those that rustc wrote.
-    pub fn body(&self, dump: &Dump, mut facts: Facts) -> Result<Body> {
+    pub fn body(&self, dump: &Dump, mut facts: Database) -> Result<Body> {
         let failed = |cause: String| {
             Error::new(format!(
                 "cannot read the MIR that rustc wrote for `{}`: {cause}",
@@ -42,7 +42,7 @@ impl Compiled {
         let warnings = warnings.flat_map(Error::problems).cloned().collect();
         Ok(Body {
             name: Some(dump.name.clone()),
-            facts,
+            facts: crate::facts::Facts { database: facts },
             map,
             warnings,
         })

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::extra::Points;
 use super::mir::Mir;
 use super::place::{Access, Place};
-use crate::facts::{Facts, Value};
+use crate::facts::{Database, Value};
 
 pub struct MovePaths<'t> {
     parents: FxHashMap<Value, Value>,
@@ -22,8 +22,8 @@ pub struct MovePaths<'t> {
 }
 
 impl<'t> MovePaths<'t> {
-    pub fn new(mir: &Mir<'t>, points: &Points<'_, 't>, facts: &Facts) -> Self {
-        let table = |name: &str| facts.table(facts.schema.builtin(name)).rows();
+    pub fn new(mir: &Mir<'t>, points: &Points<'_, 't>, facts: &Database) -> Self {
+        let table = |name: &str| facts.table(facts.schema.find(name).unwrap()).rows();
         let mentioned: FxHashMap<Value, &'t str> = (mir
             .blocks
             .iter()

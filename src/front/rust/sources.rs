@@ -12,7 +12,7 @@ use super::names::{Names, origin_name};
 use super::paths::MovePaths;
 use super::place::{Access, Place};
 use super::spelling;
-use crate::facts::Facts;
+use crate::facts::Database;
 use crate::front::source_map::{Mention, Site, SourceMap};
 use crate::text::{Source, Span};
 
@@ -89,7 +89,7 @@ pub fn source_map<'t>(
     mir: &Mir<'t>,
     points: &Points<'_, 't>,
     paths: &MovePaths<'t>,
-    facts: &Facts,
+    facts: &Database,
 ) -> SourceMap {
     let mut mapper = Mapper {
         files,
@@ -157,7 +157,10 @@ pub fn source_map<'t>(
             );
         }
     }
-    for row in facts.table(facts.schema.builtin("loan_issued_at")).rows() {
+    for row in facts
+        .table(facts.schema.find("loan_issued_at").unwrap())
+        .rows()
+    {
         let Some((statement, mention)) = points
             .by_mid
             .get(&row[2])
@@ -175,7 +178,7 @@ pub fn source_map<'t>(
             .insert(row[1], name.unwrap_or_else(|| "a temporary".to_owned()));
     }
     for origin in facts
-        .table(facts.schema.builtin("universal_region"))
+        .table(facts.schema.find("universal_region").unwrap())
         .rows()
         .map(|row| row[0])
     {

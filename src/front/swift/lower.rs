@@ -17,7 +17,7 @@ use super::sites::Files;
 use super::syntax::{Function, InstructionId};
 use super::types;
 use super::values::Values;
-use crate::facts::{Facts, Schema, TableId, Value};
+use crate::facts::{Database, Schema, TableId, Value};
 use crate::front::ownership::Tables;
 use crate::front::source_map::{Mention, Site, SourceMap};
 use crate::text::syntax::Fault;
@@ -33,7 +33,7 @@ pub struct Context<'c, 's> {
 pub fn lower<'s>(
     function: &Function<'s>,
     context: &Context<'_, 's>,
-) -> Result<(Facts, SourceMap), Fault> {
+) -> Result<(Database, SourceMap), Fault> {
     let mut values = Values::of(function, context.declarations)?;
     let mut effects = Effects::of(function, &values, context.declarations);
     let hazards = hazards(function, &values, &effects);
@@ -52,7 +52,7 @@ pub fn lower<'s>(
         context,
         symbols: Vec::new(),
         places,
-        facts: Facts::new(context.schema),
+        facts: Database::new(context.schema),
         map: SourceMap::default(),
     };
     lowering.map.files.clone_from(&context.files.sources);
@@ -69,7 +69,7 @@ struct Lowering<'f, 's> {
     places: Places<'s>,
     /// The symbol of each place, once its root has had an effect.
     symbols: Vec<Option<Value>>,
-    facts: Facts,
+    facts: Database,
     map: SourceMap,
 }
 

@@ -44,7 +44,7 @@ pub fn each_sil_body<T: Send>(
     schema: &Arc<Schema>,
     work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
 ) -> Result<Vec<Result<T>>> {
-    let source = Source::read(path)?;
+    let source = crate::files::read::read_source(path)?;
     let module = Module::parse(&source, &[]);
     module
         .require_stage()
@@ -59,7 +59,7 @@ pub fn each_swift_body<T: Send>(
     schema: &Arc<Schema>,
     work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
 ) -> Result<Vec<Result<T>>> {
-    let swift = Source::read(path)?;
+    let swift = crate::files::read::read_source(path)?;
     let compiled = compiler::compile(path, &swift)?;
     let source = Source::new(format!("{} (as SIL)", swift.name()), compiled.sil);
     let module = Module::parse(&source, &split::outline(&compiled.silgen).declarations);
@@ -273,7 +273,7 @@ impl<'s> Module<'s> {
             Ok(Body {
                 name: Some(name),
                 map,
-                ..facts.into()
+                ..Body::unnamed(facts)
             })
         };
         (self.functions.par_iter().zip(occurrences).enumerate())

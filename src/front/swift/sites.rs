@@ -67,7 +67,7 @@ impl<'s> Files<'s> {
                 .iter()
                 .filter(|path| name.ends_with(".swift") && path.is_file()))
             .find_map(|path| {
-                Source::read(path)
+                crate::files::read::read_source(path)
                     .ok()
                     .filter(|source| source.line(lines).is_some())
             });

@@ -196,12 +196,14 @@ impl Analysis<'_> {
             FxHashMap::<Value, Vec<String>>::default(),
         );
         for (relation, verb) in EFFECTS.into_iter().filter(|_| self.map.files.is_empty()) {
-            let table = facts.schema.builtin(relation);
+            let table = facts.schema.find(relation).unwrap();
             let columns = &facts.schema[table].columns;
-            let point = columns.iter().position(|column| column.is_point());
-            let subject = columns
+            let point = columns
                 .iter()
-                .position(|column| !column.is_point() && column.type_name != "Origin");
+                .position(|column| crate::facts::schema::is_point(column));
+            let subject = columns.iter().position(|column| {
+                !crate::facts::schema::is_point(column) && column.type_name != "Origin"
+            });
             for (row, (point, subject)) in facts
                 .table(table)
                 .rows()
@@ -255,13 +257,13 @@ impl Analysis<'_> {
     ) -> Result<FxHashMap<Value, usize>> {
         let mut places: FxHashMap<Value, usize> = FxHashMap::default();
         for (name, bound) in LIVENESS {
-            let is_drawable = |&relation: &RelationId| matches!(&self.program()[relation].signature.columns[..], [thing, point] if thing.kind == Kind::Symbol && point.is_point());
+            let is_drawable = |&relation: &RelationId| matches!(&self.program()[relation].signature.columns[..], [thing, point] if thing.kind == Kind::Symbol && crate::facts::schema::is_point(point));
             let Some(relation) = self.program().find(name).filter(is_drawable) else {
                 continue;
             };
             let facts = self.evaluation.facts();
             if facts
-                .table(facts.schema.builtin(bound))
+                .table(facts.schema.find(bound).unwrap())
                 .rows()
                 .map(|row| row[0])
                 .unique()

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::engine::chains;
-use crate::facts::{Facts, Value};
+use crate::facts::{Database, Value};
 
 /// The most chains that are drawn.
 pub const NODES: usize = 40;
@@ -22,9 +22,9 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn of(facts: &Facts) -> Self {
+    pub fn of(facts: &Database) -> Self {
         let edges = facts
-            .table(facts.schema.builtin("cfg_edge"))
+            .table(facts.schema.find("cfg_edge").unwrap())
             .rows()
             .map(|edge| [edge[0], edge[1]]);
         let is_one_statement = |a: &Value, b: &Value| {

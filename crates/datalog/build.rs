@@ -1,0 +1,6 @@
+//! Generates the parser of rule files from `grammar/`.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=grammar");
+    lalrpop::Configuration::new().process_dir("grammar")
+}

@@ -1,0 +1,125 @@
+//! Strings numbered densely, in the order in which they are first seen.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::schema::Kind;
+use ownlog_text::{Error, Result};
+
+/// A cell of a row: the number of a symbol, or the bits of an `i32`.
+pub type Value = u32;
+
+/// An interner that can be emptied without giving up its memory, and can look bytes up before they
+/// are known to be UTF-8.
+#[derive(Clone, Debug, Default)]
+pub struct Symbols {
+    text: String,
+    spans: Vec<(u32, u32)>,
+    index: HashTable<Value>,
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    FxBuildHasher.hash_one(bytes)
+}
+
+impl Symbols {
+    #[inline]
+    pub fn find(&self, name: &[u8]) -> Option<Value> {
+        self.index
+            .find(hash(name), |&value| self.bytes(value) == name)
+            .copied()
+    }
+
+    #[inline]
+    pub fn intern(&mut self, name: &str) -> Value {
+        self.find(name.as_bytes()).unwrap_or_else(|| self.add(name))
+    }
+
+    /// Adds a name that is not there yet.
+    pub fn add(&mut self, name: &str) -> Value {
+        let value = self.spans.len() as Value;
+        let start = self.text.len() as u32;
+        self.text.push_str(name);
+        self.spans.push((start, self.text.len() as u32));
+        let (text, spans) = (self.text.as_bytes(), &self.spans);
+        let rehash = |&old: &Value| {
+            let (start, end) = spans[old as usize];
+            hash(&text[start as usize..end as usize])
+        };
+        // Growing hashes every name again, so it is done seldom.
+        if self.index.len() == self.index.capacity() {
+            self.index
+                .reserve((3 * self.index.len()).clamp(200, 1 << 16), rehash);
+        }
+        self.index
+            .insert_unique(hash(name.as_bytes()), value, rehash);
+        value
+    }
+
+    /// A symbol with no name, distinct from every other.
+    pub fn anonymous(&mut self) -> Value {
+        self.spans.push((0, 0));
+        self.spans.len() as Value - 1
+    }
+
+    /// The value that `text` stands for in a column of this kind.
+    pub fn parse(&mut self, kind: Kind, text: &str) -> Result<Value> {
+        match kind {
+            Kind::Symbol => Ok(self.intern(text)),
+            Kind::Number => match text.parse::<i32>() {
+                Ok(number) => Ok(number as Value),
+                Err(_) => Err(Error::new(format!(
+                    "expected a 32-bit number, found `{text}`"
+                ))),
+            },
+        }
+    }
+
+    #[inline]
+    pub fn name(&self, value: Value) -> &str {
+        let (start, end) = self.spans[value as usize];
+        &self.text[start as usize..end as usize]
+    }
+
+    #[inline]
+    pub fn bytes(&self, value: Value) -> &[u8] {
+        let (start, end) = self.spans[value as usize];
+        &self.text.as_bytes()[start as usize..end as usize]
+    }
+
+    /// The text of a value in a column of this kind.
+    pub fn show(&self, kind: Kind, value: Value) -> Cow<'_, str> {
+        match kind {
+            Kind::Symbol => Cow::Borrowed(self.name(value)),
+            Kind::Number => Cow::Owned((value as i32).to_string()),
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
+    /// Whether `holds` is true of any byte of any name.
+    pub fn any_byte(&self, holds: impl Fn(u8) -> bool) -> bool {
+        self.text.bytes().any(holds)
+    }
+
+    /// The bytes in all names.
+    pub fn size(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.spans.clear();
+        self.index.clear();
+    }
+}

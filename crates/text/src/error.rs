@@ -1,0 +1,195 @@
+//! Bad input: what is wrong, and where.
+
+use std::fmt;
+use std::path::Path;
+
+use annotate_snippets::Level;
+use itertools::Itertools;
+
+use crate::snippet::{Marker, Style, render};
+use crate::source::Location;
+use crate::words::{nearest, printable};
+
+/// The result of anything that can meet bad input.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug)]
+enum Position {
+    Nowhere,
+    File(String, Option<usize>),
+    Source(Location),
+}
+
+/// One thing that is wrong with, or doubtful in, an input.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    message: String,
+    position: Position,
+    help: Option<String>,
+    /// What another program said.
+    quotation: Option<String>,
+}
+
+impl Problem {
+    pub fn at(location: Location, message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            position: Position::Source(location),
+            help: None,
+            quotation: None,
+        }
+    }
+
+    /// The cause.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The place in a source text, if the problem has one.
+    pub fn location(&self) -> Option<&Location> {
+        match &self.position {
+            Position::Source(location) => Some(location),
+            _ => None,
+        }
+    }
+
+    /// The problem as a warning in the style of rustc, with or without colour.
+    pub fn render_warning(&self, colour: bool) -> String {
+        self.render(Level::WARNING, colour)
+    }
+
+    fn render(&self, level: Level<'_>, colour: bool) -> String {
+        let title = match &self.position {
+            Position::File(file, Some(line)) => format!("{file}:{line}: {}", self.message),
+            Position::File(file, None) => format!("{file}: {}", self.message),
+            _ => self.message.clone(),
+        };
+        let marker = self.location().map(|location| Marker {
+            location,
+            text: "",
+            primary: true,
+        });
+        let help = self.help.iter().map(|help| (Level::HELP, help.clone()));
+        let quoted = self
+            .quotation
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(|line| format!("  | {}", printable(line)).trim_end().to_owned());
+        std::iter::once(render(
+            Style {
+                level,
+                kind: None,
+                origin: None,
+                colour,
+            },
+            &title,
+            marker.as_slice(),
+            help.collect(),
+        ))
+        .chain(quoted)
+        .join("\n")
+    }
+}
+
+/// Bad input or usage. It holds one problem, or one for each syntax error of a file.
+#[derive(Clone, Debug)]
+pub struct Error {
+    problems: Vec<Problem>,
+}
+
+impl Error {
+    /// An error with no position.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            problems: vec![Problem {
+                message: message.into(),
+                position: Position::Nowhere,
+                help: None,
+                quotation: None,
+            }],
+        }
+    }
+
+    /// The failure of an operation on a file.
+    pub fn io(path: &Path, error: &std::io::Error) -> Self {
+        Self::new(error.to_string()).in_file(path)
+    }
+
+    pub fn at(location: Location, message: impl Into<String>) -> Self {
+        Self {
+            problems: vec![Problem::at(location, message)],
+        }
+    }
+
+    /// All of `errors` as one, if there are any.
+    pub fn join(errors: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let problems: Vec<Problem> = errors
+            .into_iter()
+            .flat_map(|error| error.problems)
+            .collect();
+        (!problems.is_empty()).then_some(Self { problems })
+    }
+
+    pub fn not_utf8() -> Self {
+        Self::new("the text is not valid UTF-8").help("save the file as UTF-8")
+    }
+
+    /// Blames a file as a whole.
+    pub fn in_file(mut self, path: &Path) -> Self {
+        self.problems[0].position = Position::File(path.display().to_string(), None);
+        self
+    }
+
+    pub fn on_line(mut self, path: &Path, line: usize) -> Self {
+        self.problems[0].position = Position::File(path.display().to_string(), Some(line));
+        self
+    }
+
+    /// Says which body was being analysed, unless one of its files is to blame.
+    pub fn in_body(mut self, body: &str) -> Self {
+        if !matches!(self.problems[0].position, Position::File(..)) {
+            self.problems[0].message.insert_str(0, &format!("{body}: "));
+        }
+        self
+    }
+
+    /// Adds advice.
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.problems[0].help = Some(help.into());
+        self
+    }
+
+    pub fn quote(mut self, output: String) -> Self {
+        self.problems[0].quotation = Some(output);
+        self
+    }
+
+    /// Advises the candidate nearest to `name`, if one is near.
+    pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(name, candidates) {
+            Some(candidate) => self.help(format!("did you mean `{candidate}`?")),
+            None => self,
+        }
+    }
+
+    /// The problems, in the order of the text. There is at least one.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// The problems in the style of rustc, with or without colour.
+    pub fn render(&self, colour: bool) -> String {
+        self.problems
+            .iter()
+            .map(|problem| problem.render(Level::ERROR, colour))
+            .join("\n")
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Error {}

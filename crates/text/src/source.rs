@@ -1,0 +1,173 @@
+//! A named text, and the lines and columns of its bytes.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// A range of bytes in a source text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset after the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
+    }
+
+    /// The span as an index into the text.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A text, with the name under which messages show it.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<u32>>,
+    /// Where the bytes that continue a character are. A generated program may be one long line.
+    continuations: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    /// Wraps a text that is already in memory.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            continuations: OnceLock::new(),
+        })
+    }
+
+    /// The name under which messages show the text.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn at(self: &Arc<Self>, span: Span) -> Location {
+        Location {
+            source: Arc::clone(self),
+            span,
+        }
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let first = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+            let later = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+            std::iter::once(first)
+                .chain(later)
+                .map(|start| start as u32)
+                .collect()
+        })
+    }
+
+    fn continuations(&self) -> &[u32] {
+        self.continuations.get_or_init(|| {
+            (0..self.text.len() as u32)
+                .filter(|&at| !self.text.is_char_boundary(at as usize))
+                .collect()
+        })
+    }
+
+    fn chars_before(&self, offset: u32) -> usize {
+        offset as usize - self.continuations().partition_point(|&at| at < offset)
+    }
+
+    /// The byte at a line and a column in characters, both from 1. A column past its line is the end.
+    pub fn offset(&self, (line, column): (usize, usize)) -> Option<u32> {
+        let (line, continuations) = (self.line(line)?, self.continuations());
+        let mut offset = (line.start as usize).saturating_add(column.saturating_sub(1));
+        for &at in &continuations[continuations.partition_point(|&at| at < line.start)..] {
+            if at as usize > offset || at >= line.end {
+                break;
+            }
+            offset = offset.saturating_add(1);
+        }
+        Some(offset.min(line.end as usize) as u32)
+    }
+
+    /// The number, from 1, of the line that holds `offset`.
+    pub fn line_of(&self, offset: u32) -> usize {
+        self.line_starts()
+            .partition_point(|&start| start <= offset)
+            .max(1)
+    }
+
+    /// The bytes of line `number`, without its line ending.
+    pub fn line(&self, number: usize) -> Option<Span> {
+        let starts = self.line_starts();
+        let start = *starts.get(number.checked_sub(1)?)? as usize;
+        let end = starts
+            .get(number)
+            .map_or(self.text.len(), |&next| next as usize);
+        Some(Span::new(
+            start,
+            start + self.text[start..end].trim_end_matches(['\n', '\r']).len(),
+        ))
+    }
+}
+
+/// A span of a particular source text.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub source: Arc<Source>,
+    pub span: Span,
+}
+
+impl Location {
+    /// The name of the file.
+    pub fn file(&self) -> &str {
+        self.source.name()
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.source.line_of(self.span.start)
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.line_and_column().1
+    }
+
+    pub fn line_and_column(&self) -> (usize, usize) {
+        let (source, line) = (&self.source, self.line());
+        let start = source.line_starts()[line - 1].min(self.span.start);
+        (
+            line,
+            1 + source.chars_before(self.span.start) - source.chars_before(start),
+        )
+    }
+
+    /// The text of the span.
+    pub fn text(&self) -> &str {
+        &self.source.text[self.span.range()]
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        self.span == other.span && Arc::ptr_eq(&self.source, &other.source)
+    }
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (line, column) = self.line_and_column();
+        write!(f, "{}:{line}:{column}", self.file())
+    }
+}

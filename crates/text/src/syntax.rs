@@ -1,0 +1,131 @@
+//! What the grammars share: comments, strings, and the wording of LALRPOP's errors.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use lalrpop_util::ParseError;
+use logos::{FilterResult, Lexer, Logos};
+
+use crate::error::Error;
+use crate::source::{Source, Span};
+
+/// A fault that a lexer or a grammar action found.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fault {
+    pub span: Span,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self {
+            span,
+            message: message.into(),
+        }
+    }
+
+    /// The fault of text that is no token.
+    pub fn stray(span: Span, text: &str) -> Self {
+        let message = match text.chars().next().unwrap_or_default() {
+            '"' => "this string has no closing quote on its line".to_owned(),
+            '/' if text.starts_with("/*") => "this comment has no closing `*/`".to_owned(),
+            c if c.is_ascii_graphic() => format!("unexpected character `{c}`"),
+            c => format!(
+                "unexpected character `{}` (U+{:04X})",
+                c.escape_debug(),
+                c as u32
+            ),
+        };
+        Self::new(span, message)
+    }
+
+    pub fn into_error(self, source: &Arc<Source>) -> Error {
+        Error::at(source.at(self.span), self.message)
+    }
+}
+
+/// Skips the rest of a comment whose `//` the lexer has just read.
+pub fn line_comment<'s, T: Logos<'s, Source = str>>(
+    lexer: &mut Lexer<'s, T>,
+) -> FilterResult<(), ()> {
+    let rest = lexer.remainder();
+    lexer.bump(memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()));
+    FilterResult::Skip
+}
+
+/// Skips the rest of a comment whose `/*` the lexer has just read.
+pub fn block_comment<'s, T: Logos<'s, Source = str>>(
+    lexer: &mut Lexer<'s, T>,
+) -> FilterResult<(), ()> {
+    let Some(end) = lexer.remainder().find("*/") else {
+        return FilterResult::Error(());
+    };
+    lexer.bump(end + 2);
+    FilterResult::Skip
+}
+
+/// The text of a value in double quotes. A backslash that starts no known escape is kept.
+pub fn unquote(token: &str) -> String {
+    let mut text = String::new();
+    let mut chars = token[1..token.len() - 1].chars();
+    while let Some(c) = chars.next() {
+        match (c == '\\').then(|| chars.next()).flatten() {
+            None => text.push(c),
+            Some('n') => text.push('\n'),
+            Some('t') => text.push('\t'),
+            Some('r') => text.push('\r'),
+            Some(quoted @ ('"' | '\'' | '\\')) => text.push(quoted),
+            Some(other) => text.extend(['\\', other]),
+        }
+    }
+    text
+}
+
+/// Words a syntax error. `describe` gives the words for a terminal of the grammar, or nothing for
+/// one that another stands for.
+pub fn word_error<T>(
+    source: &Arc<Source>,
+    error: ParseError<usize, T, Fault>,
+    describe: fn(&str) -> Option<String>,
+) -> Error {
+    let (span, found, expected) = match error {
+        ParseError::User { error } => return error.into_error(source),
+        ParseError::InvalidToken { location } => (Span::new(location, location), None, Vec::new()),
+        ParseError::UnrecognizedEof { location, expected } => {
+            (Span::new(location, location), Some(""), expected)
+        }
+        ParseError::UnrecognizedToken {
+            token: (start, _, end),
+            expected,
+        } => (
+            Span::new(start, end),
+            source.text().get(start..end),
+            expected,
+        ),
+        ParseError::ExtraToken {
+            token: (start, _, end),
+        } => (
+            Span::new(start, end),
+            source.text().get(start..end),
+            Vec::new(),
+        ),
+    };
+    let found = match found {
+        None | Some("") if span.end as usize >= source.text().trim_end().len() => {
+            "the end of the file".to_owned()
+        }
+        None | Some("" | "\n") => "the end of the line".to_owned(),
+        Some(text) => format!("`{text}`"),
+    };
+    let expected: Vec<String> = expected
+        .iter()
+        .filter_map(|terminal| describe(terminal))
+        .unique()
+        .collect();
+    let message = match expected.as_slice() {
+        [] => format!("unexpected {found}"),
+        [only] => format!("expected {only}, found {found}"),
+        [others @ .., last] => format!("expected {} or {last}, found {found}", others.join(", ")),
+    };
+    Error::at(source.at(span), message)
+}

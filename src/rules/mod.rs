@@ -1,0 +1,8 @@
+//! Rule sets: the built-in ones, users' files, and how their inputs meet the schema.
+
+mod builtin;
+mod includes;
+mod inputs;
+mod rule_set;
+
+pub use rule_set::RuleSet;

@@ -1,0 +1,155 @@
+//! A compiled rule file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use ownlog_datalog::data::{Database, Schema};
+use ownlog_datalog::engine::{Budget, Engine, Tuning};
+use ownlog_datalog::language::{self, Program, RelationId, Severity, Unit};
+use ownlog_text::{Problem, Result, Source};
+
+use super::includes::{SearchPath, users_file};
+use super::{builtin, inputs};
+use crate::facts::{Facts, schema};
+use crate::files::read::read_source;
+
+/// Rules that are parsed and checked. One rule set serves any number of bodies and threads.
+///
+/// ```
+/// let rules = ownlog::RuleSet::builtin("default")?;
+/// let body = rules.program("example.own", "block B0 { def(x); consume(x); use(x); }")?.remove(0);
+/// let mut analysis = rules.analyse(body)?;
+/// assert_eq!(analysis.rows("copy_required")?.to_vec(), [["Mid(B0[1])", "x", "0"]]);
+/// # Ok::<(), ownlog::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct RuleSet {
+    pub(crate) engine: Engine,
+    pub(crate) schema: Arc<Schema>,
+    /// What the analysis of one body may cost.
+    pub budget: Budget,
+}
+
+impl RuleSet {
+    /// The name of each built-in rule set, and what it derives.
+    pub const BUILTIN: [(&'static str, &'static str); builtin::RULE_SETS.len()] =
+        builtin::RULE_SETS;
+
+    /// One of [`Self::BUILTIN`].
+    pub fn builtin(name: &str) -> Result<Self> {
+        Self::for_bodies(builtin::rule_set(name)?)
+    }
+
+    /// The text of a built-in rule set, as one file that runs as it is.
+    pub fn builtin_text(name: &str) -> Result<String> {
+        language::flatten(builtin::rule_set(name)?, &SearchPath)
+    }
+
+    /// A built-in rule set by its name, or else a rule file by its path.
+    pub fn load(name_or_path: &Path) -> Result<Self> {
+        let is_name = name_or_path.extension().is_none() && name_or_path.components().count() == 1;
+        match builtin::rule_set(&name_or_path.to_string_lossy()) {
+            Ok(unit) => Self::for_bodies(unit),
+            Err(error) if is_name && !name_or_path.is_file() => Err(error),
+            Err(_) => Self::for_bodies(users_file(read_source(name_or_path)?)),
+        }
+    }
+
+    /// Rules from memory. `file` names them in messages, and `.include` looks beside it.
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        Self::for_bodies(users_file(Source::new(file, text)))
+    }
+
+    fn for_bodies(unit: Unit) -> Result<Self> {
+        let program = language::compile(unit, &SearchPath)?;
+        inputs::require_builtin_columns(&program)?;
+        Self::new(program)
+    }
+
+    /// Any Datalog program. It need not be about bodies, so its inputs may have any names.
+    pub(crate) fn standalone(path: &Path) -> Result<Self> {
+        Self::new(language::compile(
+            users_file(read_source(path)?),
+            &SearchPath,
+        )?)
+    }
+
+    fn new(program: Program) -> Result<Self> {
+        let mut schema = schema::BUILTIN.clone();
+        let tables = inputs::bind(&program, &mut schema)?;
+        Ok(Self {
+            engine: Engine::new(program, tables),
+            schema: Arc::new(schema),
+            budget: Budget::default(),
+        })
+    }
+
+    /// Lets both rule sets run on the same facts, by giving each the inputs of the other.
+    pub(crate) fn share_inputs(mut self, other: Self) -> Result<[Self; 2]> {
+        let mut schema = (*self.schema).clone();
+        let tables = inputs::bind(other.datalog(), &mut schema)?;
+        self.schema = Arc::new(schema);
+        let other = Self {
+            engine: Engine::new(other.engine.program, tables),
+            schema: Arc::clone(&self.schema),
+            budget: other.budget,
+        };
+        Ok([self, other])
+    }
+
+    /// The checked program.
+    pub(crate) fn datalog(&self) -> &Program {
+        &self.engine.program
+    }
+
+    /// Whether the rules declare the schema, as those do that include it.
+    pub(crate) fn declares_schema(&self) -> bool {
+        inputs::declares_schema(self.datalog())
+    }
+
+    /// For tests: makes small inputs take one of the paths of large ones, if `index` is below 4.
+    #[doc(hidden)]
+    pub fn with_strategy(mut self, index: usize) -> Self {
+        self.engine.tuning = Tuning::extremes().get(index).copied().unwrap_or_default();
+        self
+    }
+
+    /// What is doubtful in the rules, such as a variable that is used once.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.engine.program.warnings
+    }
+
+    /// The names of the `.output` relations, in the order of their declarations.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        self.engine
+            .program
+            .relations
+            .iter()
+            .filter(|relation| !relation.outputs.is_empty())
+            .map(|relation| relation.name())
+    }
+
+    /// Fails, with a suggestion, unless the rules declare this relation.
+    pub fn require(&self, relation: &str) -> Result<()> {
+        self.engine.program.require(relation).map(drop)
+    }
+
+    /// The relations that a `//@` line marks with this severity.
+    pub(crate) fn marked(&self, severity: Severity) -> impl Iterator<Item = RelationId> {
+        self.engine
+            .program
+            .templates
+            .iter()
+            .filter(move |template| template.severity == severity)
+            .map(|template| template.subject)
+            .unique()
+    }
+
+    /// Empty facts, to fill and [`analyse`](Self::analyse).
+    pub fn facts(&self) -> Facts {
+        Facts {
+            database: Database::new(&self.schema),
+        }
+    }
+}
