@@ -16,13 +16,16 @@ mod front;
 pub mod ir;
 mod lab;
 mod limits;
+mod query;
 mod report;
 mod rules;
 
 use ownlog_datalog::{engine, language as datalog};
 use ownlog_text as text;
 
-pub use analysis::{Analysis, Loader, Rows, RuleSet, compiler, run_batch};
+pub use analysis::{
+    Analysis, Loader, Rows, RuleSet, annotate, annotate_swift, compiler, run_batch,
+};
 pub use datalog::Severity;
 pub use engine::Budget;
 pub use facts::{Column, Facts, Kind, Signature};
@@ -33,8 +36,8 @@ pub use front::discover::{Input, InputKind};
 pub use front::swift::sil_operand_ownership;
 pub use lab::{Datalog, Disagreement, Profile, RowPattern, RulePair, reduce};
 pub use report::{
-    Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, annotate, annotate_swift,
-    render_diagnostics, stale_expected,
+    Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, render_diagnostics,
+    stale_expected,
 };
 pub use text::{Error, Location, Problem, Result};
 // What the binary shares with the library. It is no part of the interface.

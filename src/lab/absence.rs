@@ -3,8 +3,8 @@
 use super::instances::{Backwards, Binding};
 use super::pattern::Goal;
 use crate::datalog::{Comparison, Expr, Literal, Rule, Variable};
-use crate::engine::Evaluation;
 use crate::facts::Table;
+use crate::query::Results;
 use crate::text::Result;
 
 pub struct Failure {
@@ -16,7 +16,7 @@ pub struct Failure {
     pub ways: usize,
 }
 
-pub fn failure(evaluation: &mut Evaluation<'_>, rule: &Rule, goal: &Goal) -> Result<Failure> {
+pub fn failure(evaluation: &mut Results<'_>, rule: &Rule, goal: &Goal) -> Result<Failure> {
     let backwards = Backwards::new(rule, |column| goal.values[column].is_some());
     let mut row = Table::new(backwards.given.len());
     row.push_from(goal.values.iter().flatten().copied());

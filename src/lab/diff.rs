@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::pattern::RowPattern;
-use crate::analysis::{Analysis, Rows, RuleSet};
 use crate::datalog::RelationId;
+use crate::facts::Rows;
 use crate::facts::{Facts, Table};
 use crate::front::Body;
-use crate::report::Difference;
+use crate::query::Results;
+use crate::report::{Difference, difference};
+use crate::rules::RuleSet;
 use crate::text::{Error, Result};
 
 /// Two rule sets that read the same facts, and the relations in which they are compared.
@@ -26,7 +28,7 @@ pub struct Disagreement<'r> {
     pub times: [Duration; 2],
     /// For each relation that differs, the rows that only the first derives, and only the second.
     only: Vec<(RelationId, [Table; 2])>,
-    second: Analysis<'r>,
+    second: Results<'r>,
 }
 
 impl RulePair {
@@ -84,11 +86,11 @@ impl RulePair {
         pattern: Option<&RowPattern>,
     ) -> Result<Disagreement<'_>> {
         let run = |side: usize, body: Body| {
-            let (start, mut analysis) = (Instant::now(), self.rules[side].analyse(body)?);
+            let (start, mut analysis) = (Instant::now(), Results::new(&self.rules[side], body)?);
             let tables: Vec<Table> = self
                 .compared
                 .iter()
-                .map(|ids| analysis.evaluation.table(ids[side]))
+                .map(|ids| analysis.table(ids[side]))
                 .collect::<Result<_>>()?;
             Ok((analysis, tables, start.elapsed()))
         };
@@ -127,10 +129,7 @@ impl Disagreement<'_> {
 
     /// For each relation that differs, the rows that only the first derives, and only the second.
     pub fn rows(&self) -> impl Iterator<Item = [Rows<'_>; 2]> {
-        let (program, symbols) = (
-            self.second.program(),
-            &self.second.evaluation.facts().symbols,
-        );
+        let (program, symbols) = (self.second.program(), &self.second.facts().symbols);
         self.only.iter().map(move |(relation, sides)| {
             sides
                 .each_ref()
@@ -141,12 +140,12 @@ impl Disagreement<'_> {
     /// The same for a person. What only the first derives is `missing`.
     pub fn differences(&self) -> impl Iterator<Item = Difference> {
         self.only.iter().filter_map(|(relation, [first, second])| {
-            self.second.difference(*relation, first, second)
+            difference(&self.second, *relation, first, second)
         })
     }
 
     /// Gives the input facts back.
     pub fn into_facts(self) -> Facts {
-        self.second.into_facts()
+        self.second.into_body().facts
     }
 }

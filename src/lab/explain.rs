@@ -10,9 +10,9 @@ use super::instances::{Binding, value_of};
 use super::pattern::{Goal, RowPattern};
 use super::positions::numbering;
 use super::proof::{NodeId, Proof};
-use crate::analysis::Analysis;
 use crate::datalog::{Atom, Comparison, Constant, Expr, Literal, Program, RelationId, Rule, Term};
 use crate::facts::{Column, Value};
+use crate::query::Results;
 use crate::text::{Result, counted, printable};
 
 /// The matching rows that get a proof.
@@ -24,38 +24,36 @@ const PATH_ENDS: usize = 3;
 /// Deeper lines are not indented further.
 const INDENTED_LEVELS: usize = 48;
 
-impl Analysis<'_> {
-    /// A proof tree of smallest depth for the first few rows that match. If none does, the literal at
-    /// which each rule of the relation fails.
-    pub fn explain(&mut self, pattern: &RowPattern) -> Result<String> {
-        let goal = pattern.resolve(self)?;
-        let rows = goal.select(&self.evaluation.table(goal.relation)?);
-        let mut printer = Printer {
-            program: self.program(),
-            analysis: self,
-            points: FxHashMap::default(),
-            out: String::new(),
-        };
-        if rows.is_empty() {
-            printer.absence(&goal)?;
-        }
-        for row in rows.rows().take(EXPLAINED_ROWS) {
-            printer.out += if printer.out.is_empty() { "" } else { "\n" };
-            let proof = Proof::find(&mut printer.analysis.evaluation, goal.relation, row)?;
-            printer.proof(&proof)?;
-        }
-        if rows.len() > EXPLAINED_ROWS {
-            printer.line(&format!(
-                "… and {} more that match",
-                counted(rows.len() - EXPLAINED_ROWS, "row")
-            ));
-        }
-        Ok(printer.out)
+/// A proof tree of smallest depth for the first few rows that match. If none does, the literal at
+/// which each rule of the relation fails.
+pub fn explain(results: &mut Results<'_>, pattern: &RowPattern) -> Result<String> {
+    let goal = pattern.resolve(results)?;
+    let rows = goal.select(&results.table(goal.relation)?);
+    let mut printer = Printer {
+        program: results.program(),
+        analysis: results,
+        points: FxHashMap::default(),
+        out: String::new(),
+    };
+    if rows.is_empty() {
+        printer.absence(&goal)?;
     }
+    for row in rows.rows().take(EXPLAINED_ROWS) {
+        printer.out += if printer.out.is_empty() { "" } else { "\n" };
+        let proof = Proof::find(printer.analysis, goal.relation, row)?;
+        printer.proof(&proof)?;
+    }
+    if rows.len() > EXPLAINED_ROWS {
+        printer.line(&format!(
+            "… and {} more that match",
+            counted(rows.len() - EXPLAINED_ROWS, "row")
+        ));
+    }
+    Ok(printer.out)
 }
 
 struct Printer<'a, 'r> {
-    analysis: &'a mut Analysis<'r>,
+    analysis: &'a mut Results<'r>,
     program: &'r Program,
     /// For each result of `.chains` that has been needed, the node at each position.
     points: FxHashMap<RelationId, FxHashMap<Value, Value>>,
@@ -88,7 +86,6 @@ impl Printer<'_, '_> {
                 self.points.insert(
                     numbering,
                     self.analysis
-                        .evaluation
                         .table(numbering)?
                         .rows()
                         .map(|row| (row[2], row[0]))
@@ -100,7 +97,7 @@ impl Printer<'_, '_> {
             }
         }
         let (name, in_source) = (
-            self.analysis.evaluation.facts().symbols.show(kind, value),
+            self.analysis.facts().symbols.show(kind, value),
             self.analysis.display(kind, value),
         );
         Ok(if name == in_source {
@@ -131,7 +128,7 @@ impl Printer<'_, '_> {
     }
 
     fn atom(&mut self, rule: &Rule, atom: &Atom, binding: &Binding) -> Result<String> {
-        let constants = self.analysis.evaluation.constants().to_vec();
+        let constants = self.analysis.constants().to_vec();
         let name = |term: Term| match term {
             Term::Variable(variable) if !rule.variables[variable.0].0.is_empty() => {
                 rule.variables[variable.0].0.as_str()
@@ -446,7 +443,7 @@ impl Printer<'_, '_> {
             tried,
             binding,
             ways,
-        } = failure(&mut self.analysis.evaluation, rule, goal)?;
+        } = failure(self.analysis, rule, goal)?;
         let (rule, mut lines) = (&backwards.rule, Vec::new());
         let Some((&failed, passed)) = tried.split_last() else {
             return Ok(lines);

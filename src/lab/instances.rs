@@ -1,8 +1,9 @@
 //! A rule turned into a query: given a row of its head, which values can its variables take?
 
 use crate::datalog::{Comparison, Expr, Literal, Rule, Term, Variable};
-use crate::engine::{Evaluation, Query};
+use crate::engine::Query;
 use crate::facts::{Kind, Table, Value};
+use crate::query::Results;
 use crate::text::Result;
 
 /// The value of each variable of a rule, where it has one.
@@ -66,7 +67,7 @@ impl Backwards {
     /// Calls `visit` with each way to satisfy `body`, a part of the rule's, for one of `rows`.
     pub fn solve(
         &self,
-        evaluation: &mut Evaluation<'_>,
+        evaluation: &mut Results<'_>,
         body: &[Literal],
         rows: &Table,
         mut visit: impl FnMut(&Binding),

@@ -12,7 +12,8 @@ mod reduce;
 mod run;
 
 pub use diff::{Disagreement, RulePair};
-pub use pattern::RowPattern;
+pub use explain::explain;
+pub use pattern::{RowPattern, has_row};
 pub use profile::Profile;
 pub use reduce::reduce;
 pub use run::Datalog;

@@ -3,9 +3,9 @@
 use std::str::FromStr;
 
 use super::positions::numbering;
-use crate::analysis::Analysis;
 use crate::datalog::{Program, RelationId};
 use crate::facts::{Kind, Table, Value};
+use crate::query::Results;
 use crate::text::syntax::unquote;
 use crate::text::{Error, Result, counted};
 
@@ -121,7 +121,7 @@ impl RowPattern {
         }
     }
 
-    pub(crate) fn resolve(&self, analysis: &mut Analysis<'_>) -> Result<Goal> {
+    pub(crate) fn resolve(&self, analysis: &mut Results<'_>) -> Result<Goal> {
         let program = analysis.program();
         let mut goal = Goal {
             relation: self.check(program)?,
@@ -140,8 +140,8 @@ impl RowPattern {
             // A position is asked for as it is shown: by its point.
             if let Some(numbering) = numbering(program, column) {
                 let kind = program[numbering].signature.columns[0].kind;
-                let point = analysis.evaluation.symbols_mut().parse(kind, text)?;
-                let positions = analysis.evaluation.table(numbering)?;
+                let point = analysis.symbols_mut().parse(kind, text)?;
+                let positions = analysis.table(numbering)?;
                 let position = positions
                     .rows()
                     .find(|row| row[0] == point)
@@ -152,55 +152,51 @@ impl RowPattern {
                 continue;
             }
             let is_new = column.kind == Kind::Symbol
-                && analysis
-                    .evaluation
-                    .facts()
-                    .symbols
-                    .find(text.as_bytes())
-                    .is_none();
-            let by_source_name = analysis
-                .value_named(text, &column.type_name)
-                .filter(|_| is_new);
+                && analysis.facts().symbols.find(text.as_bytes()).is_none();
+            let by_source_name = value_named(analysis, text, &column.type_name).filter(|_| is_new);
             goal.unknown
                 .extend((is_new && by_source_name.is_none()).then(|| (index, text.to_owned())));
-            goal.values.push(Some(by_source_name.map_or_else(
-                || analysis.evaluation.symbols_mut().parse(column.kind, text),
-                Ok,
-            )?));
+            goal.values.push(Some(
+                by_source_name
+                    .map_or_else(|| analysis.symbols_mut().parse(column.kind, text), Ok)?,
+            ));
         }
         Ok(goal)
     }
 }
 
-impl Analysis<'_> {
-    /// The value of this type that the source calls `name`.
-    fn value_named(&self, name: &str, type_name: &str) -> Option<Value> {
-        let facts = self.evaluation.facts();
-        let is_of_type = |other: &str| {
-            other == type_name
-                || [other, type_name]
-                    .iter()
-                    .all(|name| matches!(*name, "Place" | "Path"))
-        };
-        let cells = facts.schema.iter().flat_map(|(id, signature)| {
-            facts
-                .table(id)
-                .rows()
-                .flat_map(|row| row.iter().zip(&signature.columns))
-        });
-        let mut values = cells
-            .filter(|(_, column)| is_of_type(&column.type_name))
-            .map(|(&value, _)| value);
-        values.find(|value| self.map.names.get(value).is_some_and(|known| known == name))
-    }
-
-    /// Whether a row matches `pattern`.
-    pub fn has_row(&mut self, pattern: &RowPattern) -> Result<bool> {
-        let goal = pattern.resolve(self)?;
-        Ok(self
-            .evaluation
-            .table(goal.relation)?
+/// The value of this type that the source calls `name`.
+fn value_named(results: &Results<'_>, name: &str, type_name: &str) -> Option<Value> {
+    let facts = results.facts();
+    let is_of_type = |other: &str| {
+        other == type_name
+            || [other, type_name]
+                .iter()
+                .all(|name| matches!(*name, "Place" | "Path"))
+    };
+    let cells = facts.schema.iter().flat_map(|(id, signature)| {
+        facts
+            .table(id)
             .rows()
-            .any(|row| goal.matches(row)))
-    }
+            .flat_map(|row| row.iter().zip(&signature.columns))
+    });
+    let mut values = cells
+        .filter(|(_, column)| is_of_type(&column.type_name))
+        .map(|(&value, _)| value);
+    values.find(|value| {
+        results
+            .map()
+            .names
+            .get(value)
+            .is_some_and(|known| known == name)
+    })
+}
+
+/// Whether a row matches `pattern`.
+pub fn has_row(results: &mut Results<'_>, pattern: &RowPattern) -> Result<bool> {
+    let goal = pattern.resolve(results)?;
+    Ok(results
+        .table(goal.relation)?
+        .rows()
+        .any(|row| goal.matches(row)))
 }

@@ -5,26 +5,19 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use crate::analysis::{Analysis, RuleSet};
 use crate::engine::RuleCost;
+use crate::query::Results;
+use crate::rules::RuleSet;
 
 /// The time, rounds, tuples and join orders of each rule, over any number of bodies.
 #[derive(Clone, Debug, Default)]
 pub struct Profile(Vec<RuleCost>);
 
-impl Analysis<'_> {
-    /// From now on, records what each rule costs.
-    pub fn start_profile(&mut self) {
-        self.evaluation.profile();
-    }
-
-    /// What has been recorded.
-    pub fn profile(&self) -> Profile {
-        Profile(self.evaluation.costs())
-    }
-}
-
 impl Profile {
+    pub(crate) fn of(results: &Results<'_>) -> Self {
+        Self(results.costs())
+    }
+
     /// Adds the costs of another body under the same rules.
     pub fn add(&mut self, other: Self) {
         self.0

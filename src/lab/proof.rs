@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 
 use super::instances::{Backwards, Binding, value_of};
 use crate::datalog::{Literal, RelationId, RuleId};
-use crate::engine::Evaluation;
 use crate::facts::{Table, Value};
+use crate::query::Results;
 use crate::text::Result;
 
 pub type Row = SmallVec<[Value; 4]>;
@@ -57,11 +57,7 @@ impl Proof {
     pub const ROOT: NodeId = NodeId(0);
 
     /// The row must be one that the relation has.
-    pub fn find(
-        evaluation: &mut Evaluation<'_>,
-        relation: RelationId,
-        row: &[Value],
-    ) -> Result<Self> {
+    pub fn find(evaluation: &mut Results<'_>, relation: RelationId, row: &[Value]) -> Result<Self> {
         let mut proof = Self::default();
         proof.node(relation, row.into());
         let (mut expanded, mut level) = (0, 0usize);
@@ -104,7 +100,7 @@ impl Proof {
 
     fn expand(
         &mut self,
-        evaluation: &mut Evaluation<'_>,
+        evaluation: &mut Results<'_>,
         frontier: std::ops::Range<usize>,
     ) -> Result<()> {
         let (program, constants) = (evaluation.program(), evaluation.constants().to_vec());

@@ -5,12 +5,9 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::Analysis;
-use crate::datalog::Severity;
 use crate::facts::{Database, Facts, Table, TableId, Value};
 use crate::front::consistency;
 use crate::front::ownership::Tables;
-use crate::text::Result;
 
 /// The smallest facts found of which `holds` is still true: no row can be removed from them, and no
 /// point bypassed. They are a valid fact directory. `holds` should be true of `facts` itself.
@@ -39,19 +36,6 @@ pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
     }
     Facts {
         database: reducer.best,
-    }
-}
-
-impl Analysis<'_> {
-    /// The relations that the rules mark as errors and that have rows, those of an including file first.
-    pub fn error_relations(&mut self) -> Result<Vec<String>> {
-        let mut names = Vec::new();
-        for relation in self.rules.marked(Severity::Error) {
-            if self.evaluation.count(relation)? > 0 {
-                names.push(self.program()[relation].name().to_owned());
-            }
-        }
-        Ok(names)
     }
 }
 

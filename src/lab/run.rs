@@ -96,7 +96,7 @@ impl Datalog {
             .relations()
             .filter(|(_, relation)| relation.print_size || !relation.outputs.is_empty())
         {
-            let count = analysis.evaluation.count(id)?;
+            let count = analysis.results.count(id)?;
             if relation.print_size {
                 printed.extend(format!("{}\t{count}\n", relation.name()).bytes());
             }
@@ -117,7 +117,7 @@ impl Datalog {
         for (id, relation) in program.relations() {
             for file in &relation.outputs {
                 let (Format { delimiter, headers }, count) =
-                    (format_of(file), analysis.evaluation.count(id)?);
+                    (format_of(file), analysis.results.count(id)?);
                 let titles = relation
                     .signature
                     .columns
@@ -126,7 +126,7 @@ impl Datalog {
                     .join(delimiter)
                     + "\n";
                 let format = |start: usize| {
-                    let (evaluation, mut text) = (&analysis.evaluation, Vec::new());
+                    let (evaluation, mut text) = (&analysis.results, Vec::new());
                     let rows = Rows::new(
                         &relation.signature,
                         evaluation.piece(id, start..count.min(start + PIECE_ROWS)),

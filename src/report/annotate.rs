@@ -6,11 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::Analysis;
 use crate::facts::Value;
 use crate::front::own::lexer::{Token, tokens};
 use crate::front::own::{self, statement_index};
 use crate::ir::{self, Span, Terminator};
+use crate::query::Results;
 use crate::text::{Error, Result, Source};
 
 /// With these, a copy or a destroy can fall on an operand or an edge that the text does not have.
@@ -26,18 +26,10 @@ const BARE_FACTS: [&str; 7] = [
 
 /// The text of a `.own` file with `copy` and `destroy` written in. `analyses` are those of its bodies,
 /// in order.
-///
-/// ```
-/// let rules = ownlog::RuleSet::builtin("default")?;
-/// let body = rules.program("example.own", "block B0 { def(x); consume(x); use(x); }")?.remove(0);
-/// let annotated = ownlog::annotate(&mut [rules.analyse(body)?])?;
-/// assert_eq!(annotated, "block B0 { def(x); consume(copy(x)); use(x); destroy(x); }");
-/// # Ok::<(), ownlog::Error>(())
-/// ```
-pub fn annotate(analyses: &mut [Analysis<'_>]) -> Result<String> {
+pub fn annotate(analyses: &mut [&mut Results<'_>]) -> Result<String> {
     let source = analyses
         .first()
-        .and_then(|analysis| analysis.map.files.first())
+        .and_then(|analysis| analysis.map().files.first())
         .cloned();
     let source =
         source.ok_or_else(|| Error::new("only an input that has source text can be annotated"))?;
@@ -99,7 +91,7 @@ struct Insertions {
 }
 
 impl Insertions {
-    fn of(analysis: &mut Analysis<'_>) -> Result<Self> {
+    fn of(analysis: &mut Results<'_>) -> Result<Self> {
         let mut insertions = Self::default();
         for name in [
             "copy_required",
@@ -107,7 +99,7 @@ impl Insertions {
             "destroy_after_def",
             "destroy_on_edge",
         ] {
-            let rows = analysis.rows(name)?;
+            let rows = analysis.rows(analysis.program().require(name)?)?;
             for (row, cells) in rows.table.rows().zip(rows.iter()) {
                 match (name, row, cells.as_slice()) {
                     ("copy_required", &[point, _, operand], [_, place, _]) => {

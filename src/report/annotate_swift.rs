@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::Analysis;
 use crate::facts::{Kind, Value};
 use crate::front::swift::REST;
+use crate::query::Results;
 use crate::text::{Error, Location, Result, Source};
 
 /// Each relation that is marked, the columns of its point and its place, and the words around the place.
@@ -21,10 +21,10 @@ const MARKS: [(&str, usize, usize, [&str; 2]); 4] = [
 
 /// The source of the bodies of one `.swift` or `.sil` file, with a comment on each line that needs a copy
 /// or destroys a variable. For SIL that has no locations, the source is the SIL.
-pub fn annotate_swift(analyses: &mut [Analysis<'_>]) -> Result<String> {
+pub fn annotate_swift(analyses: &mut [&mut Results<'_>]) -> Result<String> {
     let files = analyses
         .first()
-        .map(|analysis| analysis.map.files.clone())
+        .map(|analysis| analysis.map().files.clone())
         .unwrap_or_default();
     let mut marks = Vec::new();
     analyses
@@ -56,34 +56,25 @@ pub fn annotate_swift(analyses: &mut [Analysis<'_>]) -> Result<String> {
         .collect())
 }
 
-fn collect(analysis: &mut Analysis<'_>, marks: &mut Vec<(Location, String)>) -> Result<()> {
+fn collect(analysis: &mut Results<'_>, marks: &mut Vec<(Location, String)>) -> Result<()> {
     let program = analysis.program();
-    let mut table = |name: &str| analysis.evaluation.table(program.require(name)?);
+    let mut table = |name: &str| analysis.table(program.require(name)?);
     let variables: FxHashSet<Value> = table("swift_variable")?.rows().map(|row| row[0]).collect();
     let parents: FxHashMap<Value, Value> = table("child_path")?
         .rows()
         .map(|row| (row[0], row[1]))
         .collect();
     for (relation, point, place, [before, after]) in MARKS {
-        for row in analysis
-            .evaluation
-            .table(program.require(relation)?)?
-            .rows()
-        {
+        for row in analysis.table(program.require(relation)?)?.rows() {
             let outwards =
                 || std::iter::successors(Some(row[place]), |place| parents.get(place).copied());
             let is_copy = relation == "copy_required";
             let location =
                 analysis
-                    .map
+                    .map()
                     .locate(Some(row[point]), outwards(), "use", is_copy.then(|| row[2]));
             // The field that stands for those which the function does not name has no name to show.
-            let is_rest = analysis
-                .evaluation
-                .facts()
-                .symbols
-                .name(row[place])
-                .ends_with(REST);
+            let is_rest = analysis.facts().symbols.name(row[place]).ends_with(REST);
             if is_copy || (!is_rest && outwards().any(|place| variables.contains(&place))) {
                 let text = format!(
                     "{before}{}{after}",

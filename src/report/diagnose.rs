@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 
 use super::patterns::{Matcher, Slots, value};
 use super::{Diagnostic, Label};
-use crate::analysis::Analysis;
 use crate::datalog::wording::{Connective, Piece, Template, Text};
 use crate::datalog::{RelationId, Severity};
-use crate::facts::{Kind, Value};
+use crate::facts::Value;
+use crate::query::Results;
 use crate::text::{Location, Result};
 
 /// The rows of one diagnostic that get labels.
@@ -20,101 +20,65 @@ const LABELLED_ROWS: usize = 4;
 /// What rules call the point before the entry, where parameters get their values.
 const ENTRY: &str = "Entry";
 
-impl Analysis<'_> {
-    /// The diagnostics down to the severity `least`: the most severe first, and then in the order of the
-    /// input. For [`Severity::Listing`] they include the rows of outputs that the rules do not word.
-    pub fn diagnostics(&mut self, least: Severity) -> Result<Vec<Diagnostic>> {
-        let program = self.program();
-        let mut diagnoser = Diagnoser {
-            analysis: self,
-            matcher: Matcher::default(),
-            parents: None,
-            found: Vec::new(),
-            worded: FxHashSet::default(),
-        };
-        for template in program
-            .templates
-            .iter()
-            .filter(|template| template.severity <= least)
-        {
-            diagnoser.apply(template)?;
-        }
-        // A row that no template fits is shown by another row's diagnostic, so there must be one.
-        if !diagnoser
-            .found
-            .iter()
-            .any(|(_, diagnostic)| diagnostic.severity == Severity::Error)
-        {
-            let errors: Vec<RelationId> =
-                diagnoser.analysis.rules.marked(Severity::Error).collect();
-            errors
-                .into_iter()
-                .try_for_each(|relation| diagnoser.list(relation, Severity::Error))?;
-        }
-        for (id, relation) in program.relations().filter(|_| least == Severity::Listing) {
-            if !relation.outputs.is_empty()
-                && program
-                    .templates
-                    .iter()
-                    .all(|template| template.subject != id)
-            {
-                diagnoser.list(id, Severity::Listing)?;
-            }
-        }
-        let mut found = diagnoser.found;
-        found.sort_by_cached_key(|(anchor, diagnostic)| (diagnostic.severity, *anchor));
-        Ok(found
+/// The diagnostics down to the severity `least`: the most severe first, and then in the order of the
+/// input. For [`Severity::Listing`] they include the rows of outputs that the rules do not word.
+pub fn diagnostics(results: &mut Results<'_>, least: Severity) -> Result<Vec<Diagnostic>> {
+    let program = results.program();
+    let mut diagnoser = Diagnoser {
+        analysis: results,
+        matcher: Matcher::default(),
+        parents: None,
+        found: Vec::new(),
+        worded: FxHashSet::default(),
+    };
+    for template in program
+        .templates
+        .iter()
+        .filter(|template| template.severity <= least)
+    {
+        diagnoser.apply(template)?;
+    }
+    // A row that no template fits is shown by another row's diagnostic, so there must be one.
+    if !diagnoser
+        .found
+        .iter()
+        .any(|(_, diagnostic)| diagnostic.severity == Severity::Error)
+    {
+        let errors: Vec<RelationId> = diagnoser.analysis.rules().marked(Severity::Error).collect();
+        errors
             .into_iter()
-            .map(|(_, diagnostic)| diagnostic)
-            .collect())
+            .try_for_each(|relation| diagnoser.list(relation, Severity::Error))?;
     }
-
-    /// The first point of a row.
-    pub(crate) fn anchor(&self, relation: RelationId, row: &[Value]) -> Option<Value> {
-        self.program()[relation]
-            .signature
-            .columns
-            .iter()
-            .position(|column| crate::facts::schema::is_point(column))
-            .map(|column| row[column])
-    }
-
-    /// What a person calls a value.
-    pub(crate) fn display(&self, kind: Kind, value: Value) -> Cow<'_, str> {
-        match self.map.names.get(&value).filter(|_| kind == Kind::Symbol) {
-            Some(name) => Cow::Borrowed(name),
-            None => self.evaluation.facts().symbols.show(kind, value),
+    for (id, relation) in program.relations().filter(|_| least == Severity::Listing) {
+        if !relation.outputs.is_empty()
+            && program
+                .templates
+                .iter()
+                .all(|template| template.subject != id)
+        {
+            diagnoser.list(id, Severity::Listing)?;
         }
     }
+    let mut found = diagnoser.found;
+    found.sort_by_cached_key(|(anchor, diagnostic)| (diagnostic.severity, *anchor));
+    Ok(found
+        .into_iter()
+        .map(|(_, diagnostic)| diagnostic)
+        .collect())
+}
 
-    /// A row as `relation(a, b)`.
-    pub(crate) fn show_row(&self, relation: RelationId, row: &[Value]) -> String {
-        let (signature, symbols) = (
-            &self.program()[relation].signature,
-            &self.evaluation.facts().symbols,
-        );
-        let cells = signature
-            .columns
-            .iter()
-            .zip(row)
-            .map(|(column, &value)| symbols.show(column.kind, value));
-        format!("{}({})", signature.name, cells.format(", "))
-    }
-
-    /// The source of the first of a row's points that has any.
-    pub(crate) fn locate_row(&self, relation: RelationId, row: &[Value]) -> Option<Location> {
-        let mut points = self.program()[relation]
-            .signature
-            .columns
-            .iter()
-            .zip(row)
-            .filter(|(column, _)| crate::facts::schema::is_point(column));
-        points.find_map(|(_, &point)| self.map.point(point))
-    }
+/// The first point of a row.
+pub(crate) fn anchor(results: &Results<'_>, relation: RelationId, row: &[Value]) -> Option<Value> {
+    results.program()[relation]
+        .signature
+        .columns
+        .iter()
+        .position(|column| crate::facts::schema::is_point(column))
+        .map(|column| row[column])
 }
 
 struct Diagnoser<'a, 'r> {
-    analysis: &'a mut Analysis<'r>,
+    analysis: &'a mut Results<'r>,
     matcher: Matcher,
     parents: Option<FxHashMap<Value, Value>>,
     /// Each with the value of its main point, to sort by.
@@ -126,7 +90,6 @@ impl Diagnoser<'_, '_> {
     fn list(&mut self, relation: RelationId, severity: Severity) -> Result<()> {
         for row in self
             .analysis
-            .evaluation
             .table(relation)?
             .rows()
             .filter(|&row| !self.worded.contains(&(relation, row.into())))
@@ -137,7 +100,7 @@ impl Diagnoser<'_, '_> {
             );
             let labels = self.plain_label(relation, row).into_iter().collect();
             self.found.push((
-                self.analysis.anchor(relation, row),
+                anchor(self.analysis, relation, row),
                 Diagnostic {
                     severity,
                     kind,
@@ -146,7 +109,7 @@ impl Diagnoser<'_, '_> {
                     path: Vec::new(),
                     help: Vec::new(),
                     rows: 1,
-                    anchor: self.analysis.anchor(relation, row),
+                    anchor: anchor(self.analysis, relation, row),
                     looks_back: false,
                 },
             ));
@@ -155,7 +118,7 @@ impl Diagnoser<'_, '_> {
     }
 
     fn plain_label(&self, relation: RelationId, row: &[Value]) -> Option<Label> {
-        let point = Some(self.name(self.analysis.anchor(relation, row)?));
+        let point = Some(self.name(anchor(self.analysis, relation, row)?));
         Some(Label {
             role: "point".to_owned(),
             point,
@@ -165,18 +128,13 @@ impl Diagnoser<'_, '_> {
     }
 
     fn name(&self, point: Value) -> String {
-        self.analysis
-            .evaluation
-            .facts()
-            .symbols
-            .name(point)
-            .to_owned()
+        self.analysis.facts().symbols.name(point).to_owned()
     }
 
     fn apply(&mut self, template: &Template) -> Result<()> {
         let arity = self.analysis.program()[template.subject].arity();
         let mut faults: FxHashMap<Slots, usize> = FxHashMap::default();
-        for row in self.analysis.evaluation.table(template.rows)?.rows() {
+        for row in self.analysis.table(template.rows)?.rows() {
             if !self.worded.insert((template.subject, row[..arity].into())) {
                 continue;
             }
@@ -213,18 +171,15 @@ impl Diagnoser<'_, '_> {
         row: &[Value],
         slots: &mut Slots,
     ) -> Result<(Option<Value>, Diagnostic)> {
-        let anchor = self.analysis.anchor(template.subject, row);
+        let anchor = anchor(self.analysis, template.subject, row);
         let (mut labels, mut path) = (Vec::new(), Vec::new());
         let mut targets: SmallVec<[[Option<Value>; 3]; 6]> = SmallVec::new();
         for label in &template.labels {
-            let Some(way) =
-                self.matcher
-                    .resolve(&mut self.analysis.evaluation, label, anchor, slots)?
-            else {
+            let Some(way) = self.matcher.resolve(self.analysis, label, anchor, slots)? else {
                 continue;
             };
-            let target = [0, 1, 2]
-                .map(|index| value(&self.analysis.evaluation, slots, *label.target.get(index)?));
+            let target =
+                [0, 1, 2].map(|index| value(self.analysis, slots, *label.target.get(index)?));
             let [Some(point), place, operand] = target else {
                 continue;
             };
@@ -233,7 +188,7 @@ impl Diagnoser<'_, '_> {
                 continue;
             }
             let name = self.name(point);
-            let is_declaration = name == ENTRY && self.analysis.map.point(point).is_none();
+            let is_declaration = name == ENTRY && self.analysis.map().point(point).is_none();
             let location = self.locate(
                 (!is_declaration).then_some(point),
                 place,
@@ -268,7 +223,7 @@ impl Diagnoser<'_, '_> {
         }
         // Around a loop with no branch in it, the way is from a point to itself, which says nothing.
         // Nor do the blocks of MIR, to someone who reads Rust.
-        let facts = self.analysis.evaluation.facts();
+        let facts = self.analysis.facts();
         if path.len() == 1
             || facts
                 .table(facts.schema.find("has_mir").unwrap())
@@ -322,7 +277,7 @@ impl Diagnoser<'_, '_> {
         role: &str,
         operand: Option<Value>,
     ) -> Option<Location> {
-        let (map, facts) = (&self.analysis.map, self.analysis.evaluation.facts());
+        let (map, facts) = (&self.analysis.map(), self.analysis.facts());
         let parents = self.parents.get_or_insert_with(|| {
             facts
                 .table(facts.schema.find("child_path").unwrap())

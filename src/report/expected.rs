@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::Analysis;
 use crate::datalog::RelationId;
 use crate::facts::{Table, Value};
 use crate::files::directory::write_files;
 use crate::front::directory::{RowReader, header_row_in};
+use crate::query::Results;
 use crate::text::{Error, Location, Result};
 
 /// How the rows of a body differ from its expected files.
@@ -77,128 +77,134 @@ pub fn stale_expected(root: &Path, directories: &[PathBuf]) -> Result<Vec<PathBu
     files.flatten_ok().map_ok(|(_, path)| path).collect()
 }
 
-impl Analysis<'_> {
-    /// Writes `RELATION.facts` into `directory` for each of `relations`.
-    pub fn write(&mut self, directory: &Path, relations: &[&str]) -> Result<()> {
-        let files: Vec<(String, Vec<u8>)> = relations
-            .iter()
-            .map(|relation| Ok(self.rows(relation)?.to_file()))
-            .collect::<Result<_>>()?;
-        write_files(directory, files.into_iter())
-    }
-
-    /// Compares each relation that has a file in `directory` with that file, as sets. An output with no
-    /// file must have no rows.
-    pub fn compare(&mut self, directory: &Path) -> Result<Comparison> {
-        let program = self.program();
-        let mut expected: Vec<(RelationId, Option<Table>)> = Vec::new();
-        for (name, path) in fact_files(directory)? {
-            let relation = program
-                .require(&name)
-                .map_err(|error| error.in_file(&path))?;
-            let mut table = Table::new(program[relation].arity());
-            let starts_with_titles = RowReader::default().read(
-                &path,
-                &program[relation].signature,
-                self.evaluation.symbols_mut(),
-                &mut table,
-            )?;
-            if starts_with_titles
-                && self
-                    .evaluation
-                    .table(relation)?
-                    .rows()
-                    .all(|row| row != table.row(0))
-            {
-                return Err(header_row_in(&path));
-            }
-            expected.push((relation, Some(table)));
-        }
-        let mut comparison = Comparison {
-            files: expected.len(),
-            differences: Vec::new(),
-        };
-        expected.extend(
-            program
-                .relations()
-                .filter(|(_, relation)| !relation.outputs.is_empty())
-                .map(|(id, _)| (id, None)),
-        );
-        for (relation, table) in expected
-            .into_iter()
-            .unique_by(|&(relation, _)| relation)
-            .sorted_by_key(|&(relation, _)| relation)
-        {
-            let derived = self.evaluation.table(relation)?;
-            let difference = self.difference(
-                relation,
-                table.as_ref().unwrap_or(&Table::default()),
-                &derived,
-            );
-            comparison
-                .differences
-                .extend(difference.map(|difference| Difference {
-                    has_file: table.is_some(),
-                    ..difference
-                }));
-        }
-        Ok(comparison)
-    }
-
-    pub(crate) fn difference(
-        &self,
-        relation: RelationId,
-        expected: &Table,
-        derived: &Table,
-    ) -> Option<Difference> {
-        let sides: [Vec<&[Value]>; 2] =
-            [expected, derived].map(|table| table.rows().sorted_unstable().dedup().collect());
-        let (mut missing, mut unexpected) = (Vec::new(), Vec::new());
-        for either in sides[0].iter().merge_join_by(&sides[1], |a, b| a.cmp(b)) {
-            let (list, row) = match either {
-                itertools::EitherOrBoth::Left(row) => (&mut missing, row),
-                itertools::EitherOrBoth::Right(row) => (&mut unexpected, row),
-                itertools::EitherOrBoth::Both(..) => continue,
-            };
-            list.push((self.show_row(relation, row), self.locate_row(relation, row)));
-        }
-        (missing.len() + unexpected.len() > 0).then(|| Difference {
-            relation: self.program()[relation].name().to_owned(),
-            has_file: true,
-            missing,
-            unexpected,
+/// Writes `RELATION.facts` into `directory` for each of `relations`.
+pub fn write(results: &mut Results<'_>, directory: &Path, relations: &[&str]) -> Result<()> {
+    let files: Vec<(String, Vec<u8>)> = relations
+        .iter()
+        .map(|relation| {
+            Ok(results
+                .rows(results.program().require(relation)?)?
+                .to_file())
         })
-    }
+        .collect::<Result<_>>()?;
+    write_files(directory, files.into_iter())
+}
 
-    /// Makes the files in `directory` say what is derived, and gives their number. An output has a file
-    /// if it has rows; another relation has one if it had one. Any other `.facts` file is removed.
-    pub fn bless(&mut self, directory: &Path) -> Result<usize> {
-        let (old, rules) = (fact_files(directory)?, self.rules);
-        let mut relations = Vec::new();
-        for output in rules.outputs() {
-            relations.extend((self.count(output)? > 0).then_some(output));
-        }
-        relations.extend(
-            old.iter()
-                .map(|(name, _)| name.as_str())
-                .filter(|name| rules.require(name).is_ok() && !rules.outputs().contains(name)),
-        );
-        // One empty file shows that a body with no rows is meant to have none.
-        if relations.is_empty() {
-            relations.extend(
-                rules
-                    .outputs()
-                    .find(|&output| output == "errors")
-                    .or(rules.outputs().next()),
-            );
-        }
-        self.write(directory, &relations)?;
-        for (_, path) in old
-            .iter()
-            .filter(|(name, _)| !relations.contains(&name.as_str()))
+/// Compares each relation that has a file in `directory` with that file, as sets. An output with no
+/// file must have no rows.
+pub fn compare(results: &mut Results<'_>, directory: &Path) -> Result<Comparison> {
+    let program = results.program();
+    let mut expected: Vec<(RelationId, Option<Table>)> = Vec::new();
+    for (name, path) in fact_files(directory)? {
+        let relation = program
+            .require(&name)
+            .map_err(|error| error.in_file(&path))?;
+        let mut table = Table::new(program[relation].arity());
+        let starts_with_titles = RowReader::default().read(
+            &path,
+            &program[relation].signature,
+            results.symbols_mut(),
+            &mut table,
+        )?;
+        if starts_with_titles
+            && results
+                .table(relation)?
+                .rows()
+                .all(|row| row != table.row(0))
         {
-            std::fs::remove_file(path).map_err(|error| Error::io(path, &error))?;
+            return Err(header_row_in(&path));
         }
-        Ok(relations.len())
+        expected.push((relation, Some(table)));
     }
+    let mut comparison = Comparison {
+        files: expected.len(),
+        differences: Vec::new(),
+    };
+    expected.extend(
+        program
+            .relations()
+            .filter(|(_, relation)| !relation.outputs.is_empty())
+            .map(|(id, _)| (id, None)),
+    );
+    for (relation, table) in expected
+        .into_iter()
+        .unique_by(|&(relation, _)| relation)
+        .sorted_by_key(|&(relation, _)| relation)
+    {
+        let derived = results.table(relation)?;
+        let difference = difference(
+            results,
+            relation,
+            table.as_ref().unwrap_or(&Table::default()),
+            &derived,
+        );
+        comparison
+            .differences
+            .extend(difference.map(|difference| Difference {
+                has_file: table.is_some(),
+                ..difference
+            }));
+    }
+    Ok(comparison)
+}
+
+pub(crate) fn difference(
+    results: &Results<'_>,
+    relation: RelationId,
+    expected: &Table,
+    derived: &Table,
+) -> Option<Difference> {
+    let sides: [Vec<&[Value]>; 2] =
+        [expected, derived].map(|table| table.rows().sorted_unstable().dedup().collect());
+    let (mut missing, mut unexpected) = (Vec::new(), Vec::new());
+    for either in sides[0].iter().merge_join_by(&sides[1], |a, b| a.cmp(b)) {
+        let (list, row) = match either {
+            itertools::EitherOrBoth::Left(row) => (&mut missing, row),
+            itertools::EitherOrBoth::Right(row) => (&mut unexpected, row),
+            itertools::EitherOrBoth::Both(..) => continue,
+        };
+        list.push((
+            results.show_row(relation, row),
+            results.locate_row(relation, row),
+        ));
+    }
+    (missing.len() + unexpected.len() > 0).then(|| Difference {
+        relation: results.program()[relation].name().to_owned(),
+        has_file: true,
+        missing,
+        unexpected,
+    })
+}
+
+/// Makes the files in `directory` say what is derived, and gives their number. An output has a file
+/// if it has rows; another relation has one if it had one. Any other `.facts` file is removed.
+pub fn bless(results: &mut Results<'_>, directory: &Path) -> Result<usize> {
+    let (old, rules) = (fact_files(directory)?, results.rules());
+    let mut relations = Vec::new();
+    for output in rules.outputs() {
+        relations
+            .extend((results.count(results.program().require(output)?)? > 0).then_some(output));
+    }
+    relations.extend(
+        old.iter()
+            .map(|(name, _)| name.as_str())
+            .filter(|name| rules.require(name).is_ok() && !rules.outputs().contains(name)),
+    );
+    // One empty file shows that a body with no rows is meant to have none.
+    if relations.is_empty() {
+        relations.extend(
+            rules
+                .outputs()
+                .find(|&output| output == "errors")
+                .or(rules.outputs().next()),
+        );
+    }
+    write(results, directory, &relations)?;
+    for (_, path) in old
+        .iter()
+        .filter(|(name, _)| !relations.contains(&name.as_str()))
+    {
+        std::fs::remove_file(path).map_err(|error| Error::io(path, &error))?;
+    }
+    Ok(relations.len())
 }

@@ -13,7 +13,9 @@ mod search;
 
 pub use annotate::annotate;
 pub use annotate_swift::annotate_swift;
+pub use diagnose::diagnostics;
 pub use diagnostic::{Diagnostic, Label};
-pub use expected::{Comparison, Difference, stale_expected};
-pub use graph::{Graph, GraphOptions};
+pub(crate) use expected::difference;
+pub use expected::{Comparison, Difference, bless, compare, stale_expected, write};
+pub use graph::{Graph, GraphOptions, graph};
 pub use human::render_diagnostics;

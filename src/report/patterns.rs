@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 use super::search::{Flow, Goal};
 use crate::datalog::RelationId;
 use crate::datalog::wording::{Argument, Connective, Label, Pattern};
-use crate::engine::Evaluation;
 use crate::facts::{Table, Value};
+use crate::query::Results;
 use crate::text::Result;
 
 /// The values of a template's variables for one row.
@@ -57,7 +57,7 @@ pub struct Matcher {
     goals: FxHashMap<(*const Pattern, Key, Key), Goal>,
 }
 
-pub fn value(evaluation: &Evaluation<'_>, slots: &Slots, argument: Argument) -> Option<Value> {
+pub fn value(evaluation: &Results<'_>, slots: &Slots, argument: Argument) -> Option<Value> {
     match argument {
         Argument::Constant(id) => Some(evaluation.constants()[id.0]),
         Argument::Known(slot) => slots[slot],
@@ -68,7 +68,7 @@ pub fn value(evaluation: &Evaluation<'_>, slots: &Slots, argument: Argument) -> 
 impl Matcher {
     fn lookup(
         &mut self,
-        evaluation: &mut Evaluation<'_>,
+        evaluation: &mut Results<'_>,
         slots: &Slots,
         pattern: &Pattern,
     ) -> Result<(Rc<Sorted>, Key)> {
@@ -116,7 +116,7 @@ impl Matcher {
     /// fails, and otherwise the way that its forward search took.
     pub fn resolve(
         &mut self,
-        evaluation: &mut Evaluation<'_>,
+        evaluation: &mut Results<'_>,
         label: &Label,
         anchor: Option<Value>,
         slots: &mut Slots,

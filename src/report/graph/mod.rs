@@ -11,7 +11,7 @@ mod svg;
 
 use std::collections::BTreeSet;
 
-pub use build::GraphOptions;
+pub use build::{GraphOptions, graph};
 
 use crate::datalog::Severity;
 use crate::text::Location;
