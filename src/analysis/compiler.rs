@@ -77,7 +77,7 @@ impl Analyser {
 
     /// An analyser with rules that derive the ownership outputs of the default ones.
     pub fn with_rules(rules: RuleSet) -> Result<Self> {
-        let mut results = [RelationId(0); RESULTS.len()];
+        let mut results = [RelationId::new(0); RESULTS.len()];
         for ((id, name), arity) in results.iter_mut().zip(RESULTS).zip([3, 2, 2, 3, 3, 2, 2]) {
             *id = rules.engine.program.require(name)?;
             if rules.engine.program[*id].arity() != arity {

@@ -59,10 +59,10 @@ impl<'r> Loader<'r> {
         loader.needed.fill(false);
         for table in program
             .relations()
-            .filter(|(id, _)| is_needed[id.0])
+            .filter(|(id, _)| is_needed[id.index()])
             .filter_map(|(id, _)| rules.engine.input(id))
         {
-            loader.needed[table.0] = true;
+            loader.needed[table.index()] = true;
         }
         Ok(loader)
     }

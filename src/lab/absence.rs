@@ -25,7 +25,7 @@ pub fn failure(evaluation: &mut Results<'_>, rule: &Rule, goal: &Goal) -> Result
         .given
         .iter()
         .zip(row.row(0))
-        .for_each(|(variable, &value)| binding[variable.0] = Some(value));
+        .for_each(|(variable, &value)| binding[variable.index()] = Some(value));
 
     let (mut tried, mut body, mut ways) = (Vec::new(), Vec::new(), 1);
     loop {
@@ -62,7 +62,7 @@ pub fn failure(evaluation: &mut Results<'_>, rule: &Rule, goal: &Goal) -> Result
 /// Literals are tried as written, once they can be. An atom that shares no variable with what is known,
 /// and whatever may fail, waits.
 fn urgency(literal: &Literal, binding: &Binding) -> Option<u8> {
-    let is_known = |variable: Variable| binding[variable.0].is_some();
+    let is_known = |variable: Variable| binding[variable.index()].is_some();
     match literal {
         Literal::Atom(atom) => Some(u8::from(
             atom.variables().next().is_some() && !atom.variables().any(is_known),

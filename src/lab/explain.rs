@@ -130,8 +130,8 @@ impl Printer<'_, '_> {
     fn atom(&mut self, rule: &Rule, atom: &Atom, binding: &Binding) -> Result<String> {
         let constants = self.analysis.constants().to_vec();
         let name = |term: Term| match term {
-            Term::Variable(variable) if !rule.variables[variable.0].0.is_empty() => {
-                rule.variables[variable.0].0.as_str()
+            Term::Variable(variable) if !rule.variables[variable].0.is_empty() => {
+                rule.variables[variable].0.as_str()
             }
             _ => "_",
         };
@@ -145,12 +145,12 @@ impl Printer<'_, '_> {
 
     fn expr(&mut self, rule: &Rule, expr: &Expr, binding: &Binding) -> Result<String> {
         Ok(match expr {
-            Expr::Constant(id) => match &self.program.constants[id.0] {
+            Expr::Constant(id) => match &self.program.constants[id.index()] {
                 Constant::Number(number) => number.to_string(),
                 Constant::Symbol(symbol) => symbol.clone(),
             },
             Expr::Variable(variable) => {
-                let ((name, kind), program) = (&rule.variables[variable.0], self.program);
+                let ((name, kind), program) = (&rule.variables[*variable], self.program);
                 let atoms = rule.body.iter().filter_map(|literal| {
                     if let Literal::Atom(atom) = literal {
                         Some(atom)
@@ -164,7 +164,7 @@ impl Printer<'_, '_> {
                         .zip(&program[atom.relation].signature.columns)
                 });
                 match (
-                    binding[variable.0],
+                    binding[variable.index()],
                     cells.find(|(term, _)| **term == Term::Variable(*variable)),
                 ) {
                     (Some(value), Some((_, column))) => self.value(column, value)?,
@@ -201,7 +201,7 @@ impl Printer<'_, '_> {
                     .iter()
                     .map(|inner| self.literal(rule, inner, binding))
                     .collect::<Result<_>>()?;
-                let result = binding[aggregate.result.0]
+                let result = binding[aggregate.result.index()]
                     .map(|value| format!("{} = ", value as i32))
                     .unwrap_or_default();
                 format!(

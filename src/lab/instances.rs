@@ -21,10 +21,7 @@ pub struct Backwards {
 impl Backwards {
     pub fn new(original: &Rule, is_known: impl Fn(usize) -> bool) -> Self {
         let mut rule = original.clone();
-        let mut fresh = || {
-            rule.variables.push((String::new(), Kind::Number));
-            Variable(rule.variables.len() - 1)
-        };
+        let mut fresh = || rule.variables.push((String::new(), Kind::Number));
         for literal in &mut rule.body {
             if let Literal::Atom(atom) = literal {
                 atom.terms
@@ -93,7 +90,7 @@ impl Backwards {
             variables
                 .iter()
                 .zip(answer)
-                .for_each(|(variable, &value)| binding[variable.0] = Some(value));
+                .for_each(|(variable, &value)| binding[variable.index()] = Some(value));
             visit(&binding);
         }
         Ok(())
@@ -102,8 +99,8 @@ impl Backwards {
 
 pub fn value_of(term: Term, binding: &[Option<Value>], constants: &[Value]) -> Option<Value> {
     match term {
-        Term::Variable(variable) => binding[variable.0],
-        Term::Constant(id) => Some(constants[id.0]),
+        Term::Variable(variable) => binding[variable.index()],
+        Term::Constant(id) => Some(constants[id.index()]),
         Term::Any => None,
     }
 }

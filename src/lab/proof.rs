@@ -145,7 +145,7 @@ impl Proof {
                         backwards
                             .given
                             .iter()
-                            .filter_map(|variable| binding[variable.0])
+                            .filter_map(|variable| binding[variable.index()])
                             .collect(),
                     );
                     let atoms = backwards.rule.body.iter().filter_map(|literal| {

@@ -136,7 +136,7 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
     fn attempt<'a>(&mut self, id: TableId, rows: impl Iterator<Item = &'a [Value]>) -> bool {
         let mut table = Table::new(self.best.table(id).arity());
         rows.for_each(|row| table.push(row));
-        let old = std::mem::replace(&mut self.best.tables[id.0], table);
+        let old = std::mem::replace(&mut self.best.tables[id], table);
         let facts = &self.best;
         let has_all_points = id != self.tables.cfg_edge || {
             let nodes: FxHashSet<Value> = points(facts, id).collect();
@@ -153,7 +153,7 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
                 database: facts.clone(),
             });
         if !is_kept {
-            self.best.tables[id.0] = old;
+            self.best.tables[id] = old;
         }
         is_kept
     }

@@ -6,11 +6,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::analysis::{Analysis, Loader, Rows, RuleSet};
-use crate::datalog::{File, Relation};
+use crate::datalog::Relation;
 use crate::facts::Facts;
 use crate::files::write::write_file;
 use crate::front::directory::souffle::{self, Format};
 use crate::front::discover::{Input, InputKind};
+use crate::rules::io::{self, File};
 use crate::text::{Error, Result};
 
 /// An output is formatted in pieces of this many rows, this many at a time, on all cores.
@@ -58,17 +59,20 @@ impl Datalog {
         let results = engine
             .program
             .relations()
-            .filter(|(_, relation)| relation.print_size || !relation.outputs.is_empty());
+            .filter(|(_, relation)| relation.is_asked_for());
         let is_needed = engine.program.needed_for(results.map(|(id, _)| id));
-        for (id, relation) in engine.program.relations().filter(|(id, _)| is_needed[id.0]) {
-            for (file, table) in relation.inputs.iter().cartesian_product(engine.input(id)) {
+        for (id, relation) in engine.program.relations().filter(|(id, _)| is_needed[*id]) {
+            for (file, table) in io::inputs(relation)?
+                .iter()
+                .cartesian_product(engine.input(id))
+            {
                 let path = path_of(directory, relation, file, "facts");
                 souffle::read(
                     &path,
                     format_of(file),
                     &relation.signature,
                     &mut facts.database.symbols,
-                    &mut facts.database.tables[table.0],
+                    &mut facts.database.tables[table],
                 )?;
             }
         }
@@ -84,24 +88,23 @@ impl Datalog {
         outputs: &Path,
     ) -> Result<Vec<u8>> {
         let program = &self.rules.engine.program;
-        let read = program.relations.iter().flat_map(|relation| {
-            relation
-                .inputs
-                .iter()
-                .map(|file| path_of(inputs, relation, file, "facts"))
-        });
-        let read: Vec<PathBuf> = read.filter_map(|path| path.canonicalize().ok()).collect();
+        let mut read = Vec::new();
+        for relation in &program.relations {
+            for file in &io::inputs(relation)? {
+                read.extend(path_of(inputs, relation, file, "facts").canonicalize());
+            }
+        }
         let mut printed = Vec::new();
         for (id, relation) in program
             .relations()
-            .filter(|(_, relation)| relation.print_size || !relation.outputs.is_empty())
+            .filter(|(_, relation)| relation.is_asked_for())
         {
             let count = analysis.results.count(id)?;
-            if relation.print_size {
+            if !relation.print_sizes.is_empty() {
                 printed.extend(format!("{}\t{count}\n", relation.name()).bytes());
             }
-            let mut paths = relation
-                .outputs
+            let files = io::outputs(relation)?;
+            let mut paths = files
                 .iter()
                 .map(|file| path_of(outputs, relation, file, "csv"));
             if let Some(path) =
@@ -115,7 +118,7 @@ impl Datalog {
             }
         }
         for (id, relation) in program.relations() {
-            for file in &relation.outputs {
+            for file in &io::outputs(relation)? {
                 let (Format { delimiter, headers }, count) =
                     (format_of(file), analysis.results.count(id)?);
                 let titles = relation

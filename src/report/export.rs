@@ -28,7 +28,7 @@ impl Facts {
             .database
             .schema
             .iter()
-            .filter(|(id, signature)| is_written(id.0, &signature.name));
+            .filter(|(id, signature)| is_written(id.index(), &signature.name));
         let old_source = directory.join(source_file::NAME);
         if source.is_none() && old_source.exists() {
             std::fs::remove_file(&old_source).map_err(|error| Error::io(&old_source, &error))?;

@@ -59,7 +59,7 @@ pub struct Matcher {
 
 pub fn value(evaluation: &Results<'_>, slots: &Slots, argument: Argument) -> Option<Value> {
     match argument {
-        Argument::Constant(id) => Some(evaluation.constants()[id.0]),
+        Argument::Constant(id) => Some(evaluation.constants()[id.index()]),
         Argument::Known(slot) => slots[slot],
         Argument::Binds(_) | Argument::Any => None,
     }

@@ -1,7 +1,8 @@
 //! Gives each `.input` of a program the table that it reads.
 
+use index_vec::IndexVec;
 use ownlog_datalog::data::{Schema, TableId};
-use ownlog_datalog::language::{Program, Relation};
+use ownlog_datalog::language::{Program, Relation, RelationId};
 use ownlog_text::{Error, Result};
 
 use crate::facts::schema::{BUILTIN, INPUTS};
@@ -10,8 +11,11 @@ use crate::facts::schema::{BUILTIN, INPUTS};
 ///
 /// An input with the name and the columns of a built-in one reads the built-in table, so a file that
 /// spells the schema out is as good as one that includes it. Any other gets a table in `schema`.
-pub fn bind(program: &Program, schema: &mut Schema) -> Result<Vec<Option<TableId>>> {
-    let mut tables = Vec::new();
+pub fn bind(
+    program: &Program,
+    schema: &mut Schema,
+) -> Result<IndexVec<RelationId, Option<TableId>>> {
+    let mut tables = IndexVec::new();
     for relation in &program.relations {
         if relation.inputs.is_empty() {
             tables.push(None);
@@ -61,7 +65,8 @@ pub fn require_builtin_columns(program: &Program) -> Result<()> {
         let Some(table) = BUILTIN.find(input.name()) else {
             continue;
         };
-        if !INPUTS[table.0].is_overridable && !BUILTIN[table].has_columns_of(&input.signature) {
+        if !INPUTS[table.index()].is_overridable && !BUILTIN[table].has_columns_of(&input.signature)
+        {
             let message = format!("this input must have the columns of `{}`", BUILTIN[table]);
             return Err(Error::at(input.location.clone(), message));
         }

@@ -3,6 +3,7 @@
 mod builtin;
 mod includes;
 mod inputs;
+pub(crate) mod io;
 mod rule_set;
 
 pub use rule_set::RuleSet;

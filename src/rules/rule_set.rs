@@ -10,7 +10,7 @@ use ownlog_datalog::language::{self, Program, RelationId, Severity, Unit};
 use ownlog_text::{Problem, Result, Source};
 
 use super::includes::{SearchPath, users_file};
-use super::{builtin, inputs};
+use super::{builtin, inputs, io};
 use crate::facts::{Facts, schema};
 use crate::files::read::read_source;
 
@@ -76,6 +76,7 @@ impl RuleSet {
     }
 
     fn new(program: Program) -> Result<Self> {
+        io::check(&program)?;
         let mut schema = schema::BUILTIN.clone();
         let tables = inputs::bind(&program, &mut schema)?;
         Ok(Self {

@@ -64,13 +64,13 @@ impl Reader<'_> {
         let (mut reader, mut doubtful) = (RowReader::default(), Vec::new());
         for (table, path) in files
             .iter()
-            .filter(|(table, _)| self.needed[table.0] || *table == tables.cfg_edge)
+            .filter(|(table, _)| self.needed[table.index()] || *table == tables.cfg_edge)
         {
             if reader.read(
                 path,
                 &self.schema[*table],
                 &mut facts.symbols,
-                &mut facts.tables[table.0],
+                &mut facts.tables[*table],
             )? {
                 doubtful.push((*table, path));
             }
@@ -179,7 +179,7 @@ impl Reader<'_> {
         let has = |name: &str| facts.symbols.find(name.as_bytes()).is_some();
         let present = files
             .iter()
-            .filter(|(table, _)| table.0 < RUSTC_RELATIONS)
+            .filter(|(table, _)| table.index() < RUSTC_RELATIONS)
             .count();
         let has_ownership = files.iter().any(|(table, _)| {
             [

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use index_vec::IndexVec;
 use ownlog_text::{Error, Result, counted};
 
 use super::schema::{Schema, TableId};
@@ -16,8 +17,8 @@ pub struct Database {
     pub schema: Arc<Schema>,
     /// The text of each symbol.
     pub symbols: Symbols,
-    /// Indexed by [`TableId`].
-    pub tables: Vec<Table>,
+    /// The rows.
+    pub tables: IndexVec<TableId, Table>,
 }
 
 impl Database {
@@ -55,19 +56,19 @@ impl Database {
     /// Adds a row of values.
     #[inline]
     pub fn push(&mut self, table: TableId, row: &[Value]) {
-        self.tables[table.0].push(row);
+        self.tables[table].push(row);
     }
 
     /// Adds a typed row.
     #[inline]
     pub fn add<R: InputRow>(&mut self, row: R) {
-        self.tables[R::TABLE.0].push_from(row.into_values());
+        self.tables[R::TABLE].push_from(row.into_values());
     }
 
     /// The rows of one table.
     #[inline]
     pub fn table(&self, table: TableId) -> &Table {
-        &self.tables[table.0]
+        &self.tables[table]
     }
 
     /// The typed rows of one table, as they were added.
@@ -104,8 +105,7 @@ impl Database {
             return Ok(());
         }
         let mut tables = schema.empty_tables();
-        for (index, table) in tables.iter_mut().enumerate() {
-            let new = TableId(index);
+        for (new, table) in tables.iter_mut_enumerated() {
             let Some(old) = self.schema.counterpart(schema, new) else {
                 continue;
             };
@@ -115,7 +115,7 @@ impl Database {
                     self.schema[old], schema[new]
                 )));
             }
-            *table = std::mem::take(&mut self.tables[old.0]);
+            *table = std::mem::take(&mut self.tables[old]);
         }
         self.tables = tables;
         self.schema = Arc::clone(schema);

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use index_vec::{IndexVec, define_index_type};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -65,9 +66,10 @@ impl fmt::Display for Signature {
     }
 }
 
-/// The index of an input relation in a [`Schema`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct TableId(pub usize);
+define_index_type! {
+    /// The index of an input relation in a [`Schema`].
+    pub struct TableId = u32;
+}
 
 /// The tables of a [`Database`](super::Database).
 ///
@@ -75,7 +77,7 @@ pub struct TableId(pub usize);
 /// when a later table takes their name.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
-    signatures: Vec<Signature>,
+    signatures: IndexVec<TableId, Signature>,
     fixed: usize,
     by_name: FxHashMap<String, TableId>,
 }
@@ -93,7 +95,7 @@ impl Schema {
 
     /// Adds a table. From now on, its name leads to it.
     pub fn add(&mut self, signature: Signature) -> TableId {
-        let id = TableId(self.signatures.len());
+        let id = self.signatures.next_idx();
         self.by_name.insert(signature.name.clone(), id);
         self.signatures.push(signature);
         id
@@ -106,7 +108,7 @@ impl Schema {
 
     /// Whether a table is one of the fixed ones.
     pub fn is_fixed(&self, table: TableId) -> bool {
-        table.0 < self.fixed
+        table.index() < self.fixed
     }
 
     /// The table here that stands for `table` of `other`, which has the same fixed tables.
@@ -120,8 +122,8 @@ impl Schema {
 
     /// The tables that have names.
     pub fn iter(&self) -> impl Iterator<Item = (TableId, &Signature)> {
-        let all = self.signatures.iter().enumerate();
-        all.map(|(index, signature)| (TableId(index), signature))
+        self.signatures
+            .iter_enumerated()
             .filter(|&(id, signature)| {
                 self.has_all_names() || self.find(&signature.name) == Some(id)
             })
@@ -141,7 +143,7 @@ impl Schema {
         self.signatures.len()
     }
 
-    pub(super) fn empty_tables(&self) -> Vec<Table> {
+    pub(super) fn empty_tables(&self) -> IndexVec<TableId, Table> {
         let arities = self
             .signatures
             .iter()
@@ -154,6 +156,6 @@ impl std::ops::Index<TableId> for Schema {
     type Output = Signature;
 
     fn index(&self, id: TableId) -> &Signature {
-        &self.signatures[id.0]
+        &self.signatures[id]
     }
 }

@@ -254,7 +254,7 @@ impl<R: Row> Join<'_, R> {
         match code {
             Code::Binding(column) => binding.get(*column, self.layout),
             Code::Proposal(column) => proposal.get(*column, self.layout),
-            Code::Constant(id) => self.runner.constants[id.0],
+            Code::Constant(id) => self.runner.constants[id.index()],
             Code::Apply(functor, arguments) => self.apply(*functor, arguments, binding, proposal),
         }
     }

@@ -27,6 +27,7 @@ use std::time::Duration;
 
 pub use budget::Budget;
 use budget::Meter;
+use index_vec::IndexVec;
 use plan::Plan;
 use planner::Start;
 use row::{Layout, Row, Wide};
@@ -43,14 +44,14 @@ use ownlog_text::{Error, Result};
 pub struct Engine {
     pub program: Program,
     /// For each relation, the table of facts that it starts from.
-    inputs: Vec<Option<TableId>>,
-    plans: Vec<OnceLock<Vec<Plan>>>,
+    inputs: IndexVec<RelationId, Option<TableId>>,
+    plans: IndexVec<RuleId, OnceLock<Vec<Plan>>>,
     pub tuning: Tuning,
 }
 
 impl Engine {
     /// `inputs` has, for each relation of `program`, the table that it starts from.
-    pub fn new(program: Program, inputs: Vec<Option<TableId>>) -> Self {
+    pub fn new(program: Program, inputs: IndexVec<RelationId, Option<TableId>>) -> Self {
         let plans = program.rules.iter().map(|_| OnceLock::new()).collect();
         Self {
             program,
@@ -61,12 +62,12 @@ impl Engine {
     }
 
     pub fn input(&self, relation: RelationId) -> Option<TableId> {
-        self.inputs[relation.0]
+        self.inputs[relation]
     }
 
     /// One plan for each recursive atom of the rule, or just one if it has none.
     fn plans(&self, rule: RuleId) -> &[Plan] {
-        self.plans[rule.0].get_or_init(|| planner::plan_rule(&self.program, &self.program[rule]))
+        self.plans[rule].get_or_init(|| planner::plan_rule(&self.program, &self.program[rule]))
     }
 }
 

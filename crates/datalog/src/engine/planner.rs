@@ -135,7 +135,9 @@ impl<'a> Planner<'a> {
         self.plan.width = self.plan.width.max(terms.len());
         for (column, term) in terms.into_iter().enumerate() {
             match term {
-                Term::Variable(variable) => self.known[variable.0] = Some(Code::Binding(column)),
+                Term::Variable(variable) => {
+                    self.known[variable.index()] = Some(Code::Binding(column))
+                }
                 Term::Constant(id) => self.test(Test::Compare(
                     Comparison::Equal,
                     Kind::Number,
@@ -170,7 +172,7 @@ impl<'a> Planner<'a> {
     }
 
     fn is_known(&self, variable: Variable) -> bool {
-        self.known[variable.0].is_some()
+        self.known[variable.index()].is_some()
     }
 
     fn is_ready(&self, expr: &Expr) -> bool {
@@ -180,7 +182,7 @@ impl<'a> Planner<'a> {
     /// How often the head and the pending literals mention each variable.
     fn mentions(&self) -> Vec<usize> {
         let mut mentions = vec![0; self.known.len()];
-        let mut count = |variable: Variable| mentions[variable.0] += 1;
+        let mut count = |variable: Variable| mentions[variable.index()] += 1;
         self.head
             .iter()
             .for_each(|expr| expr.each_variable(&mut count));
@@ -193,7 +195,7 @@ impl<'a> Planner<'a> {
     /// The variables that a pending atom would give, and that something else needs.
     fn gives(&self, atom: &Atom, mentions: &[usize]) -> Vec<Variable> {
         atom.variables()
-            .filter(|&variable| !self.is_known(variable) && mentions[variable.0] > 1)
+            .filter(|&variable| !self.is_known(variable) && mentions[variable.index()] > 1)
             .collect()
     }
 
@@ -238,7 +240,7 @@ impl<'a> Planner<'a> {
 
     fn code(&self, expr: &Expr) -> Code {
         match expr {
-            Expr::Variable(variable) => self.known[variable.0]
+            Expr::Variable(variable) => self.known[variable.index()]
                 .clone()
                 .expect("the checker has seen that every variable is bound"),
             Expr::Constant(id) => Code::Constant(*id),
@@ -295,11 +297,11 @@ impl<'a> Planner<'a> {
                 {
                     // Substituting one computed value into another could double the code each time.
                     if !value.all_variables(|other| {
-                        !matches!(self.known[other.0], Some(Code::Apply(..)))
+                        !matches!(self.known[other.index()], Some(Code::Apply(..)))
                     }) {
                         self.close_stage(&[]);
                     }
-                    self.known[variable.0] = Some(self.code(value));
+                    self.known[variable.index()] = Some(self.code(value));
                 }
                 _ => {
                     // Equal symbols have equal numbers; only their order needs the text.
@@ -329,7 +331,7 @@ impl<'a> Planner<'a> {
             .iter()
             .enumerate()
             .filter_map(|(column, term)| match *term {
-                Term::Variable(variable) => self.known[variable.0]
+                Term::Variable(variable) => self.known[variable.index()]
                     .clone()
                     .map(|code| (column as u8, code)),
                 Term::Constant(id) => Some((column as u8, Code::Constant(id))),
@@ -458,7 +460,7 @@ impl<'a> Planner<'a> {
     fn propose(&mut self, new: &[Variable]) {
         self.columns += new.len();
         for (column, variable) in new.iter().enumerate() {
-            self.known[variable.0] = Some(Code::Proposal(column));
+            self.known[variable.index()] = Some(Code::Proposal(column));
         }
     }
 
@@ -539,7 +541,7 @@ impl<'a> Planner<'a> {
             1,
         );
         // An equation may have given the result a value already.
-        if let Some(expected) = self.known[result.0].take() {
+        if let Some(expected) = self.known[result.index()].take() {
             self.test(Test::Compare(
                 Comparison::Equal,
                 Kind::Number,
@@ -558,9 +560,9 @@ impl<'a> Planner<'a> {
             .known
             .iter()
             .enumerate()
-            .filter_map(|(index, code)| Some((Variable(index), code.clone()?)));
+            .filter_map(|(index, code)| Some((Variable::new(index), code.clone()?)));
         let live = known.filter(|(variable, code)| {
-            mentions[variable.0] > 0 && !matches!(code, Code::Constant(_))
+            mentions[variable.index()] > 0 && !matches!(code, Code::Constant(_))
         });
         let place = |(_, code): &(Variable, Code)| match *code {
             Code::Binding(column) => (0, column),
@@ -583,7 +585,7 @@ impl<'a> Planner<'a> {
             if output.last() != Some(&code) {
                 output.push(code);
             }
-            self.known[variable.0] = Some(Code::Binding(output.len() - 1));
+            self.known[variable.index()] = Some(Code::Binding(output.len() - 1));
         }
         self.push_stage(output);
     }

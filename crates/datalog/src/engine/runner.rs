@@ -74,7 +74,7 @@ impl<'a, R: Row> Runner<'a, R> {
             engine,
             store,
             layout: store.layout,
-            tables: &facts.tables,
+            tables: &facts.tables.raw,
             constants,
             strings: Strings::new(&mut facts.symbols),
             meter,
@@ -106,7 +106,7 @@ impl<'a, R: Row> Runner<'a, R> {
             .iter()
             .map(|&relation| program[relation].name())
             .join(", ");
-        let cost = &mut costs.lock().unwrap_or_else(PoisonError::into_inner)[id.0];
+        let cost = &mut costs.lock().unwrap_or_else(PoisonError::into_inner)[id.index()];
         cost.time += time;
         cost.rounds += 1;
         cost.tuples += sink.given() - given;

@@ -86,7 +86,7 @@ impl<R: Row> Store<R> {
 
     /// The rows of a finished relation, counting an input's duplicates.
     pub fn size(&self, context: &Context<'_>, id: RelationId) -> usize {
-        match (&self.states[id.0], context.engine.input(id)) {
+        match (&self.states[id.index()], context.engine.input(id)) {
             (State::Derived(indexes), _) => indexes[0].rows.len(),
             (State::Given(_), Some(table)) => context.facts.table(table).len(),
             _ => 0,
@@ -157,7 +157,7 @@ impl<R: Row> Store<R> {
                     .engine
                     .input(id)
                     .is_some_and(|table| !context.facts.table(table).is_empty());
-                self.states[id.0] = if has_rows {
+                self.states[id.index()] = if has_rows {
                     State::Given(Vec::new())
                 } else {
                     State::Empty
@@ -174,7 +174,7 @@ impl<R: Row> Store<R> {
                 program.strata[program[id].stratum]
                     .relations
                     .iter()
-                    .for_each(|id| self.states[id.0] = State::Empty);
+                    .for_each(|id| self.states[id.index()] = State::Empty);
             }
         }
         Ok(())
@@ -223,7 +223,7 @@ impl<R: Row> Store<R> {
     }
 
     pub fn is_pending(&self, id: RelationId) -> bool {
-        matches!(self.states[id.0], State::Pending)
+        matches!(self.states[id.index()], State::Pending)
     }
 
     /// Whether no positive atom of the rule is known to be empty.
@@ -231,13 +231,13 @@ impl<R: Row> Store<R> {
         !rule
             .reads
             .iter()
-            .any(|read| read.positive && matches!(self.states[read.relation.0], State::Empty))
+            .any(|read| read.positive && matches!(self.states[read.relation.index()], State::Empty))
     }
 
     pub fn finish(&mut self, context: &mut Context<'_>, id: RelationId, rows: Relation<R>) {
         context.meter.hold(size_of_val(rows.elements.as_slice()));
         let order = || natural(context.engine.program[id].arity());
-        self.states[id.0] = if rows.is_empty() {
+        self.states[id.index()] = if rows.is_empty() {
             State::Empty
         } else {
             State::Derived(vec![Index::new(order(), rows)])
@@ -269,7 +269,7 @@ impl<R: Row> Store<R> {
 
     fn build(&mut self, context: &mut Context<'_>, id: RelationId, order: Order) {
         let layout = self.layout;
-        let (rows, indexes) = match (&mut self.states[id.0], context.engine.input(id)) {
+        let (rows, indexes) = match (&mut self.states[id.index()], context.engine.input(id)) {
             (State::Derived(indexes), _) => (reorder(&indexes[0].rows, &order, layout), indexes),
             (State::Given(indexes), Some(table)) => {
                 let rows =
@@ -285,7 +285,7 @@ impl<R: Row> Store<R> {
     }
 
     fn indexes(&self, id: RelationId) -> &[Index<R>] {
-        match &self.states[id.0] {
+        match &self.states[id.index()] {
             State::Given(indexes) | State::Derived(indexes) => indexes,
             State::Pending | State::Empty => &[],
         }
@@ -315,7 +315,7 @@ impl<R: Row> Store<R> {
         id: RelationId,
     ) -> Result<&Relation<R>, Halt> {
         let arity = context.engine.program[id].arity();
-        if matches!(self.states[id.0], State::Given(_)) && self.packed(id, arity).is_none() {
+        if matches!(self.states[id.index()], State::Given(_)) && self.packed(id, arity).is_none() {
             self.require_width(arity)?;
             self.build(context, id, natural(arity));
         }

@@ -161,7 +161,7 @@ fn run<R: Row>(
             .map(Source::Packed);
         packed.or_else(|| {
             Some(Source::Facts(
-                &runner.tables[runner.engine.input(source)?.0],
+                &runner.tables[runner.engine.input(source)?.index()],
             ))
         })
     };

@@ -19,7 +19,7 @@ pub struct Item<'s> {
 pub enum ItemKind<'s> {
     Type(Name<'s>, TypeDefinition<'s>),
     Decl(Declaration<'s>),
-    Io(Direction, Vec<Name<'s>>, Vec<(Name<'s>, String)>),
+    Io(Direction, Vec<Name<'s>>, Vec<IoOption<'s>>),
     Include(String),
     Override(Vec<Name<'s>>),
     Operator(OperatorKind, Name<'s>, Vec<Name<'s>>),
@@ -168,4 +168,11 @@ impl<'s> Term<'s> {
             span: Span::new(start, end),
         }
     }
+}
+
+#[derive(Debug)]
+pub struct IoOption<'s> {
+    pub name: Name<'s>,
+    pub value: String,
+    pub value_span: Span,
 }

@@ -426,7 +426,7 @@ impl<'b, 's> Clause<'b, 's> {
         )?;
         let mut outer = Vec::new();
         let mut note = |variable: Variable| {
-            outer.extend(Some(variable).filter(|variable| variable.0 < first_local))
+            outer.extend(Some(variable).filter(|variable| variable.index() < first_local))
         };
         body.iter()
             .for_each(|literal| literal.each_variable(&mut note));

@@ -1,11 +1,13 @@
 //! Resolves declarations and directives, and collects the rules under their relations.
 
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::ast::{self, Declaration, Direction, ItemKind, Name, OperatorKind};
 use super::include::Placed;
 use super::program::{
-    Constant, ConstantId, File, Operator, Program, Relation, RelationId, Rule, RuleId,
+    Constant, ConstantId, Directive, DirectiveOption, Operator, Program, Relation, RelationId,
+    Rule, StratumId,
 };
 use super::types::{TypeId, Types};
 use super::{clause, wording};
@@ -17,7 +19,7 @@ use ownlog_text::{Error, Location, Problem, Result, counted};
 pub struct Builder<'s> {
     pub program: Program,
     pub types: Types<'s>,
-    column_types: Vec<Vec<TypeId>>,
+    column_types: IndexVec<RelationId, Vec<TypeId>>,
     constants: FxHashMap<Constant, ConstantId>,
     /// For each `.override`n relation, the deepest file whose rules still count.
     overridden: FxHashMap<RelationId, usize>,
@@ -29,7 +31,7 @@ pub fn declare(items: &[Placed<'_>]) -> Result<Program> {
     let mut builder = Builder {
         program: Program::default(),
         types: Types::declare(items)?,
-        column_types: Vec::new(),
+        column_types: IndexVec::new(),
         constants: FxHashMap::default(),
         overridden: FxHashMap::default(),
         shadowed: FxHashMap::default(),
@@ -63,7 +65,7 @@ pub fn declare(items: &[Placed<'_>]) -> Result<Program> {
             ItemKind::Aside(names) => {
                 for &name in names {
                     let relation = builder.relation(placed, name)?;
-                    builder.program.relations[relation.0].is_aside = true;
+                    builder.program.relations[relation].is_aside = true;
                 }
             }
             ItemKind::Rule(heads, body) => clause::add_rules(&mut builder, placed, heads, body)?,
@@ -91,8 +93,8 @@ impl<'s> Builder<'s> {
             &typed.collect::<Result<Vec<_>>>()?,
             placed.source.at(name.span),
         )?;
-        self.program.relations[id.0].is_library = placed.is_library;
-        self.program.relations[id.0].is_overridable = declaration.is_overridable;
+        self.program.relations[id].is_library = placed.is_library;
+        self.program.relations[id].is_overridable = declaration.is_overridable;
         let Some(earlier) = self.program.by_name.insert(name.text.to_owned(), id) else {
             return Ok(());
         };
@@ -161,21 +163,21 @@ impl<'s> Builder<'s> {
             location,
             inputs: Vec::new(),
             outputs: Vec::new(),
-            print_size: false,
+            print_sizes: Vec::new(),
             is_library: false,
             is_overridable: false,
             is_aside: false,
             rules: Vec::new(),
             operator: None,
-            stratum: 0,
+            stratum: StratumId::new(0),
         });
-        Ok(RelationId(self.program.relations.len() - 1))
+        Ok(self.program.relations.last_idx())
     }
 
     pub fn add_rule(&mut self, rule: Rule) {
-        self.program.relations[rule.head.0]
+        self.program.relations[rule.head]
             .rules
-            .push(RuleId(self.program.rules.len()));
+            .push(self.program.rules.next_idx());
         self.program.rules.push(rule);
     }
 
@@ -221,17 +223,14 @@ impl<'s> Builder<'s> {
     }
 
     pub fn column_type(&self, relation: RelationId, column: usize) -> TypeId {
-        self.column_types[relation.0][column]
+        self.column_types[relation][column]
     }
 
     pub fn constant(&mut self, constant: Constant) -> ConstantId {
         *self
             .constants
             .entry(constant)
-            .or_insert_with_key(|constant| {
-                self.program.constants.push(constant.clone());
-                ConstantId(self.program.constants.len() - 1)
-            })
+            .or_insert_with_key(|constant| self.program.constants.push(constant.clone()))
     }
 
     fn io(
@@ -239,30 +238,8 @@ impl<'s> Builder<'s> {
         placed: &Placed<'_>,
         direction: Direction,
         name: Name<'_>,
-        options: &[(Name<'_>, String)],
+        options: &[ast::IoOption<'_>],
     ) -> Result<()> {
-        let mut file = File::default();
-        for (key, value) in options {
-            match (key.text, value.as_str(), direction) {
-                ("filename", ..) => file.name = Some(value.clone()),
-                ("delimiter", "", _) => {
-                    return Err(placed.error(key.span, "the delimiter cannot be empty"));
-                }
-                ("delimiter", ..) => file.delimiter = Some(value.clone()),
-                ("headers", "true" | "false", _) => file.headers = value == "true",
-                ("IO", "file", _) => {}
-                ("IO", "stdout", Direction::Output | Direction::PrintSize) => file.stdout = true,
-                _ => {
-                    let error = placed.error(
-                        key.span,
-                        format!("the option `{}={value}` is not supported", key.text),
-                    );
-                    return Err(error.help(
-                        "the options are `filename`, `delimiter`, `headers`, `IO=file` and `IO=stdout`",
-                    ));
-                }
-            }
-        }
         let id = self.relation(placed, name)?;
         // An input or an output is known outside the rules by its name, so there can be only one.
         if let Some(own) = self.program.find(name.text).filter(|&own| own != id) {
@@ -273,12 +250,21 @@ impl<'s> Builder<'s> {
                 return Ok(());
             }
         }
-        let relation = &mut self.program.relations[id.0];
+        let options = options.iter().map(|option| DirectiveOption {
+            name: option.name.text.to_owned(),
+            value: option.value.clone(),
+            name_location: placed.source.at(option.name.span),
+            value_location: placed.source.at(option.value_span),
+        });
+        let directive = Directive {
+            location: placed.location(),
+            options: options.collect(),
+        };
+        let relation = &mut self.program.relations[id];
         match direction {
-            Direction::Input if !relation.inputs.contains(&file) => relation.inputs.push(file),
-            Direction::Output if !relation.outputs.contains(&file) => relation.outputs.push(file),
-            Direction::PrintSize => relation.print_size = true,
-            _ => {}
+            Direction::Input => relation.inputs.push(directive),
+            Direction::Output => relation.outputs.push(directive),
+            Direction::PrintSize => relation.print_sizes.push(directive),
         }
         Ok(())
     }
@@ -295,7 +281,7 @@ impl<'s> Builder<'s> {
             .iter()
             .map(|&operand| self.relation(placed, operand))
             .collect::<Result<_>>()?;
-        let types = |relation: RelationId| self.column_types[relation.0].as_slice();
+        let types = |relation: RelationId| self.column_types[relation].as_slice();
         let fits = |relation: RelationId, expected: &[TypeId]| {
             types(relation).len() == expected.len()
                 && types(relation)
@@ -340,7 +326,7 @@ impl<'s> Builder<'s> {
             }
         };
         if !self.is_overridden(result, placed)
-            && self.program.relations[result.0]
+            && self.program.relations[result]
                 .operator
                 .replace(operator)
                 .is_some()

@@ -1,23 +1,36 @@
 //! A checked rule set: names resolved, disjunctions expanded, strata ordered.
 
+use index_vec::{IndexVec, define_index_type, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::wording::Template;
 use crate::data::{Kind, Signature};
 use ownlog_text::{Error, Location, Problem, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct RelationId(pub usize);
+define_index_type! {
+    /// A relation of a [`Program`].
+    pub struct RelationId = u32;
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct RuleId(pub usize);
+define_index_type! {
+    /// A rule of a [`Program`].
+    pub struct RuleId = u32;
+}
 
-/// A variable of one rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Variable(pub usize);
+define_index_type! {
+    /// A stratum of a [`Program`].
+    pub struct StratumId = u32;
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ConstantId(pub usize);
+define_index_type! {
+    /// A constant of a [`Program`].
+    pub struct ConstantId = u32;
+}
+
+define_index_type! {
+    /// A variable of one [`Rule`].
+    pub struct Variable = u32;
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
@@ -27,11 +40,11 @@ pub enum Constant {
 
 #[derive(Debug, Default)]
 pub struct Program {
-    pub relations: Vec<Relation>,
-    pub rules: Vec<Rule>,
-    pub constants: Vec<Constant>,
+    pub relations: IndexVec<RelationId, Relation>,
+    pub rules: IndexVec<RuleId, Rule>,
+    pub constants: IndexVec<ConstantId, Constant>,
     /// Each stratum comes after those that it reads.
-    pub strata: Vec<Stratum>,
+    pub strata: IndexVec<StratumId, Stratum>,
     pub templates: Vec<Template>,
     pub types: Vec<NamedType>,
     pub warnings: Vec<Problem>,
@@ -56,10 +69,7 @@ impl Program {
     }
 
     pub fn relations(&self) -> impl Iterator<Item = (RelationId, &Relation)> {
-        self.relations
-            .iter()
-            .enumerate()
-            .map(|(index, relation)| (RelationId(index), relation))
+        self.relations.iter_enumerated()
     }
 
     /// The relations that the rules and the operator of `relation` read.
@@ -74,11 +84,14 @@ impl Program {
     }
 
     /// For each relation, whether any of `roots` depends on it.
-    pub fn needed_for(&self, roots: impl IntoIterator<Item = RelationId>) -> Vec<bool> {
-        let mut needed = vec![false; self.relations.len()];
+    pub fn needed_for(
+        &self,
+        roots: impl IntoIterator<Item = RelationId>,
+    ) -> IndexVec<RelationId, bool> {
+        let mut needed = index_vec![false; self.relations.len()];
         let mut pending: Vec<RelationId> = roots.into_iter().collect();
         while let Some(relation) = pending.pop() {
-            if !std::mem::replace(&mut needed[relation.0], true) {
+            if !std::mem::replace(&mut needed[relation], true) {
                 pending.extend(self.dependencies(relation));
             }
         }
@@ -90,7 +103,7 @@ impl std::ops::Index<RelationId> for Program {
     type Output = Relation;
 
     fn index(&self, id: RelationId) -> &Relation {
-        &self.relations[id.0]
+        &self.relations[id]
     }
 }
 
@@ -98,7 +111,7 @@ impl std::ops::Index<RuleId> for Program {
     type Output = Rule;
 
     fn index(&self, id: RuleId) -> &Rule {
-        &self.rules[id.0]
+        &self.rules[id]
     }
 }
 
@@ -115,9 +128,9 @@ pub struct NamedType {
 pub struct Relation {
     pub signature: Signature,
     pub location: Location,
-    pub inputs: Vec<File>,
-    pub outputs: Vec<File>,
-    pub print_size: bool,
+    pub inputs: Vec<Directive>,
+    pub outputs: Vec<Directive>,
+    pub print_sizes: Vec<Directive>,
     /// Whether a library file declares it.
     pub is_library: bool,
     /// Whether a user's file may take its name though it is an input or an output.
@@ -126,7 +139,7 @@ pub struct Relation {
     pub is_aside: bool,
     pub rules: Vec<RuleId>,
     pub operator: Option<Operator>,
-    pub stratum: usize,
+    pub stratum: StratumId,
 }
 
 impl Relation {
@@ -137,15 +150,33 @@ impl Relation {
     pub fn arity(&self) -> usize {
         self.signature.columns.len()
     }
+
+    /// Whether an `.output` or a `.printsize` asks for it.
+    pub fn is_asked_for(&self) -> bool {
+        !self.outputs.is_empty() || !self.print_sizes.is_empty()
+    }
 }
 
-/// The options of an `.input` or `.output`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct File {
-    pub name: Option<String>,
-    pub delimiter: Option<String>,
-    pub headers: bool,
-    pub stdout: bool,
+/// An `.input`, `.output` or `.printsize`. What its options mean is for the caller to say.
+#[derive(Clone, Debug)]
+pub struct Directive {
+    /// The whole directive.
+    pub location: Location,
+    /// Its options, in written order.
+    pub options: Vec<DirectiveOption>,
+}
+
+/// A `name=value` of a [`Directive`].
+#[derive(Clone, Debug)]
+pub struct DirectiveOption {
+    /// What stands before the `=`.
+    pub name: String,
+    /// What stands after it, without quotes and with escapes resolved.
+    pub value: String,
+    /// Where the name stands.
+    pub name_location: Location,
+    /// Where the value stands.
+    pub value_location: Location,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -189,7 +220,7 @@ pub struct Rule {
     pub terms: Vec<Expr>,
     pub body: Vec<Literal>,
     /// The name and kind of each variable. One that stands for a term has no name.
-    pub variables: Vec<(String, Kind)>,
+    pub variables: IndexVec<Variable, (String, Kind)>,
     /// The relations of the body: first those of its positive atoms, in written order.
     pub reads: Vec<Read>,
     pub location: Location,

@@ -14,20 +14,16 @@ pub fn stratify(program: &mut Program) -> Result<()> {
         graph.add_node(());
     }
     for (id, _) in program.relations() {
-        graph.extend_with_edges(
-            program
-                .dependencies(id)
-                .map(|read| (id.0 as u32, read.0 as u32)),
-        );
+        graph.extend_with_edges(program.dependencies(id).map(|read| (id.raw(), read.raw())));
     }
     for component in kosaraju_scc(&graph) {
         let relations: Vec<RelationId> = component
             .iter()
-            .map(|node| RelationId(node.index()))
+            .map(|node| RelationId::new(node.index()))
             .sorted()
             .collect();
-        for relation in &relations {
-            program.relations[relation.0].stratum = program.strata.len();
+        for &relation in &relations {
+            program.relations[relation].stratum = program.strata.next_idx();
         }
         program.strata.push(Stratum {
             relations,
@@ -35,12 +31,12 @@ pub fn stratify(program: &mut Program) -> Result<()> {
         });
     }
     for index in 0..program.relations.len() {
-        let head = RelationId(index);
+        let head = RelationId::new(index);
         let stratum = program[head].stratum;
         let cycle = |program: &Program, read: RelationId, location: &Location, through: &str| {
             let path = astar(
                 &graph,
-                NodeIndex::new(read.0),
+                NodeIndex::new(read.index()),
                 |node| node.index() == index,
                 |_| 1,
                 |_| 0,

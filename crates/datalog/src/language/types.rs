@@ -1,5 +1,6 @@
 //! Column types. A type is a set of values, and two types fit where their sets can overlap.
 
+use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
 use super::ast::{ItemKind, Name, TypeDefinition};
@@ -11,12 +12,14 @@ use ownlog_text::Result;
 
 const PRIMITIVES: [(&str, Kind); 2] = [("number", Kind::Number), ("symbol", Kind::Symbol)];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TypeId(usize);
+define_index_type! {
+    /// A primitive or declared type.
+    pub struct TypeId = u32;
+}
 
 impl From<Kind> for TypeId {
     fn from(kind: Kind) -> Self {
-        Self(kind as usize)
+        Self::new(kind as usize)
     }
 }
 
@@ -32,14 +35,14 @@ struct Type<'s> {
 type Definitions<'i, 's> = FxHashMap<&'s str, (&'i Placed<'s>, &'i TypeDefinition<'s>)>;
 
 pub struct Types<'s> {
-    types: Vec<Type<'s>>,
+    types: IndexVec<TypeId, Type<'s>>,
     by_name: FxHashMap<&'s str, TypeId>,
 }
 
 impl<'s> Types<'s> {
     pub fn declare(items: &[Placed<'s>]) -> Result<Self> {
         let mut types = Self {
-            types: Vec::new(),
+            types: IndexVec::new(),
             by_name: FxHashMap::default(),
         };
         for (name, kind) in PRIMITIVES {
@@ -106,7 +109,7 @@ impl<'s> Types<'s> {
         };
         for (index, &part) in parts.iter().enumerate() {
             let id = self.define(definitions, placed, part, depth + 1)?;
-            let defined = &self.types[id.0];
+            let defined = &self.types[id];
             if index > 0 && defined.kind != new.kind {
                 return Err(placed.error(part.span, "a union cannot mix numbers and symbols"));
             }
@@ -115,18 +118,18 @@ impl<'s> Types<'s> {
             new.supertypes.extend(&defined.supertypes);
         }
         if let TypeDefinition::Subtype(_) = definition {
-            new.members = vec![TypeId(self.types.len())];
-            new.supertypes.push(TypeId(self.types.len()));
+            new.members = vec![self.types.next_idx()];
+            new.supertypes.push(self.types.next_idx());
         }
         for set in [&mut new.members, &mut new.supertypes] {
-            set.sort_by_key(|id| id.0);
+            set.sort();
             set.dedup();
         }
         Ok(self.add(new))
     }
 
     fn add(&mut self, new: Type<'s>) -> TypeId {
-        let id = TypeId(self.types.len());
+        let id = self.types.next_idx();
         self.by_name.insert(new.name, id);
         self.types.push(new);
         id
@@ -150,7 +153,7 @@ impl<'s> Types<'s> {
         let mut named = Vec::new();
         for (index, declared) in self.types.iter().enumerate().skip(PRIMITIVES.len()) {
             let alias_of = match declared.members[..] {
-                [only] if only != TypeId(index) => Some(self.name(only).to_owned()),
+                [only] if only != TypeId::new(index) => Some(self.name(only).to_owned()),
                 _ => None,
             };
             named.push(NamedType {
@@ -163,19 +166,19 @@ impl<'s> Types<'s> {
     }
 
     pub fn kind(&self, id: TypeId) -> Kind {
-        self.types[id.0].kind
+        self.types[id].kind
     }
 
     pub fn name(&self, id: TypeId) -> &'s str {
-        self.types[id.0].name
+        self.types[id].name
     }
 
     pub fn overlap(&self, a: TypeId, b: TypeId) -> bool {
         let within = |a: TypeId, b: TypeId| {
-            self.types[b.0]
+            self.types[b]
                 .members
                 .iter()
-                .any(|member| self.types[a.0].supertypes.contains(member))
+                .any(|member| self.types[a].supertypes.contains(member))
         };
         a == b || within(a, b) || within(b, a)
     }

@@ -1,7 +1,9 @@
 //! The variables of one rule: their types, and whether the body gives each a value.
 
+use index_vec::{IndexSlice, IndexVec, index_vec};
+
 use super::include::Placed;
-use super::program::{Comparison, Constant, Expr, Functor, Literal, Variable};
+use super::program::{Comparison, Constant, ConstantId, Expr, Functor, Literal, Variable};
 use super::types::{TypeId, Types};
 use crate::data::Kind;
 use ownlog_text::{Result, Span};
@@ -25,12 +27,12 @@ struct Link {
 pub struct Context<'a, 's> {
     pub placed: &'a Placed<'s>,
     pub types: &'a Types<'s>,
-    pub constants: &'a [Constant],
+    pub constants: &'a IndexSlice<ConstantId, [Constant]>,
 }
 
 #[derive(Default)]
 pub struct Variables<'s> {
-    infos: Vec<Info<'s>>,
+    infos: IndexVec<Variable, Info<'s>>,
     links: Vec<Link>,
 }
 
@@ -56,8 +58,7 @@ impl<'s> Variables<'s> {
             name,
             span,
             types: Vec::new(),
-        });
-        Variable(self.infos.len() - 1)
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -65,7 +66,7 @@ impl<'s> Variables<'s> {
     }
 
     pub fn type_of(&self, variable: Variable) -> TypeId {
-        let types = &self.infos[variable.0].types;
+        let types = &self.infos[variable].types;
         let is_named = |id: &&TypeId| ![Kind::Number.into(), Kind::Symbol.into()].contains(*id);
         types
             .iter()
@@ -77,11 +78,11 @@ impl<'s> Variables<'s> {
 
     fn kind(&self, context: Context<'_, '_>, expr: &Expr) -> Option<Kind> {
         match expr {
-            Expr::Variable(variable) => self.infos[variable.0]
+            Expr::Variable(variable) => self.infos[*variable]
                 .types
                 .first()
                 .map(|&id| context.types.kind(id)),
-            Expr::Constant(id) => Some(if let Constant::Number(_) = context.constants[id.0] {
+            Expr::Constant(id) => Some(if let Constant::Number(_) = context.constants[*id] {
                 Kind::Number
             } else {
                 Kind::Symbol
@@ -103,7 +104,7 @@ impl<'s> Variables<'s> {
         let Context { placed, types, .. } = context;
         match expr {
             Expr::Variable(variable) => {
-                let info = &mut self.infos[variable.0];
+                let info = &mut self.infos[*variable];
                 if let Some(&other) = info
                     .types
                     .iter()
@@ -212,7 +213,7 @@ impl<'s> Variables<'s> {
 
     /// Fails unless `body` gives a value to every variable, whatever the order of its literals.
     pub fn check_bound(&self, placed: &Placed<'_>, body: &[Literal]) -> Result<()> {
-        let mut bound = vec![false; self.infos.len()];
+        let mut bound = index_vec![false; self.infos.len()];
         while bind(body, &mut bound) {}
         // A variable that the user named explains more than one that stands for a term.
         let unbound = self
@@ -238,12 +239,12 @@ impl<'s> Variables<'s> {
         })
     }
 
-    pub fn finish(&self, types: &Types<'_>) -> Vec<(String, Kind)> {
+    pub fn finish(&self, types: &Types<'_>) -> IndexVec<Variable, (String, Kind)> {
         (0..self.len())
             .map(|index| {
                 (
                     self.infos[index].name.to_owned(),
-                    types.kind(self.type_of(Variable(index))),
+                    types.kind(self.type_of(Variable::new(index))),
                 )
             })
             .collect()
@@ -251,7 +252,7 @@ impl<'s> Variables<'s> {
 }
 
 /// Marks what one pass over `body` binds, and says whether any of it is new.
-fn bind(body: &[Literal], bound: &mut [bool]) -> bool {
+fn bind(body: &[Literal], bound: &mut IndexSlice<Variable, [bool]>) -> bool {
     let mut changed = false;
     for literal in body {
         let mut found = Vec::new();
@@ -260,14 +261,14 @@ fn bind(body: &[Literal], bound: &mut [bool]) -> bool {
             Literal::Compare(Comparison::Equal, _, left, right) => {
                 for (side, other) in [(left, right), (right, left)] {
                     if let (Expr::Variable(variable), true) =
-                        (side, other.all_variables(|variable| bound[variable.0]))
+                        (side, other.all_variables(|variable| bound[variable]))
                     {
                         found.push(*variable);
                     }
                 }
             }
             Literal::Aggregate(aggregate)
-                if aggregate.outer.iter().all(|variable| bound[variable.0]) =>
+                if aggregate.outer.iter().all(|&variable| bound[variable]) =>
             {
                 changed |= bind(&aggregate.body, bound);
                 found.push(aggregate.result);
@@ -275,7 +276,7 @@ fn bind(body: &[Literal], bound: &mut [bool]) -> bool {
             _ => {}
         }
         for variable in found {
-            changed |= !std::mem::replace(&mut bound[variable.0], true);
+            changed |= !std::mem::replace(&mut bound[variable], true);
         }
     }
     changed
