@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::patterns::{Matcher, Slots, value};
 use super::{Diagnostic, Label};
-use crate::datalog::wording::{Connective, Piece, Template, Text};
+use crate::datalog::wording::{Connective, LabelPoint, Piece, Template, Text};
 use crate::datalog::{RelationId, Severity};
 use crate::facts::Value;
 use crate::query::Results;
@@ -17,7 +17,7 @@ use crate::text::{Location, Result};
 /// The rows of one diagnostic that get labels.
 const LABELLED_ROWS: usize = 4;
 
-/// What rules call the point before the entry, where parameters get their values.
+/// What is shown as the point of a label that marks a declaration.
 const ENTRY: &str = "Entry";
 
 /// The diagnostics down to the severity `least`: the most severe first, and then in the order of the
@@ -178,23 +178,23 @@ impl Diagnoser<'_, '_> {
             let Some(way) = self.matcher.resolve(self.analysis, label, anchor, slots)? else {
                 continue;
             };
-            let target =
-                [0, 1, 2].map(|index| value(self.analysis, slots, *label.target.get(index)?));
-            let [Some(point), place, operand] = target else {
-                continue;
+            let value_of = |argument| value(self.analysis, slots, argument);
+            let point = match label.target.point {
+                LabelPoint::Declaration => None,
+                LabelPoint::At(argument) => match value_of(argument) {
+                    Some(point) => Some(point),
+                    None => continue,
+                },
             };
+            let place = label.target.place.and_then(value_of);
+            let operand = label.target.operand.and_then(value_of);
+            let target = [point, place, operand];
             // A label that marks the same operand as an earlier one gives way to it.
             if operand.is_some() && targets.contains(&target) {
                 continue;
             }
-            let name = self.name(point);
-            let is_declaration = name == ENTRY && self.analysis.map().point(point).is_none();
-            let location = self.locate(
-                (!is_declaration).then_some(point),
-                place,
-                &label.role,
-                operand,
-            );
+            let name = point.map_or_else(|| ENTRY.to_owned(), |point| self.name(point));
+            let location = self.locate(point, place, &label.role, operand);
             if let Some((anchor, (heads, is_cut))) = anchor
                 .zip(way)
                 .filter(|(_, (heads, _))| path.is_empty() && !heads.is_empty())

@@ -49,10 +49,29 @@ pub enum Piece {
 #[derive(Debug)]
 pub struct Label {
     pub role: String,
-    /// The point, then optionally the place and the operand to mark within its statement.
-    pub target: Vec<Argument>,
+    pub target: LabelTarget,
     pub text: Text,
     pub clauses: Vec<(Connective, Pattern)>,
+}
+
+/// What a label marks. Each argument has a value once the label's clauses hold.
+#[derive(Clone, Copy, Debug)]
+pub struct LabelTarget {
+    /// The statement.
+    pub point: LabelPoint,
+    /// The place to mark within it.
+    pub place: Option<Argument>,
+    /// Which of the statement's operands that is.
+    pub operand: Option<Argument>,
+}
+
+/// The statement that a label marks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LabelPoint {
+    /// The declaration of the place, which is no point. It is written `_` or `"Entry"`.
+    Declaration,
+    /// The statement at this point.
+    At(Argument),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -341,23 +360,38 @@ impl<'s> Detail<'_, 's> {
                 },
             ));
         }
-        let arguments =
-            self.arguments(target, &[Kind::Symbol, Kind::Symbol, Kind::Number], &known)?;
-        if !(1..=3).contains(&target.terms.len())
-            || arguments
-                .iter()
-                .any(|argument| matches!(argument, Argument::Binds(_) | Argument::Any))
+        Ok(Label {
+            role: target.name.text.to_owned(),
+            target: self.target(target, &known)?,
+            text: text(placed, words, &self.template.slots)?,
+            clauses,
+        })
+    }
+
+    fn target(&mut self, atom: &ast::Atom<'s>, known: &[usize]) -> Result<LabelTarget> {
+        let arguments = self.arguments(atom, &[Kind::Symbol, Kind::Symbol, Kind::Number], known)?;
+        let is_declaration = match atom.terms.first().map(|term| &term.kind) {
+            Some(TermKind::Wildcard) => atom.terms.len() > 1,
+            Some(TermKind::String(name)) => name == "Entry",
+            _ => false,
+        };
+        let mut valued = arguments.iter().skip(usize::from(is_declaration));
+        if !(1..=3).contains(&atom.terms.len())
+            || valued.any(|argument| matches!(argument, Argument::Binds(_) | Argument::Any))
         {
-            return Err(placed.error(
-                target.span,
+            return Err(self.placed.error(
+                atom.span,
                 "a label takes a point, and may take a place and an operand; each must have a value",
             ));
         }
-        Ok(Label {
-            role: target.name.text.to_owned(),
-            target: arguments,
-            text: text(placed, words, &self.template.slots)?,
-            clauses,
+        Ok(LabelTarget {
+            point: if is_declaration {
+                LabelPoint::Declaration
+            } else {
+                LabelPoint::At(arguments[0])
+            },
+            place: arguments.get(1).copied(),
+            operand: arguments.get(2).copied(),
         })
     }
 
