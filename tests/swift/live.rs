@@ -123,7 +123,7 @@ fn verdicts_equal_swiftcs() {
                 line.strip_prefix("judged.swift:")?
                     .split(':')
                     .next()?
-                    .parse()
+                    .parse::<usize>()
                     .ok()
             };
             let said = said
@@ -215,7 +215,7 @@ fn copies_are_no_more_than_copy_propagation_leaves() {
                 let outcome = if ours == theirs {
                     "equal"
                 } else if ours < theirs
-                    && theirs - ours <= spare.iter().map(|(_, count)| count).sum()
+                    && theirs - ours <= spare.iter().map(|(_, count)| count).sum::<usize>()
                 {
                     for (reason, _) in spare.iter().filter(|&&(_, count)| count > 0) {
                         *tally
