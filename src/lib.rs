@@ -27,7 +27,7 @@ pub use analysis::{
     Analysis, Loader, Rows, RuleSet, annotate, annotate_swift, compiler, run_batch,
 };
 pub use datalog::Severity;
-pub use engine::Budget;
+pub use engine::{Budget, Culprit, Limit, Overrun, share_memory};
 pub use facts::{Column, Facts, Kind, Signature};
 pub use files::{paths::real_path, protected::Protected, shutdown::Shutdown, write::write_file};
 pub use front::Body;

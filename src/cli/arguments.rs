@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ownlog::{Budget, Result, RuleSet};
 
+use crate::budget::spare_memory;
 use crate::console::Console;
 
 /// Ownership analysis in Datalog: copies, destroys, move-only errors and loans.
@@ -265,25 +266,39 @@ impl Rules {
 
 #[derive(Args)]
 pub struct Limits {
-    /// Give a body up after this many seconds
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
-    time_limit: Duration,
-    /// Give a body up once its derived rows take this many megabytes
-    #[arg(long, value_name = "MB", default_value_t = (Budget::default().memory >> 20) as u32)]
-    memory_limit: u32,
+    /// Give a body up after this many seconds of work [default: 60; for `run`, no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Give a body up once it needs this many megabytes [default: 4096, if the machine can spare
+    /// them; for `run`, all that it can]
+    #[arg(long, value_name = "MB")]
+    memory_limit: Option<u32>,
 }
 
 impl Limits {
-    pub fn budget(&self) -> Budget {
-        Budget {
-            time: self.time_limit,
-            memory: (self.memory_limit as usize).saturating_mul(1 << 20),
+    /// The budget of `run`, where a long job is normal.
+    pub fn for_a_program(&self) -> Budget {
+        self.apply_to(Budget {
+            time: Duration::MAX,
+            memory: usize::MAX,
+        })
+    }
+
+    /// Unless the user has chosen a memory limit, the machine's holds too.
+    fn apply_to(&self, mut budget: Budget) -> Budget {
+        if let Some(time) = self.time_limit {
+            budget.time = time;
         }
+        match self.memory_limit {
+            Some(megabytes) => budget.memory = (megabytes as usize).saturating_mul(1 << 20),
+            None => ownlog::share_memory(spare_memory),
+        }
+        budget
     }
 
     pub fn load(&self, rules: &Path, console: &mut Console) -> Result<RuleSet> {
         let mut rules = RuleSet::load(rules)?;
-        rules.budget = self.budget();
+        rules.budget = self.apply_to(Budget::default());
         rules
             .warnings()
             .iter()

@@ -7,7 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use ownlog::{Error, Problem};
 
-use crate::Status;
+use crate::{Status, budget};
 
 /// What a shell reports for a process that SIGPIPE or SIGINT ended.
 const CLOSED_PIPE: u8 = 141;
@@ -71,6 +71,8 @@ impl Console {
     }
 
     pub fn error(&mut self, error: &Error) {
+        let advised = budget::with_advice(error);
+        let error = advised.as_ref().unwrap_or(error);
         self.remark(&error.render(self.colour_of_errors));
     }
 

@@ -5,6 +5,7 @@
 mod annotate;
 mod arguments;
 mod batch;
+mod budget;
 mod check;
 mod console;
 mod copies;

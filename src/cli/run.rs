@@ -8,7 +8,7 @@ use crate::console::{Console, finish_writes_on_signals};
 
 pub fn run(arguments: &Run, console: &mut Console) -> Result<Status> {
     let mut program = Datalog::load(&arguments.file)?;
-    program.rules.budget = arguments.limits.budget();
+    program.rules.budget = arguments.limits.for_a_program();
     program
         .rules
         .warnings()

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use ownlog_datalog::data::{Database, Kind, Symbols, Table, TypedRow, Value};
-use ownlog_datalog::engine::{Evaluation, Query, RuleCost};
+use ownlog_datalog::engine::{Evaluation, Query, RuleCost, Work};
 use ownlog_datalog::language::{Program, RelationId};
 use ownlog_text::{Error, Location, Result};
 
@@ -115,6 +115,16 @@ impl Results<'_> {
     /// The distinct answers of a conjunctive query.
     pub fn query(&mut self, query: &Query<'_>) -> Result<Table> {
         self.evaluation.query(query)
+    }
+
+    /// Opens a span of work, such as wording a report, that the body's budget covers.
+    pub fn start_work(&self) -> Work {
+        self.evaluation.start_work()
+    }
+
+    /// Fails if the body's time is up.
+    pub fn check_time(&self) -> Result<()> {
+        self.evaluation.check_time()
     }
 
     /// From now on, records what each rule costs.

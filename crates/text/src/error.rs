@@ -1,7 +1,10 @@
 //! Bad input: what is wrong, and where.
 
+use std::any::Any;
 use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::path::Path;
+use std::sync::Arc;
 
 use annotate_snippets::Level;
 use itertools::Itertools;
@@ -91,10 +94,14 @@ impl Problem {
     }
 }
 
+/// What [`Error::with_detail`] can attach.
+pub trait Detail: Any + fmt::Debug + Send + Sync + RefUnwindSafe {}
+
 /// Bad input or usage. It holds one problem, or one for each syntax error of a file.
 #[derive(Clone, Debug)]
 pub struct Error {
     problems: Vec<Problem>,
+    detail: Option<Arc<dyn Detail>>,
 }
 
 impl Error {
@@ -107,6 +114,7 @@ impl Error {
                 help: None,
                 quotation: None,
             }],
+            detail: None,
         }
     }
 
@@ -118,6 +126,7 @@ impl Error {
     pub fn at(location: Location, message: impl Into<String>) -> Self {
         Self {
             problems: vec![Problem::at(location, message)],
+            detail: None,
         }
     }
 
@@ -127,7 +136,10 @@ impl Error {
             .into_iter()
             .flat_map(|error| error.problems)
             .collect();
-        (!problems.is_empty()).then_some(Self { problems })
+        (!problems.is_empty()).then_some(Self {
+            problems,
+            detail: None,
+        })
     }
 
     pub fn not_utf8() -> Self {
@@ -162,6 +174,18 @@ impl Error {
     pub fn quote(mut self, output: String) -> Self {
         self.problems[0].quotation = Some(output);
         self
+    }
+
+    /// Attaches a value by which a caller can tell this kind of failure without reading its message.
+    pub fn with_detail(mut self, detail: impl Detail) -> Self {
+        self.detail = Some(Arc::new(detail));
+        self
+    }
+
+    /// What [`with_detail`](Self::with_detail) attached, if it is a `T`.
+    pub fn detail<T: Any>(&self) -> Option<&T> {
+        let detail: &dyn Any = self.detail.as_deref()?;
+        detail.downcast_ref()
     }
 
     /// Advises the candidate nearest to `name`, if one is near.

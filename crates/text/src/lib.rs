@@ -8,7 +8,7 @@ mod source;
 pub mod syntax;
 mod words;
 
-pub use error::{Error, Problem, Result};
+pub use error::{Detail, Error, Problem, Result};
 pub use snippet::{Marker, Style, render};
 pub use source::{Location, Source, Span};
 pub use words::{counted, nearest, printable};

@@ -1,17 +1,15 @@
-//! The time and memory that one evaluation may take.
+//! The time and memory that one evaluation may take, and what it says when they run out.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::Halt;
-use ownlog_text::{Error, Location};
+use ownlog_text::{Detail, Error, Location};
 
 /// How much the analysis of one body may cost before it is given up with an error.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// Wall-clock time.
+    /// Wall-clock time spent at work. The time between two calls is free.
     pub time: Duration,
-    /// Bytes of derived rows.
+    /// Bytes of facts, strings, derived rows, indexes and the space to sort them in.
     pub memory: usize,
 }
 
@@ -24,57 +22,65 @@ impl Default for Budget {
     }
 }
 
-pub struct Meter {
-    budget: Budget,
-    start: Instant,
-    /// Bytes in the relations and their indexes.
-    held: AtomicUsize,
+/// The part of a budget that ran out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    /// [`Budget::time`].
+    Time(Duration),
+    /// [`Budget::memory`].
+    Memory(usize),
+    /// The bytes that all evaluations have between them: see [`share_memory`](super::share_memory).
+    SharedMemory(usize),
 }
 
-impl Meter {
-    pub fn start(budget: Budget) -> Self {
+/// The rule to look at when a budget runs out.
+#[derive(Clone, Debug)]
+pub enum Culprit {
+    /// It was at work. It would have finished, given enough.
+    Busy(Location),
+    /// It makes new values in the recursion that was at work, which so may have no end.
+    Endless(Location),
+}
+
+/// A budget ran out. It is the [detail](Error::detail) of the error that says so.
+#[derive(Clone, Debug)]
+pub struct Overrun {
+    /// What ran out.
+    pub limit: Limit,
+    /// None if no rule was at work.
+    pub culprit: Option<Culprit>,
+}
+
+impl Overrun {
+    pub(super) fn new(limit: Limit) -> Self {
         Self {
-            budget,
-            start: Instant::now(),
-            held: AtomicUsize::new(0),
+            limit,
+            culprit: None,
         }
     }
 
-    pub fn held(&self) -> usize {
-        self.held.load(Ordering::Relaxed)
-    }
-
-    pub fn set_held(&mut self, bytes: usize) {
-        *self.held.get_mut() = bytes;
-    }
-
-    pub fn hold(&self, bytes: usize) {
-        self.held.fetch_add(bytes, Ordering::Relaxed);
-    }
-
-    /// Fails if the time is up, or if `growing` more bytes do not fit. `rule` is the one at work.
-    pub(super) fn check(&self, growing: usize, rule: Option<&Location>) -> Result<(), Halt> {
-        let (message, option) = if self.held() + growing > self.budget.memory {
-            (
-                format!("over the memory budget of {} MB", self.budget.memory >> 20),
-                "--memory-limit",
-            )
-        } else if self.start.elapsed() > self.budget.time {
-            (
-                format!(
-                    "over the time budget of {} s",
-                    self.budget.time.as_secs_f64()
-                ),
-                "--time-limit",
-            )
-        } else {
-            return Ok(());
+    /// A clause that names the culprit.
+    pub fn blame(&self) -> Option<String> {
+        let (rule, fault) = match self.culprit.as_ref()? {
+            Culprit::Busy(rule) => (rule, "was at work"),
+            Culprit::Endless(rule) => (rule, "makes new values in a recursion, and may never stop"),
         };
-        let culprit = rule.map_or("a rule".to_owned(), |at| {
-            format!("the rule at {}:{}, or another,", at.file(), at.line())
+        let (file, line) = (rule.file(), rule.line());
+        Some(format!("the rule at {file}:{line} {fault}"))
+    }
+
+    pub(super) fn into_error(self) -> Error {
+        let mut error = Error::new(match self.limit {
+            Limit::Time(time) => format!("over the time budget of {} s", time.as_secs_f64()),
+            Limit::Memory(bytes) | Limit::SharedMemory(bytes) => {
+                format!("over the memory budget of {} MB", bytes >> 20)
+            }
         });
-        Err(Halt::Failed(Error::new(message).help(format!(
-            "{culprit} may never stop deriving; if all is well, raise `{option}`"
-        ))))
+        if let Some(blame) = self.blame() {
+            error = error.help(blame);
+        }
+        error.with_detail(self)
     }
 }
+
+impl Detail for Overrun {}

@@ -7,10 +7,12 @@
 mod budget;
 mod fixpoint;
 mod functors;
+mod held;
 mod index;
 mod join;
 mod known;
 mod leapers;
+mod meter;
 mod operators;
 mod plan;
 mod planner;
@@ -25,9 +27,11 @@ use std::ops::Range;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-pub use budget::Budget;
-use budget::Meter;
+pub use budget::{Budget, Culprit, Limit, Overrun};
+use held::Held;
 use index_vec::IndexVec;
+use meter::Meter;
+pub use meter::{Work, share_memory};
 use plan::Plan;
 use planner::Start;
 use row::{Layout, Row, Wide};
@@ -110,7 +114,7 @@ struct Context<'e> {
     engine: &'e Engine,
     facts: Database,
     constants: Vec<Value>,
-    meter: Meter,
+    meter: Held,
     tuning: Tuning,
     costs: Option<Mutex<Vec<RuleCost>>>,
 }
@@ -206,12 +210,31 @@ impl<'e> Evaluation<'e> {
                 engine,
                 facts,
                 constants,
-                meter: Meter::start(budget),
+                meter: Held {
+                    meter: Meter::new(budget),
+                    bytes: 0.into(),
+                },
                 tuning,
                 costs: None,
             },
             store,
         }
+    }
+
+    /// Opens a span of the caller's own work, such as wording a report, that the budget covers.
+    ///
+    /// The clock runs only within such spans and within the methods that derive rows.
+    pub fn start_work(&self) -> Work {
+        self.context.meter.meter.start_work()
+    }
+
+    /// Fails if the time is up. It is [`Work::check`] for a loop that has no span at hand.
+    pub fn check_time(&self) -> Result<()> {
+        self.context
+            .meter
+            .meter
+            .check_time()
+            .map_err(Overrun::into_error)
     }
 
     pub fn program(&self) -> &'e Program {
@@ -293,6 +316,7 @@ impl<'e> Evaluation<'e> {
         &mut self,
         work: impl Fn(&mut AnyStore, &mut Context<'e>) -> Result<T, Halt>,
     ) -> Result<T> {
+        let _work = self.start_work();
         loop {
             let (columns, bits) = match work(&mut self.store, &mut self.context) {
                 Ok(result) => return Ok(result),

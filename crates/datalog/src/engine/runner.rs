@@ -10,8 +10,8 @@ use datafrog::Relation;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::budget::Meter;
 use super::functors::Strings;
+use super::held::Held;
 use super::join::{Growing, Join};
 use super::plan::Plan;
 use super::row::{Layout, Row};
@@ -55,7 +55,7 @@ pub struct Runner<'a, R: Row> {
     pub tables: &'a [Table],
     pub constants: &'a [Value],
     pub strings: Strings<'a>,
-    pub meter: &'a Meter,
+    pub meter: &'a Held,
     pub tuning: &'a Tuning,
     costs: Option<&'a Mutex<Vec<RuleCost>>>,
 }
