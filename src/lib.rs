@@ -34,15 +34,13 @@ pub use front::Body;
 pub use front::discover::{Input, InputKind};
 #[doc(hidden)]
 pub use front::swift::sil_operand_ownership;
+pub use front::walk::Survey;
 pub use lab::{Datalog, Disagreement, Profile, RowPattern, RulePair, reduce};
 pub use report::{
-    Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, render_diagnostics,
-    stale_expected,
+    Blessing, Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, Leftovers,
+    render_diagnostics, stale_expected,
 };
 pub use text::{Error, Location, Problem, Result};
-// What the binary shares with the library. It is no part of the interface.
-#[doc(hidden)]
-pub use text::{counted, printable};
 
 /// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.
 pub type ParseError = Error;

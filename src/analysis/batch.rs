@@ -23,25 +23,46 @@ pub fn run_batch<I: Sync, T: Send>(
         return;
     }
     let mut schedule: Vec<usize> = (0..items.len()).collect();
-    schedule
-        .chunks_mut(WINDOW)
-        .for_each(|window| window.sort_by_key(|&index| Reverse(size(&items[index]))));
+    for window in schedule.chunks_mut(WINDOW) {
+        window.sort_by_key(|&index| Reverse(size(&items[index])));
+    }
     let started = AtomicUsize::new(0);
-    let queue = Mutex::new((Some(0), BTreeMap::new(), report));
+    let queue = Mutex::new(InOrder {
+        report: |index: usize, result| report(&items[index], result),
+        due: 0,
+        waiting: BTreeMap::new(),
+        has_stopped: false,
+    });
     // Unlike a parallel iterator's jobs, these cannot be stolen by a thread that waits within a body.
     rayon::broadcast(|_| {
         while let Some(&index) = schedule.get(started.fetch_add(1, Ordering::Relaxed)) {
             let result = work(&items[index]);
-            let (due, waiting, report) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
-            waiting.insert(index, result);
-            while let Some((index, result)) = due.and_then(|due| waiting.remove_entry(&due)) {
-                *due = report(&items[index], result)
-                    .is_continue()
-                    .then_some(index + 1);
-            }
-            if due.is_none() {
+            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            queue.add(index, result);
+            if queue.has_stopped {
                 started.store(items.len(), Ordering::Relaxed);
             }
         }
     });
+}
+
+/// Holds each result back until those before it are reported.
+struct InOrder<T, R> {
+    report: R,
+    /// The index of the next result to report.
+    due: usize,
+    waiting: BTreeMap<usize, T>,
+    has_stopped: bool,
+}
+
+impl<T, R: FnMut(usize, T) -> ControlFlow<()>> InOrder<T, R> {
+    fn add(&mut self, index: usize, result: T) {
+        self.waiting.insert(index, result);
+        while !self.has_stopped
+            && let Some(result) = self.waiting.remove(&self.due)
+        {
+            self.has_stopped = (self.report)(self.due, result).is_break();
+            self.due += 1;
+        }
+    }
 }

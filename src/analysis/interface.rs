@@ -9,7 +9,7 @@ use crate::facts::{Facts, Rows};
 use crate::front::{Body, own};
 use crate::lab::{self, Profile, RowPattern};
 use crate::query::Results;
-use crate::report::{self, Comparison, Diagnostic, Graph, GraphOptions};
+use crate::report::{self, Blessing, Comparison, Diagnostic, Graph, GraphOptions};
 use crate::rules::RuleSet;
 
 /// The results for one body. A relation is derived when it is first asked for, so any method may
@@ -97,9 +97,14 @@ impl Analysis<'_> {
     }
 
     /// Makes the files in `directory` say what is derived, and gives their number. An output has a
-    /// file if it has rows; another relation has one if it had one. Any other `.facts` file is
-    /// removed.
+    /// file if it has rows; another relation has one if it had one. The other `.facts` files are
+    /// removed, but for those that are written by hand and are for no relation.
     pub fn bless(&mut self, directory: &Path) -> Result<usize> {
+        Ok(self.bless_in_detail(directory)?.files)
+    }
+
+    /// As [`bless`](Self::bless), and says which files were removed and which were kept.
+    pub fn bless_in_detail(&mut self, directory: &Path) -> Result<Blessing> {
         report::bless(&mut self.results, directory)
     }
 
@@ -131,7 +136,7 @@ impl Analysis<'_> {
 }
 
 /// The text of a `.own` file with `copy` and `destroy` written in. `analyses` are those of its
-/// bodies, in order.
+/// bodies. A body that has none stays as it is.
 ///
 /// ```
 /// let rules = ownlog::RuleSet::builtin("default")?;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::RuleSet;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::ownership::Tables;
+use crate::front::walk::Survey;
 use crate::front::{Body, directory, own, rust, swift};
 use crate::text::{Error, Result};
 
@@ -70,6 +71,11 @@ impl<'r> Loader<'r> {
     /// The inputs at and below `path`, in the order of their names, with an error in the place of each
     /// that cannot be reached. Finding nothing is an error too.
     pub fn discover(&self, path: &Path) -> Vec<Result<Input>> {
+        self.survey(path).inputs
+    }
+
+    /// As [`discover`](Self::discover), with what the search passed over.
+    pub fn survey(&self, path: &Path) -> Survey {
         discover(path, &self.rules.schema, self.packages)
     }
 

@@ -2,9 +2,10 @@
 
 use ownlog::{Error, InputKind, Loader, Result, Severity, render_diagnostics};
 
-use crate::Status;
 use crate::arguments::Annotate;
 use crate::console::Console;
+use crate::search::prepare_compilers;
+use crate::status::Status;
 
 pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
     let rules = arguments.rules.load(console)?;
@@ -21,28 +22,20 @@ pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
         InputKind::Sil | InputKind::Swift => ownlog::annotate_swift,
         _ => return Err(not_a_program()),
     };
-    let (mut analyses, mut errors) = (Vec::new(), Vec::new());
+    prepare_compilers(std::slice::from_ref(&input))?;
+    let mut analyses = Vec::new();
+    let mut errors = Vec::new();
     for body in loader.bodies(&input)? {
-        body.warnings
-            .iter()
-            .for_each(|warning| console.warn(warning));
-        errors.extend(
-            analyses
-                .push_mut(rules.analyse(body)?)
-                .diagnostics(Severity::Error)?,
-        );
+        console.warn_of_all(&body.warnings);
+        let mut analysis = rules.analyse(body)?;
+        errors.extend(analysis.diagnostics(Severity::Error)?);
+        analyses.push(analysis);
     }
     console.print(annotate(&mut analyses)?);
     if errors.is_empty() {
         return Ok(Status::Clean);
     }
-    console.remark(
-        render_diagnostics(
-            &errors,
-            &arguments.file.to_string_lossy(),
-            console.colour_of_errors,
-        )
-        .trim_end(),
-    );
+    let file = arguments.file.to_string_lossy();
+    console.remark(render_diagnostics(&errors, &file, console.colour_of_errors).trim_end());
     Ok(Status::Findings)
 }

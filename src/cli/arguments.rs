@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use ownlog::{Budget, Result, RuleSet};
+use ownlog::{Budget, Error, Result, RulePair, RuleSet};
 
 use crate::budget::spare_memory;
 use crate::console::Console;
@@ -299,11 +299,23 @@ impl Limits {
     pub fn load(&self, rules: &Path, console: &mut Console) -> Result<RuleSet> {
         let mut rules = RuleSet::load(rules)?;
         rules.budget = self.apply_to(Budget::default());
-        rules
-            .warnings()
-            .iter()
-            .for_each(|warning| console.warn(warning));
+        console.warn_of_all(rules.warnings());
         Ok(rules)
+    }
+
+    pub fn load_pair(
+        &self,
+        names: &[PathBuf],
+        relations: &[&str],
+        console: &mut Console,
+    ) -> Result<RulePair> {
+        let [first, second] = names else {
+            let cause = "give `--rules` twice: once for each of the two rule sets";
+            return Err(Error::new(cause));
+        };
+        let first = self.load(first, console)?;
+        let second = self.load(second, console)?;
+        RulePair::new(first, second, relations)
     }
 }
 

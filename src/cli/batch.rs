@@ -1,64 +1,213 @@
 //! What the commands that take many paths have in common: order, failures, progress and the summary.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use ownlog::{Body, Input, Loader, Problem, Result, counted, printable};
+use ownlog::{Body, Input, Loader, Problem, Result};
+use ownlog_text::{counted, printable};
 
+use crate::arguments;
 use crate::console::Console;
-use crate::{Status, arguments};
+use crate::job::Job;
+use crate::search::{note_passed_over, prepare_compilers};
+use crate::status::Status;
 
 /// A run of this many bodies is a batch, and names this many of its slowest unless told otherwise.
 const BATCH_BODIES: usize = 10;
 const SLOWEST: usize = 3;
 
-impl arguments::Reading {
-    pub fn apply<'r>(&self, mut loader: Loader<'r>) -> Loader<'r> {
-        loader.assume_copyable = self.assume_copyable;
-        loader.edition.clone_from(&self.edition);
-        loader
-    }
+pub struct Batch<'a> {
+    loader: Loader<'a>,
+    /// The paths that were given.
+    pub paths: &'a [PathBuf],
+    pub inputs: Vec<Input>,
+    /// The directories of expected files that no input has.
+    pub orphans: Vec<PathBuf>,
+    /// How many paths could not be searched.
+    failures: usize,
+    slowest: Option<usize>,
+    /// Whether the output is for a person, who gets the slowest bodies without asking.
+    pub is_human: bool,
 }
 
-/// One body of a batch.
-pub struct Job<'a> {
+/// The results for one input.
+pub struct Finished<'a, T> {
     pub input: &'a Input,
-    /// The path of the input, with `::name` if that has several bodies.
-    pub label: String,
-    /// The directory of this body within one that is for its whole input.
-    pub subdirectory: PathBuf,
+    pub results: Vec<T>,
+    /// Whether there is a result for each of its bodies.
+    pub is_complete: bool,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(input: &'a Input, body: &Body, bodies: usize) -> Self {
-        match body.name.as_ref().filter(|_| bodies > 1) {
-            Some(name) => Self {
-                input,
-                label: format!("{}::{name}", input.path.display()),
-                subdirectory: crate::targets::directory_name(name).into(),
-            },
-            None => Self {
-                input,
-                label: input.path.display().to_string(),
-                subdirectory: PathBuf::new(),
-            },
+/// A body that was read and worked on.
+struct Done<T> {
+    timing: Timing,
+    warnings: Vec<Problem>,
+    result: Result<T>,
+}
+
+impl<'a> Batch<'a> {
+    /// Finds the inputs, and reports the paths that have none.
+    pub fn new(
+        arguments: &'a arguments::Batch,
+        loader: Loader<'a>,
+        console: &mut Console,
+    ) -> Result<Self> {
+        let mut batch = Self {
+            loader: arguments.reading.apply(loader),
+            paths: &arguments.paths,
+            inputs: Vec::new(),
+            orphans: Vec::new(),
+            failures: 0,
+            slowest: arguments.slowest,
+            is_human: true,
+        };
+        let mut passed_over = Vec::new();
+        for path in batch.paths {
+            let survey = batch.loader.survey(path);
+            for found in survey.inputs {
+                match found {
+                    Ok(input) => batch.inputs.push(input),
+                    Err(error) => {
+                        console.error(&error);
+                        batch.failures += 1;
+                    }
+                }
+            }
+            passed_over.extend(survey.passed_over);
+            batch.orphans.extend(survey.orphans);
         }
+        if batch.paths.len() > 1 {
+            let mut seen = HashSet::new();
+            let is_new = |input: &Input| seen.insert((input.path.clone(), input.only.clone()));
+            batch.inputs.retain(is_new);
+        }
+        note_passed_over(passed_over, &batch.inputs, console);
+        prepare_compilers(&batch.inputs)?;
+        Ok(batch)
     }
 
-    pub fn within(&self, directory: &Path) -> PathBuf {
-        directory
-            .components()
-            .chain(self.subdirectory.components())
-            .collect()
+    /// Calls `work` for each body on all cores, and `report` with the results of each input, in order.
+    pub fn run<T: Send>(
+        &self,
+        console: &mut Console,
+        work: impl Fn(&Job<'_>, Body) -> Result<T> + Sync,
+        mut report: impl FnMut(&mut Console, Finished<'_, T>) -> Result<()> + Send,
+    ) -> Totals {
+        let progress = console.start_progress(self.inputs.len());
+        let mut totals = Totals {
+            bodies: 0,
+            failures: self.failures,
+        };
+        let mut slowest = Slowest {
+            limit: self.slowest.unwrap_or(SLOWEST),
+            timings: Vec::new(),
+        };
+        let work_on_input = |input: &Input| {
+            let bodies = self.work_on(input, &work);
+            if let Some(bar) = &progress {
+                bar.inc(1);
+            }
+            bodies
+        };
+        let report_input = |input: &Input, bodies: Vec<Result<Done<T>>>| {
+            let (results, mut errors): (Vec<T>, Vec<_>) = bodies
+                .into_iter()
+                .map(|done| done?.take_result(console, &mut slowest))
+                .partition_result();
+            totals.bodies += results.len();
+            let finished = Finished {
+                input,
+                results,
+                is_complete: errors.is_empty() && input.only.is_none(),
+            };
+            if let Err(error) = report(console, finished) {
+                errors.push(error);
+            }
+            for error in &errors {
+                console.error(error);
+            }
+            totals.failures += errors.len();
+            if console.is_closed() {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        };
+        ownlog::run_batch(&self.inputs, |it| it.size, work_on_input, report_input);
+        console.end_progress();
+        let is_for_a_person = self.is_human || console.is_watched;
+        if self.slowest.is_some() || (totals.bodies >= BATCH_BODIES && is_for_a_person) {
+            slowest.report(console);
+        }
+        totals
+    }
+
+    fn work_on<T: Send>(
+        &self,
+        input: &Input,
+        work: &(impl Fn(&Job<'_>, Body) -> Result<T> + Sync),
+    ) -> Vec<Result<Done<T>>> {
+        let opened = Instant::now();
+        let results = self.loader.each_body(input, |body, bodies| {
+            // The time to read an input counts for its body, if it has only one.
+            let start = if bodies == 1 { opened } else { Instant::now() };
+            let job = Job::new(input, &body, bodies);
+            let warnings = body.warnings.clone();
+            let result = work(&job, body).map_err(|error| error.in_body(&job.label));
+            let timing = Timing {
+                label: job.label,
+                time: start.elapsed(),
+            };
+            Done {
+                timing,
+                warnings,
+                result,
+            }
+        });
+        results.unwrap_or_else(|error| vec![Err(error)])
+    }
+}
+
+impl<T> Done<T> {
+    fn take_result(self, console: &mut Console, slowest: &mut Slowest) -> Result<T> {
+        console.warn_of_all(&self.warnings);
+        slowest.add(self.timing);
+        self.result
+    }
+}
+
+struct Timing {
+    label: String,
+    time: Duration,
+}
+
+/// The bodies that took longest, the slowest first.
+struct Slowest {
+    limit: usize,
+    timings: Vec<Timing>,
+}
+
+impl Slowest {
+    fn add(&mut self, timing: Timing) {
+        let rank = self.timings.partition_point(|it| it.time > timing.time);
+        self.timings.insert(rank, timing);
+        self.timings.truncate(self.limit);
+    }
+
+    fn report(&self, console: &mut Console) {
+        if self.timings.is_empty() {
+            return;
+        }
+        let each = self.timings.iter().map(|Timing { label, time }| {
+            format!("{} ({:.1} ms)", printable(label), time.as_secs_f64() * 1e3)
+        });
+        console.remark(&format!("slowest: {}", each.format(", ")));
     }
 }
 
 /// How a batch went, apart from what was found.
-#[derive(Default)]
 pub struct Totals {
     pub bodies: usize,
     pub failures: usize,
@@ -75,151 +224,13 @@ impl Totals {
 
     /// Such as `checked 2 bodies: 1 error; 1 input failed`.
     pub fn summary(&self, verb: &str, findings: &str) -> String {
-        let failures = if self.failures > 0 {
-            format!("; {} failed", counted(self.failures, "input"))
-        } else {
-            String::new()
-        };
-        format!(
-            "{verb} {}{}{findings}{failures}",
-            counted(self.bodies, "body"),
-            if findings.is_empty() { "" } else { ": " }
-        )
-    }
-}
-
-pub struct Batch<'r> {
-    loader: Loader<'r>,
-    pub inputs: Vec<Input>,
-    failures: usize,
-    slowest: Option<usize>,
-    /// Whether the output is for a person, who gets the slowest bodies without asking.
-    pub is_human: bool,
-}
-
-struct Done<T> {
-    label: String,
-    time: Duration,
-    warnings: Vec<Problem>,
-    result: Result<T>,
-}
-
-impl<'r> Batch<'r> {
-    /// Finds the inputs, and reports the paths that have none.
-    pub fn new(arguments: &arguments::Batch, loader: Loader<'r>, console: &mut Console) -> Self {
-        let loader = arguments.reading.apply(loader);
-        let (mut inputs, errors): (Vec<Input>, Vec<_>) = arguments
-            .paths
-            .iter()
-            .flat_map(|path| loader.discover(path))
-            .partition_result();
-        errors.iter().for_each(|error| console.error(error));
-        if arguments.paths.len() > 1 {
-            let mut seen = HashSet::new();
-            inputs.retain(|input| seen.insert((input.path.clone(), input.only.clone())));
+        let mut summary = format!("{verb} {}", counted(self.bodies, "body"));
+        if !findings.is_empty() {
+            summary += &format!(": {findings}");
         }
-        Self {
-            loader,
-            inputs,
-            failures: errors.len(),
-            slowest: arguments.slowest,
-            is_human: true,
+        if self.failures > 0 {
+            summary += &format!("; {} failed", counted(self.failures, "input"));
         }
-    }
-
-    /// Calls `work` for each body on all cores, and `report` with the results of each input, in order.
-    /// `report` is also told whether those are all of its bodies.
-    pub fn run<T: Send>(
-        &self,
-        console: &mut Console,
-        work: impl Fn(&Job<'_>, Body) -> Result<T> + Sync,
-        mut report: impl FnMut(&mut Console, &Input, Vec<T>, bool) -> Result<()> + Send,
-    ) -> Totals {
-        console.start_progress(self.inputs.len());
-        let progress = console.progress();
-        let each_input = |input: &Input| {
-            let opened = Instant::now();
-            let results = self.loader.each_body(input, |body, bodies| {
-                let (start, job, warnings) = (
-                    if bodies == 1 { opened } else { Instant::now() },
-                    Job::new(input, &body, bodies),
-                    body.warnings.clone(),
-                );
-                let result = work(&job, body).map_err(|error| error.in_body(&job.label));
-                Done {
-                    label: job.label,
-                    time: start.elapsed(),
-                    warnings,
-                    result,
-                }
-            });
-            progress.iter().for_each(|bar| bar.inc(1));
-            results.unwrap_or_else(|error| vec![Err(error)])
-        };
-        let (mut totals, mut slowest) = (
-            Totals {
-                bodies: 0,
-                failures: self.failures,
-            },
-            Vec::new(),
-        );
-        let kept = self.slowest.unwrap_or(SLOWEST);
-        ownlog::run_batch(
-            &self.inputs,
-            |input| input.size,
-            each_input,
-            |input, bodies| {
-                let (mut results, mut errors) = (Vec::new(), Vec::new());
-                for done in bodies {
-                    let result = done.and_then(
-                        |Done {
-                             label,
-                             time,
-                             warnings,
-                             result,
-                         }| {
-                            warnings.iter().for_each(|warning| console.warn(warning));
-                            slowest.insert(
-                                slowest.partition_point(|&(other, _)| other < Reverse(time)),
-                                (Reverse(time), label),
-                            );
-                            slowest.truncate(kept);
-                            result
-                        },
-                    );
-                    match result {
-                        Ok(result) => results.push(result),
-                        Err(error) => errors.push(error),
-                    }
-                }
-                totals.bodies += results.len();
-                errors.extend(
-                    report(
-                        console,
-                        input,
-                        results,
-                        errors.is_empty() && input.only.is_none(),
-                    )
-                    .err(),
-                );
-                errors.iter().for_each(|error| console.error(error));
-                totals.failures += errors.len();
-                if console.is_closed() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        );
-        console.end_progress();
-        let is_wanted = self.slowest.is_some()
-            || (totals.bodies >= BATCH_BODIES && (self.is_human || console.is_watched));
-        if is_wanted && !slowest.is_empty() {
-            let times = slowest.iter().map(|(Reverse(time), label)| {
-                format!("{} ({:.1} ms)", printable(label), time.as_secs_f64() * 1e3)
-            });
-            console.remark(&format!("slowest: {}", times.format(", ")));
-        }
-        totals
+        summary
     }
 }

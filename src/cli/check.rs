@@ -1,29 +1,135 @@
 //! `ownlog check`.
 
+use std::collections::{BTreeSet, HashSet};
+
 use itertools::Itertools;
 use ownlog::{
     Analysis, Body, Diagnostic, Error, InputKind, Loader, Profile, Result, RuleSet, Severity,
-    counted, printable, render_diagnostics,
+    render_diagnostics,
 };
+use ownlog_text::{counted, printable};
 
-use crate::Status;
 use crate::arguments::{Check, Format};
-use crate::batch::{Batch, Job};
+use crate::batch::{Batch, Totals};
 use crate::console::Console;
 use crate::copies::{self, Copies};
+use crate::job::Job;
+use crate::status::Status;
 use crate::targets::Targets;
+use crate::words::brief_paths;
 
-/// What the summary counts, and the outputs whose rows those are.
-const PLACEMENTS: [(&str, &[&str]); 2] = [
-    ("copy", &["copy_required"]),
-    (
-        "destroy",
-        &["destroy_after_use", "destroy_after_def", "destroy_on_edge"],
-    ),
-];
+/// The outputs whose rows the summary counts.
+const COPIES: &[&str] = &["copy_required"];
+const DESTROYS: &[&str] = &["destroy_after_use", "destroy_after_def", "destroy_on_edge"];
 
-/// Errors, warnings, and then each of `PLACEMENTS`.
-type Counts = [usize; 4];
+pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
+    // Freeing the rules would be a tenth of a short run.
+    let rules = std::mem::ManuallyDrop::new(arguments.rules.load(console)?);
+    let relations = wanted_relations(arguments, &rules)?;
+    let mut loader = Loader::for_relations(&rules, &relations)?;
+    loader.packages = true;
+    let mut batch = Batch::new(&arguments.batch, loader, console)?;
+    batch.is_human = arguments.format == Format::Human;
+    let targets = match &arguments.output {
+        Some(root) => Some(Targets::new(root, &batch, &rules)?),
+        None => None,
+    };
+    let checker = Checker {
+        arguments,
+        rules: &rules,
+        relations: &relations,
+        targets,
+        colour: console.colour,
+    };
+
+    let mut counts = Counts::default();
+    let mut profile = Profile::default();
+    let check = |job: &Job<'_>, body| checker.check(job, body);
+    let totals = batch.run(console, check, |console, finished| {
+        let mut table = Vec::new();
+        for checked in finished.results {
+            console.print(checked.text);
+            counts.add(&checked.counts);
+            profile.add(checked.profile);
+            table.extend(checked.copies);
+        }
+        console.print(copies::table(finished.input, &table));
+        Ok(())
+    });
+
+    if arguments.profile {
+        console.remark(profile.render(&rules).trim_end());
+    }
+    checker.warn_of_older_results(console);
+    summarise(&totals, &counts, arguments.format, console);
+    Ok(totals.status(counts.errors > 0))
+}
+
+fn wanted_relations<'a>(arguments: &'a Check, rules: &'a RuleSet) -> Result<Vec<&'a str>> {
+    if !arguments.show.is_empty() {
+        return Ok(arguments.show.iter().map(String::as_str).unique().collect());
+    }
+    let outputs: Vec<&str> = rules.outputs().collect();
+    if outputs.is_empty() {
+        return Err(Error::new("these rules have no `.output`")
+            .in_file(&arguments.rules.rules)
+            .help("add one, or ask for a relation with `--show`"));
+    }
+    Ok(outputs)
+}
+
+fn summarise(totals: &Totals, counts: &Counts, format: Format, console: &mut Console) {
+    if totals.bodies == 0 {
+        return;
+    }
+    let summary = totals.summary("checked", &counts.in_words());
+    if format == Format::Human {
+        console.print(summary + "\n");
+    } else if console.is_watched || totals.failures > 0 {
+        console.remark(&summary);
+    }
+}
+
+#[derive(Default)]
+struct Counts {
+    errors: usize,
+    warnings: usize,
+    copies: usize,
+    destroys: usize,
+}
+
+impl Counts {
+    fn add(&mut self, other: &Self) {
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.copies += other.copies;
+        self.destroys += other.destroys;
+    }
+
+    /// Such as `0 errors, 2 destroys`.
+    fn in_words(&self) -> String {
+        let mut words = counted(self.errors, "error");
+        for (count, noun) in [
+            (self.warnings, "warning"),
+            (self.copies, "copy"),
+            (self.destroys, "destroy"),
+        ] {
+            if count > 0 {
+                words += &format!(", {}", counted(count, noun));
+            }
+        }
+        words
+    }
+}
+
+/// What is made of one body.
+#[derive(Default)]
+struct Checked {
+    text: Vec<u8>,
+    counts: Counts,
+    profile: Profile,
+    copies: Option<Copies>,
+}
 
 struct Checker<'a> {
     arguments: &'a Check,
@@ -33,143 +139,88 @@ struct Checker<'a> {
     colour: bool,
 }
 
-pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
-    // Freeing the rules would be a tenth of a short run.
-    let rules = std::mem::ManuallyDrop::new(arguments.rules.load(console)?);
-    let relations: Vec<&str> = if arguments.show.is_empty() {
-        rules.outputs().collect()
-    } else {
-        arguments.show.iter().map(String::as_str).unique().collect()
-    };
-    if relations.is_empty() {
-        return Err(Error::new("these rules have no `.output`")
-            .in_file(&arguments.rules.rules)
-            .help("add one, or ask for a relation with `--show`"));
-    }
-    let mut loader = Loader::for_relations(&rules, &relations)?;
-    loader.packages = true;
-    let mut batch = Batch::new(&arguments.batch, loader, console);
-    batch.is_human = arguments.format == Format::Human;
-    let targets = arguments
-        .output
-        .as_ref()
-        .map(|root| Targets::new(root, &arguments.batch.paths, &batch.inputs))
-        .transpose()?;
-    let checker = Checker {
-        arguments,
-        rules: &rules,
-        relations: &relations,
-        targets,
-        colour: console.colour,
-    };
-
-    let (mut counts, mut profile) = (Counts::default(), Profile::default());
-    let totals = batch.run(
-        console,
-        |job, body| checker.check(job, body),
-        |console, input, results, _| {
-            let mut table = Vec::new();
-            for (text, found, costs, copies) in results {
-                table.extend(copies);
-                profile.add(costs);
-                console.print(text);
-                counts
-                    .iter_mut()
-                    .zip(found)
-                    .for_each(|(total, count)| *total += count);
-            }
-            console.print(copies::table(input, &table));
-            Ok(())
-        },
-    );
-
-    if arguments.profile {
-        console.remark(profile.render(&rules).trim_end());
-    }
-    let nouns = ["error", "warning", PLACEMENTS[0].0, PLACEMENTS[1].0];
-    let findings = nouns
-        .into_iter()
-        .zip(counts)
-        .filter(|&(noun, count)| count > 0 || noun == "error")
-        .map(|(noun, count)| counted(count, noun))
-        .join(", ");
-    let summary = totals.summary("checked", &findings);
-    match arguments.format {
-        _ if totals.bodies == 0 => {}
-        Format::Human => console.print(summary + "\n"),
-        _ if console.is_watched || totals.failures > 0 => console.remark(&summary),
-        _ => {}
-    }
-    Ok(totals.status(counts[0] > 0))
-}
-
 impl Checker<'_> {
-    fn check(
-        &self,
-        job: &Job<'_>,
-        body: Body,
-    ) -> Result<(Vec<u8>, Counts, Profile, Option<Copies>)> {
-        let warnings: Vec<Diagnostic> =
-            body.warnings.iter().map(Diagnostic::from_warning).collect();
+    fn check(&self, job: &Job<'_>, body: Body) -> Result<Checked> {
+        let warnings = body.warnings.iter().map(Diagnostic::from_warning).collect();
         let mut analysis = self.rules.analyse(body)?;
         if self.arguments.profile {
             analysis.start_profile();
         }
-        let mut counts = [
-            analysis.count_marked(Severity::Error)?,
-            analysis.count_marked(Severity::Warning)?,
-            0,
-            0,
-        ];
-        for (count, (_, relations)) in counts[2..].iter_mut().zip(PLACEMENTS) {
-            *count = relations
-                .iter()
-                .filter(|relation| self.relations.contains(relation))
-                .map(|relation| analysis.count(relation))
-                .sum::<Result<usize>>()?;
-        }
-        let (mut out, mut copies) = (Vec::new(), None);
+        let mut checked = Checked {
+            counts: Counts {
+                errors: analysis.count_marked(Severity::Error)?,
+                warnings: analysis.count_marked(Severity::Warning)?,
+                copies: self.count_wanted(&mut analysis, COPIES)?,
+                destroys: self.count_wanted(&mut analysis, DESTROYS)?,
+            },
+            ..Checked::default()
+        };
         match self.arguments.format {
-            Format::Tsv => self.relations.iter().try_for_each(|relation| {
-                analysis
-                    .rows(relation)
-                    .map(|rows| rows.write_tsv(&mut out, &[&job.label]))
-            })?,
-            Format::Json => self.json(job, &mut analysis, warnings, &mut out)?,
+            Format::Tsv => checked.text = self.tsv(job, &mut analysis)?,
+            Format::Json => checked.text = self.json(job, &mut analysis, warnings)?,
             Format::Human if self.arguments.show.is_empty() => {
-                // Most of the destroys in SIL are of temporaries. `annotate` shows those of variables.
-                let is_swift = matches!(job.input.kind, InputKind::Sil | InputKind::Swift);
-                let diagnostics = analysis.diagnostics(if is_swift {
-                    Severity::Note
-                } else {
-                    Severity::Listing
-                })?;
-                copies = is_swift.then(|| Copies::of(&mut analysis)).flatten();
-                for (count, severity) in counts.iter_mut().zip([Severity::Error, Severity::Warning])
-                {
-                    *count = diagnostics
-                        .iter()
-                        .filter(|diagnostic| diagnostic.severity == severity)
-                        .count();
-                }
-                out = render_diagnostics(&diagnostics, &job.label, self.colour).into_bytes();
+                self.diagnose(job, &mut analysis, &mut checked)?;
             }
-            Format::Human => {
-                for relation in self.relations {
-                    for row in analysis.rows(relation)?.iter() {
-                        out.extend(
-                            printable(&format!("{}: {relation}({})", job.label, row.join(", ")))
-                                .bytes()
-                                .chain([b'\n']),
-                        );
-                    }
-                }
-            }
+            Format::Human => checked.text = self.plain_rows(job, &mut analysis)?,
         }
         if let Some(targets) = &self.targets {
-            analysis.write(&targets.of(job)?, self.relations)?;
+            targets.write(job, |directory| analysis.write(directory, self.relations))?;
         }
-        Ok((out, counts, analysis.profile(), copies))
+        checked.profile = analysis.profile();
+        Ok(checked)
+    }
+
+    fn count_wanted(&self, analysis: &mut Analysis<'_>, relations: &[&str]) -> Result<usize> {
+        let wanted = relations.iter().filter(|it| self.relations.contains(it));
+        wanted.map(|relation| analysis.count(relation)).sum()
+    }
+
+    /// One diagnostic may stand for several rows, and the summary counts what a person sees.
+    fn diagnose(
+        &self,
+        job: &Job<'_>,
+        analysis: &mut Analysis<'_>,
+        checked: &mut Checked,
+    ) -> Result<()> {
+        // Most of the destroys in SIL are of temporaries. `annotate` shows those of variables.
+        let is_swift = matches!(job.input.kind, InputKind::Sil | InputKind::Swift);
+        let diagnostics = analysis.diagnostics(if is_swift {
+            Severity::Note
+        } else {
+            Severity::Listing
+        })?;
+        if is_swift {
+            checked.copies = Copies::of(analysis);
+        }
+        let count = |severity| {
+            diagnostics
+                .iter()
+                .filter(|it| it.severity == severity)
+                .count()
+        };
+        checked.counts.errors = count(Severity::Error);
+        checked.counts.warnings = count(Severity::Warning);
+        checked.text = render_diagnostics(&diagnostics, &job.label, self.colour).into_bytes();
+        Ok(())
+    }
+
+    fn plain_rows(&self, job: &Job<'_>, analysis: &mut Analysis<'_>) -> Result<Vec<u8>> {
+        let mut text = String::new();
+        for relation in self.relations {
+            for row in analysis.rows(relation)?.iter() {
+                text += &printable(&format!("{}: {relation}({})", job.label, row.join(", ")));
+                text.push('\n');
+            }
+        }
+        Ok(text.into_bytes())
+    }
+
+    fn tsv(&self, job: &Job<'_>, analysis: &mut Analysis<'_>) -> Result<Vec<u8>> {
+        let mut out = Vec::new();
+        for relation in self.relations {
+            analysis.rows(relation)?.write_tsv(&mut out, &[&job.label]);
+        }
+        Ok(out)
     }
 
     fn json(
@@ -177,34 +228,56 @@ impl Checker<'_> {
         job: &Job<'_>,
         analysis: &mut Analysis<'_>,
         mut diagnostics: Vec<Diagnostic>,
-        out: &mut Vec<u8>,
-    ) -> Result<()> {
+    ) -> Result<Vec<u8>> {
         diagnostics.extend(analysis.diagnostics(Severity::Note)?);
         // Each `Rows` borrows the analysis, so the object is put together a member at a time.
-        member(out, "{", "body", &job.label)?;
+        let mut out = br#"{"body":"#.to_vec();
+        push_json(&mut out, &job.label)?;
+        out.extend(br#","relations":{"#);
         for (index, relation) in self.relations.iter().enumerate() {
-            member(
-                out,
-                if index == 0 { r#","relations":{"# } else { "," },
-                relation,
-                &analysis.rows(relation)?,
-            )?;
+            if index > 0 {
+                out.push(b',');
+            }
+            push_json(&mut out, relation)?;
+            out.push(b':');
+            push_json(&mut out, &analysis.rows(relation)?)?;
         }
-        member(out, "},", "diagnostics", &diagnostics)?;
+        out.extend(br#"},"diagnostics":"#);
+        push_json(&mut out, &diagnostics)?;
         out.extend(b"}\n");
-        Ok(())
+        Ok(out)
+    }
+
+    /// Another run may have written them, for other inputs, so they are named and not removed.
+    fn warn_of_older_results(&self, console: &mut Console) {
+        let Some(targets) = &self.targets else {
+            return;
+        };
+        let files = targets.fact_files();
+        let edges = files.iter().filter(|file| file.relation == "cfg_edge");
+        let bodies: HashSet<_> = edges.map(|file| &file.directory).collect();
+        let mut older = BTreeSet::new();
+        for file in &files {
+            let is_wanted = self.relations.contains(&file.relation.as_str());
+            let is_output = self.rules.outputs().contains(&file.relation.as_str());
+            let is_result = is_output
+                || (!bodies.contains(&file.directory)
+                    && self.rules.require(&file.relation).is_ok());
+            if is_result && !file.is_in_target {
+                older.insert(file.directory.clone());
+            } else if is_result && !is_wanted {
+                older.insert(file.path());
+            }
+        }
+        if !older.is_empty() {
+            console.remark(&format!(
+                "warning: results that this run did not write are left in {}",
+                brief_paths(&older)
+            ));
+        }
     }
 }
 
-fn member(
-    out: &mut Vec<u8>,
-    before: &str,
-    name: &str,
-    value: &impl serde::Serialize,
-) -> Result<()> {
-    out.extend(before.as_bytes());
-    let name = serde_json::to_writer(&mut *out, name);
-    out.push(b':');
-    name.and_then(|()| serde_json::to_writer(out, value))
-        .map_err(|error| Error::new(error.to_string()))
+fn push_json(out: &mut Vec<u8>, value: &impl serde::Serialize) -> Result<()> {
+    serde_json::to_writer(out, value).map_err(|error| Error::new(error.to_string()))
 }

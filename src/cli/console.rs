@@ -2,12 +2,14 @@
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use ownlog::{Error, Problem};
 
-use crate::{Status, budget};
+use crate::budget;
+use crate::status::Status;
 
 /// What a shell reports for a process that SIGPIPE or SIGINT ended.
 const CLOSED_PIPE: u8 = 141;
@@ -37,16 +39,18 @@ impl Console {
     }
 
     pub fn print(&mut self, text: impl AsRef<[u8]>) {
-        let (text, out) = (text.as_ref(), &mut self.out);
-        if self.failure.is_none() && !text.is_empty() {
-            self.failure = match &self.progress {
-                Some(bar) if out.get_ref().is_terminal() => {
-                    bar.suspend(|| out.write_all(text).and_then(|()| out.flush()))
-                }
-                _ => out.write_all(text),
-            }
-            .err();
+        let text = text.as_ref();
+        if self.is_closed() || text.is_empty() {
+            return;
         }
+        let out = &mut self.out;
+        let written = match &self.progress {
+            Some(bar) if out.get_ref().is_terminal() => {
+                bar.suspend(|| out.write_all(text).and_then(|()| out.flush()))
+            }
+            _ => out.write_all(text),
+        };
+        self.failure = written.err();
     }
 
     /// Whether nothing more can be printed.
@@ -55,16 +59,20 @@ impl Console {
     }
 
     fn flush(&mut self) {
-        self.failure = self.failure.take().or_else(|| self.out.flush().err());
+        if !self.is_closed() {
+            self.failure = self.out.flush().err();
+        }
     }
 
     /// Writes a line to standard error, after all that was printed so far.
     pub fn remark(&mut self, text: &str) {
         self.flush();
+        if self.is_closed() {
+            return;
+        }
         // If standard error fails, there is nowhere left to say so.
         let write = || drop(io::stderr().write_all(format!("{text}\n").as_bytes()));
         match &self.progress {
-            _ if self.is_closed() => {}
             Some(bar) => bar.suspend(write),
             None => write(),
         }
@@ -80,24 +88,27 @@ impl Console {
         self.remark(&problem.render_warning(self.colour_of_errors));
     }
 
-    pub fn start_progress(&mut self, total: usize) {
-        let style =
-            || ProgressStyle::with_template("{wide_bar} {pos}/{len} inputs, {elapsed}").ok();
-        self.progress = (self.is_watched && total > 1)
-            .then(style)
-            .flatten()
-            .map(|style| ProgressBar::new(total as u64).with_style(style));
+    pub fn warn_of_all(&mut self, problems: &[Problem]) {
+        for problem in problems {
+            self.warn(problem);
+        }
     }
 
-    pub fn progress(&self) -> Option<ProgressBar> {
+    /// Shows a bar, if a person is watching several inputs go by.
+    pub fn start_progress(&mut self, total: usize) -> Option<ProgressBar> {
+        if !self.is_watched || total <= 1 {
+            return None;
+        }
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} inputs, {elapsed}").ok()?;
+        self.progress = Some(ProgressBar::new(total as u64).with_style(style));
         self.progress.clone()
     }
 
     pub fn end_progress(&mut self) {
-        self.progress
-            .take()
-            .iter()
-            .for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.progress.take() {
+            bar.finish_and_clear();
+        }
     }
 
     pub fn finish(mut self, status: Status) -> ExitCode {
@@ -116,9 +127,14 @@ impl Console {
     }
 }
 
-/// From now on, Ctrl-C and a plain `kill` let the files that are being written be finished first.
+/// From now on, Ctrl-C and a plain `kill` let the files that are being written be finished first, stop
+/// the compilers, and remove their scratch directories.
 pub fn finish_writes_on_signals() -> ownlog::Result<()> {
-    let shutdown = ownlog::Shutdown::arm();
-    let handled = ctrlc::set_handler(move || shutdown.run(|| std::process::exit(INTERRUPTED)));
-    handled.map_err(|error| Error::new(format!("cannot handle signals: {error}")))
+    static HANDLED: OnceLock<ownlog::Result<()>> = OnceLock::new();
+    let install = || {
+        let shutdown = ownlog::Shutdown::arm();
+        ctrlc::set_handler(move || shutdown.run(|| std::process::exit(INTERRUPTED)))
+            .map_err(|error| Error::new(format!("cannot handle signals: {error}")))
+    };
+    HANDLED.get_or_init(install).clone()
 }

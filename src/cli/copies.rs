@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use ownlog::{Analysis, Input, printable};
+use ownlog::{Analysis, Input};
+use ownlog_text::printable;
 
 /// The copies of one function.
 pub struct Copies {

@@ -1,110 +1,118 @@
 //! `ownlog diff`.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use ownlog::{Body, Error, Loader, Result, RulePair, counted, printable};
+use ownlog::{Body, Disagreement, Loader, Result, RulePair};
+use ownlog_text::{counted, printable};
 use serde_json::json;
 
-use crate::Status;
-use crate::arguments::{Diff, Format, Limits};
-use crate::batch::{Batch, Job};
+use crate::arguments::{Diff, Format};
+use crate::batch::Batch;
 use crate::console::Console;
-use crate::test::describe;
+use crate::difference::describe;
+use crate::job::Job;
+use crate::status::Status;
 
-pub fn load_pair(
-    names: &[PathBuf],
-    limits: &Limits,
-    relations: &[&str],
-    console: &mut Console,
-) -> Result<RulePair> {
-    let [first, second] = names else {
-        return Err(Error::new(
-            "give `--rules` twice: once for each of the two rule sets",
-        ));
-    };
-    RulePair::new(
-        limits.load(first, console)?,
-        limits.load(second, console)?,
-        relations,
-    )
+/// The comparison of one body.
+struct Compared {
+    /// What to print, if the two rule sets disagree.
+    report: Option<Vec<u8>>,
+    times: [Duration; 2],
 }
 
 pub fn run(arguments: &Diff, console: &mut Console) -> Result<Status> {
     let relations: Vec<&str> = arguments.show.iter().map(String::as_str).collect();
-    let pair = load_pair(&arguments.rules, &arguments.limits, &relations, console)?;
+    let limits = &arguments.limits;
+    let pair = limits.load_pair(&arguments.rules, &relations, console)?;
     let names = [0, 1].map(|side| arguments.rules[side].display().to_string());
-    for (side, name) in names
-        .iter()
-        .enumerate()
-        .filter(|&(side, _)| relations.is_empty() && !pair.not_compared(side).is_empty())
-    {
-        console.remark(&format!(
-            "note: not compared, as only {name} has them: {}",
-            pair.not_compared(side).join(", ")
-        ));
+    if relations.is_empty() {
+        note_uncompared(&pair, &names, console);
     }
-    let mut batch = Batch::new(&arguments.batch, Loader::new(&pair.rules[0]), console);
+    let mut batch = Batch::new(&arguments.batch, Loader::new(&pair.rules[0]), console)?;
     batch.is_human = arguments.format == Format::Human;
 
-    let words = names.each_ref().map(|name| format!("only {name}"));
-    let work = |job: &Job<'_>, body: Body| {
-        let (found, mut out) = (pair.compare(body, None)?, Vec::new());
-        match arguments.format {
-            _ if found.is_empty() => {}
-            Format::Human => {
-                out.extend(format!("differs: {}\n", printable(&job.label)).bytes());
-                found.differences().for_each(|difference| {
-                    out.extend(describe(&difference, [&words[0], &words[1]]).bytes())
-                });
-            }
-            Format::Tsv => found.rows().for_each(|sides| {
-                sides
-                    .iter()
-                    .zip(&names)
-                    .for_each(|(rows, name)| rows.write_tsv(&mut out, &[&job.label, name]))
-            }),
-            Format::Json => {
-                let relations = found.rows().map(|[first, second]| {
-                    (
-                        first.signature().name.clone(),
-                        json!({ "only_first": first, "only_second": second }),
-                    )
-                });
-                out.extend(format!("{}\n", json!({ "body": job.label, "relations": relations.collect::<serde_json::Map<_, _>>() })).bytes());
-            }
-        }
-        Ok((out, found.times))
+    let compare = |job: &Job<'_>, body: Body| {
+        let found = pair.compare(body, None)?;
+        Ok(Compared {
+            report: report(&found, &job.label, &names, arguments.format),
+            times: found.times,
+        })
     };
-    let (mut differing, mut times) = (0, [Duration::ZERO; 2]);
-    let totals = batch.run(console, work, |console, _, results, _| {
-        for (text, [first, second]) in results {
-            console.print(&text);
-            differing += usize::from(!text.is_empty());
-            times = [times[0] + first, times[1] + second];
+    let mut differing = 0;
+    let mut times = [Duration::ZERO; 2];
+    let totals = batch.run(console, compare, |console, finished| {
+        for compared in finished.results {
+            if let Some(report) = compared.report {
+                console.print(report);
+                differing += 1;
+            }
+            times[0] += compared.times[0];
+            times[1] += compared.times[1];
         }
         Ok(())
     });
 
-    console.remark(&format!(
-        "time in the rules: {} {:.3} s, {} {:.3} s",
-        names[0],
-        times[0].as_secs_f64(),
-        names[1],
-        times[1].as_secs_f64()
-    ));
-    let summary = totals.summary(
-        "compared",
-        &if differing == 0 {
-            "no difference".to_owned()
-        } else {
-            format!("differences in {}", counted(differing, "body"))
-        },
-    );
+    let [first, second] =
+        [0, 1].map(|side| format!("{} {:.3} s", names[side], times[side].as_secs_f64()));
+    console.remark(&format!("time in the rules: {first}, {second}"));
+    let findings = match differing {
+        0 => "no difference".to_owned(),
+        _ => format!("differences in {}", counted(differing, "body")),
+    };
+    let summary = totals.summary("compared", &findings);
     if batch.is_human {
-        console.print(summary + "\n")
+        console.print(summary + "\n");
     } else {
-        console.remark(&summary)
+        console.remark(&summary);
     }
     Ok(totals.status(differing > 0))
+}
+
+fn note_uncompared(pair: &RulePair, names: &[String; 2], console: &mut Console) {
+    for (side, name) in names.iter().enumerate() {
+        let outputs = pair.not_compared(side);
+        if !outputs.is_empty() {
+            let outputs = outputs.join(", ");
+            console.remark(&format!(
+                "note: not compared, as only {name} has them: {outputs}"
+            ));
+        }
+    }
+}
+
+fn report(
+    found: &Disagreement<'_>,
+    label: &str,
+    names: &[String; 2],
+    format: Format,
+) -> Option<Vec<u8>> {
+    if found.is_empty() {
+        return None;
+    }
+    let mut out = Vec::new();
+    match format {
+        Format::Human => {
+            let [first, second] = names.each_ref().map(|name| format!("only {name}"));
+            out.extend(format!("differs: {}\n", printable(label)).bytes());
+            for difference in found.differences() {
+                out.extend(describe(&difference, &first, &second).bytes());
+            }
+        }
+        Format::Tsv => {
+            for [first, second] in found.rows() {
+                first.write_tsv(&mut out, &[label, &names[0]]);
+                second.write_tsv(&mut out, &[label, &names[1]]);
+            }
+        }
+        Format::Json => {
+            let mut relations = serde_json::Map::new();
+            for [first, second] in found.rows() {
+                let sides = json!({ "only_first": first, "only_second": second });
+                relations.insert(first.signature().name.clone(), sides);
+            }
+            let object = json!({ "body": label, "relations": relations });
+            out.extend(format!("{object}\n").bytes());
+        }
+    }
+    Some(out)
 }

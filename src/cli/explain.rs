@@ -1,23 +1,24 @@
 //! `ownlog explain`.
 
-use ownlog::{Loader, Result, RowPattern};
+use ownlog::{Body, Loader, Result, RowPattern};
+use ownlog_text::printable;
 
-use crate::Status;
 use crate::arguments::Explain;
 use crate::console::Console;
-use crate::single::find_body;
+use crate::single::{Candidates, Found};
+use crate::status::Status;
 
 pub fn run(arguments: &Explain, console: &mut Console) -> Result<Status> {
     let rules = arguments.rules.load(console)?;
     let pattern: RowPattern = arguments.row.parse()?;
     rules.require(pattern.relation())?;
-    let (label, body) = find_body(&arguments.single, Loader::new(&rules), console, |body| {
-        rules.analyse(body.clone())?.has_row(&pattern)
-    })?;
+    let candidates = Candidates::new(&arguments.single, Loader::new(&rules), console)?;
+    let has_row = |body: &Body| rules.analyse(body.clone())?.has_row(&pattern);
+    let Found { label, body } = candidates.find_body(console, has_row)?;
     let explanation = rules
         .analyse(body)?
         .explain(&pattern)
         .map_err(|error| error.in_body(&label))?;
-    console.print(format!("in {}:\n{explanation}", ownlog::printable(&label)));
+    console.print(format!("in {}:\n{explanation}", printable(&label)));
     Ok(Status::Clean)
 }

@@ -5,38 +5,38 @@
 mod annotate;
 mod arguments;
 mod batch;
+mod bless;
 mod budget;
 mod check;
+mod claims;
 mod console;
 mod copies;
 mod diff;
+mod difference;
 mod explain;
 mod export;
 mod graph;
+mod job;
 mod reduce;
+mod rules;
 mod run;
+mod search;
 mod single;
+mod status;
 mod targets;
 mod test;
+mod words;
 
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use console::Console;
-use ownlog::{Error, Result, RuleSet};
+use ownlog::{Error, Result};
+use status::Status;
 
 /// Rules may nest up to their limit, and the planner recurses over them.
 const STACK_BYTES: usize = 8 << 20;
-
-/// The exit status.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Clean = 0,
-    /// Errors in the analysed code, or a mismatch.
-    Findings = 1,
-    BadInput = 2,
-}
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
@@ -71,14 +71,6 @@ fn dispatch(arguments: Arguments, console: &mut Console) -> Result<Status> {
             console.print(script);
             Ok(Status::Clean)
         }
-        Command::Rules { name } => {
-            let listing = || {
-                Ok(RuleSet::BUILTIN
-                    .map(|(name, summary)| format!("{name:22}{summary}\n"))
-                    .concat())
-            };
-            console.print(name.map_or_else(listing, |name| RuleSet::builtin_text(&name))?);
-            Ok(Status::Clean)
-        }
+        Command::Rules { name } => rules::run(name.as_deref(), console),
     }
 }

@@ -1,47 +1,137 @@
 //! Where `-o` puts the files of each body.
 
-use std::collections::HashSet;
-use std::hash::BuildHasher;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
 
-use ownlog::{Error, Input, Result};
+use ownlog::{Error, Input, Result, RuleSet};
+use walkdir::{DirEntry, WalkDir};
 
-use crate::batch::Job;
+use crate::batch::Batch;
+use crate::claims::Claims;
 use crate::console::finish_writes_on_signals;
+use crate::job::Job;
+use crate::search::protect;
 
-/// A longer name is cut, and told apart by its hash. File systems allow 255 bytes.
-const NAME_BYTES: usize = 200;
+pub struct Targets<'a> {
+    root: &'a Path,
+    /// Whether the root had anything in it before this run.
+    was_used: bool,
+    /// The deepest directory that holds all the arguments, if there are several inputs.
+    base: Option<PathBuf>,
+    claims: Claims,
+}
 
-/// A body's name as one harmless component of a path.
-pub fn directory_name(name: &str) -> String {
-    let escape = |(at, c): (usize, char)| match c {
-        _ if c.is_control() || "/\\%:*?\"<>|".contains(c) || (c == '.' && at == 0) => {
-            format!("%{:02X}", c as u32)
+impl<'a> Targets<'a> {
+    /// Fails before anything is written, if an input is in the way.
+    pub fn new(root: &'a Path, batch: &Batch<'_>, rules: &RuleSet) -> Result<Self> {
+        if root.exists() && !root.is_dir() {
+            return Err(Error::new("`-o` needs a directory, and this is a file").in_file(root));
         }
-        _ => c.to_string(),
-    };
-    let escaped: String = name.char_indices().map(escape).collect();
-    match escaped.as_str() {
-        // A walk passes over directories with these names.
-        "expected" | "target" => escaped + "%",
-        long if long.len() > NAME_BYTES => format!(
-            "{}-{:016x}",
-            &long[..long.floor_char_boundary(NAME_BYTES)],
-            rustc_hash::FxBuildHasher.hash_one(name)
-        ),
-        _ => escaped,
+        finish_writes_on_signals()?;
+        let arguments = batch.paths.iter().map(|path| normalised(path));
+        let base = arguments.reduce(common_prefix);
+        let targets = Self {
+            root,
+            was_used: root.read_dir().is_ok_and(|mut it| it.next().is_some()),
+            base: base.filter(|_| batch.inputs.len() > 1),
+            claims: Claims::new(protect(&batch.inputs, &[rules])),
+        };
+        if root.exists() {
+            for input in &batch.inputs {
+                let directory = targets.of_input(input);
+                targets.claims.protected.check_file(&directory)?;
+            }
+        }
+        Ok(targets)
     }
+
+    /// The directory for the only body of `input`, or for the directories of its bodies.
+    pub fn of_input(&self, input: &Input) -> PathBuf {
+        let mut directory = self.root.to_owned();
+        if let Some(base) = &self.base
+            && let Ok(relative) = normalised(&input.path).strip_prefix(base)
+        {
+            directory.extend(relative.iter().map(found_by_a_walk));
+        }
+        directory
+    }
+
+    /// Calls `write` with the directory for a body. That is no input, and no other body's.
+    pub fn write(&self, job: &Job<'_>, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        let directory = job.within(&self.of_input(job.input));
+        self.claims.write(job, &directory, || write(&directory))
+    }
+
+    /// The `.facts` files below the root, if it was in use before this run.
+    pub fn fact_files(&self) -> Vec<FoundFile> {
+        let mut files: Vec<FoundFile> = Vec::new();
+        if !self.was_used {
+            return files;
+        }
+        let is_searched = |entry: &DirEntry| entry.depth() == 0 || !is_skipped(entry.file_name());
+        let walk = WalkDir::new(self.root).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(is_searched).flatten() {
+            let name = entry.file_name().to_string_lossy();
+            let (Some(relation), Some(directory)) =
+                (name.strip_suffix(".facts"), entry.path().parent())
+            else {
+                continue;
+            };
+            let is_in_target = match files.last() {
+                Some(last) if last.directory == directory => last.is_in_target,
+                _ => self.claims.is_claimed(directory),
+            };
+            files.push(FoundFile {
+                directory: directory.to_owned(),
+                relation: relation.to_owned(),
+                is_in_target,
+            });
+        }
+        files
+    }
+}
+
+/// A file `RELATION.facts` below the root.
+pub struct FoundFile {
+    pub directory: PathBuf,
+    pub relation: String,
+    /// Whether its directory is that of a body of this run.
+    pub is_in_target: bool,
+}
+
+impl FoundFile {
+    pub fn path(&self) -> PathBuf {
+        self.directory.join(format!("{}.facts", self.relation))
+    }
+}
+
+fn is_skipped(name: &OsStr) -> bool {
+    let bytes = name.as_encoded_bytes();
+    name == "target"
+        || name == "expected"
+        || bytes.starts_with(b".")
+        || bytes.ends_with(b".expected")
+}
+
+/// An input may be named below a directory that a walk leaves out. Its export must not be.
+fn found_by_a_walk(name: &OsStr) -> OsString {
+    if !is_skipped(name) {
+        return name.to_owned();
+    }
+    let mut marked = OsString::new();
+    if name.as_encoded_bytes().starts_with(b".") {
+        marked.push("%");
+    }
+    marked.push(name);
+    marked.push("%");
+    marked
 }
 
 /// An absolute path with no `..`. Links are not followed: it only has to name the input.
 fn normalised(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let mut result = PathBuf::new();
-    for component in std::path::absolute(path)
-        .as_deref()
-        .unwrap_or(path)
-        .components()
-    {
+    for component in absolute.components() {
         if component == Component::ParentDir {
             result.pop();
         } else {
@@ -51,67 +141,7 @@ fn normalised(path: &Path) -> PathBuf {
     result
 }
 
-pub struct Targets<'a> {
-    root: &'a Path,
-    inputs: &'a [Input],
-    /// The deepest directory that holds all the arguments.
-    base: PathBuf,
-    real_inputs: OnceLock<HashSet<PathBuf>>,
-}
-
-impl<'a> Targets<'a> {
-    pub fn new(root: &'a Path, arguments: &[PathBuf], inputs: &'a [Input]) -> Result<Self> {
-        if root.exists() && !root.is_dir() {
-            return Err(Error::new("`-o` needs a directory, and this is a file").in_file(root));
-        }
-        finish_writes_on_signals()?;
-        let common = |a: PathBuf, b: PathBuf| {
-            a.components()
-                .zip(b.components())
-                .take_while(|(a, b)| a == b)
-                .map(|(same, _)| same)
-                .collect()
-        };
-        let base = arguments
-            .iter()
-            .map(|path| normalised(path))
-            .reduce(common)
-            .unwrap_or_default();
-        Ok(Self {
-            root,
-            inputs,
-            base,
-            real_inputs: OnceLock::new(),
-        })
-    }
-
-    /// The directory for a body. It is never one of the inputs.
-    pub fn of(&self, job: &Job<'_>) -> Result<PathBuf> {
-        let path = normalised(&job.input.path);
-        let relative = path
-            .strip_prefix(&self.base)
-            .ok()
-            .filter(|_| self.inputs.len() > 1)
-            .unwrap_or(Path::new(""));
-        let target = job.within(&self.root.join(relative));
-        let real_inputs = || {
-            self.real_inputs.get_or_init(|| {
-                self.inputs
-                    .iter()
-                    .filter_map(|input| input.path.canonicalize().ok())
-                    .collect()
-            })
-        };
-        if target
-            .canonicalize()
-            .is_ok_and(|real| real_inputs().contains(&real))
-        {
-            return Err(Error::new(format!(
-                "`-o` would write into `{}`, which is an input",
-                target.display()
-            ))
-            .help("choose another directory"));
-        }
-        Ok(target)
-    }
+fn common_prefix(mut prefix: PathBuf, path: PathBuf) -> PathBuf {
+    while !path.starts_with(&prefix) && prefix.pop() {}
+    prefix
 }

@@ -1,170 +1,117 @@
 //! `ownlog test`.
 
-use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use ownlog::{
-    Body, Comparison, Difference, Error, Input, Loader, Result, counted, printable, stale_expected,
-};
+use ownlog::{Body, Error, Leftovers, Loader, Result, RuleSet};
+use ownlog_text::{counted, printable};
 
-use crate::Status;
 use crate::arguments::Test;
-use crate::batch::{Batch, Job};
-use crate::console::{Console, finish_writes_on_signals};
-
-/// The rows shown for each side of a difference.
-const SHOWN_ROWS: usize = 50;
+use crate::batch::{Batch, Finished};
+use crate::bless;
+use crate::console::Console;
+use crate::difference::describe;
+use crate::job::Job;
+use crate::status::Status;
+use crate::words::{brief_paths, shown};
 
 pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
-    if arguments
-        .batch
-        .paths
-        .iter()
-        .any(|path| path.as_os_str() == "-")
-    {
+    if arguments.batch.paths.iter().any(|it| it == Path::new("-")) {
         return Err(Error::new("standard input has no expected files"));
     }
     let rules = arguments.rules.load(console)?;
-    let batch = Batch::new(&arguments.batch, Loader::new(&rules), console);
+    let batch = Batch::new(&arguments.batch, Loader::new(&rules), console)?;
     if arguments.bless {
-        finish_writes_on_signals()?;
+        return bless::run(&batch, &rules, console);
     }
-    let work = |job: &Job<'_>, body: Body| {
-        let (directory, mut analysis) = (job.within(&job.input.expected()), rules.analyse(body)?);
-        let comparison = if arguments.bless {
-            Comparison {
-                files: analysis.bless(&directory)?,
-                differences: Vec::new(),
-            }
-        } else {
-            analysis.compare(&directory)?
-        };
-        let text = comparison
-            .differences
-            .iter()
-            .map(|difference| describe(difference, ["missing", "unexpected"]))
-            .collect::<String>();
-        Ok((
-            directory,
-            comparison.files,
-            if text.is_empty() {
-                text
-            } else {
-                format!("mismatch: {}\n{text}", printable(&job.label))
-            },
-        ))
-    };
-
-    let (mut files, mut mismatches, mut unchecked, mut removed) = (0, 0, 0, 0);
+    let mut tally = Tally::default();
     let totals = batch.run(
         console,
-        work,
-        |console, input: &Input, results: Vec<(PathBuf, usize, String)>, is_complete| {
-            for (_, compared, text) in &results {
-                console.print(text);
-                files += compared;
-                mismatches += usize::from(!text.is_empty());
-                unchecked += usize::from(text.is_empty() && *compared == 0);
-            }
-            let directories: Vec<PathBuf> = results
-                .into_iter()
-                .map(|(directory, ..)| directory)
-                .collect();
-            for path in if is_complete {
-                stale_expected(&input.expected(), &directories)?
-            } else {
-                Vec::new()
-            } {
-                if arguments.bless {
-                    std::fs::remove_file(&path).map_err(|error| Error::io(&path, &error))?;
-                    // This fails, as it should, while the directory holds anything else.
-                    let _ = path.parent().map(std::fs::remove_dir);
-                    removed += 1;
-                } else {
-                    console.print(format!(
-                        "mismatch: {} belongs to no body\n",
-                        printable(&path.to_string_lossy())
-                    ));
-                    mismatches += 1;
-                }
-            }
-            Ok(())
-        },
+        |job, body| compare(job, body, &rules),
+        |console, finished| tally.add(finished, console),
     );
-
-    if arguments.bless {
-        let stale = if removed > 0 {
-            format!(
-                ", and removed {} of bodies that are gone",
-                counted(removed, "file")
-            )
-        } else {
-            String::new()
-        };
-        console.print(
-            totals.summary(
-                "blessed",
-                &format!("wrote {}{stale}", counted(files, "file")),
-            ) + "\n",
-        );
-        return Ok(totals.status(false));
+    for orphan in &batch.orphans {
+        tally.unmatched(orphan, "input", console);
     }
-    let without = if unchecked > 0 {
-        format!(", {unchecked} with no rows and no expected files")
-    } else {
-        String::new()
-    };
-    console.print(
-        totals.summary(
-            "tested",
-            &format!(
-                "{} compared, {mismatches} mismatched{without}",
-                counted(files, "file")
-            ),
-        ) + "\n",
-    );
-    if files == 0 && totals.failures == 0 {
+    console.print(totals.summary("tested", &tally.in_words()) + "\n");
+    if tally.files == 0 && totals.failures == 0 {
         console.error(
             &Error::new("nothing was compared: no body has expected files")
                 .help("`ownlog test --bless` writes them"),
         );
     }
-    Ok(totals.status(mismatches > 0 || files == 0))
+    Ok(totals.status(tally.mismatches > 0 || tally.files == 0))
 }
 
-/// The rows of a difference, each after the word for its side.
-pub fn describe(difference: &Difference, words: [&str; 2]) -> String {
-    let mut text = format!(
-        "  {}{}\n",
-        difference.relation,
-        if difference.has_file {
-            ""
-        } else {
-            " (has rows, but no expected file)"
-        }
-    );
-    let width = words[0].len().max(words[1].len()) + 1;
-    for (word, rows) in words
-        .into_iter()
-        .zip([&difference.missing, &difference.unexpected])
-    {
-        for (row, location) in rows.iter().take(SHOWN_ROWS) {
-            let source = location.as_ref().map(|at| {
-                format!(
-                    "  at {at}: {}",
-                    at.text().lines().next().unwrap_or_default()
-                )
-            });
-            let _ = writeln!(
-                text,
-                "    {:width$} {}",
-                format!("{word}:"),
-                printable(&format!("{row}{}", source.unwrap_or_default()))
-            );
-        }
-        if rows.len() > SHOWN_ROWS {
-            let _ = writeln!(text, "    … and {} more {word}", rows.len() - SHOWN_ROWS);
-        }
+/// The comparison of one body.
+struct Compared {
+    directory: PathBuf,
+    files: usize,
+    mismatch: Option<String>,
+}
+
+fn compare(job: &Job<'_>, body: Body, rules: &RuleSet) -> Result<Compared> {
+    let directory = job.within(&job.input.expected());
+    let comparison = rules.analyse(body)?.compare(&directory)?;
+    let mut mismatch = None;
+    for difference in &comparison.differences {
+        let text = mismatch.get_or_insert_with(|| format!("mismatch: {}\n", printable(&job.label)));
+        *text += &describe(difference, "missing", "unexpected");
     }
-    text
+    Ok(Compared {
+        directory,
+        files: comparison.files,
+        mismatch,
+    })
+}
+
+#[derive(Default)]
+struct Tally {
+    files: usize,
+    mismatches: usize,
+    /// The bodies with no rows and no expected files.
+    unchecked: usize,
+}
+
+impl Tally {
+    fn add(&mut self, finished: Finished<'_, Compared>, console: &mut Console) -> Result<()> {
+        let mut directories = Vec::new();
+        for compared in finished.results {
+            self.files += compared.files;
+            if let Some(text) = compared.mismatch {
+                console.print(text);
+                self.mismatches += 1;
+            } else if compared.files == 0 {
+                self.unchecked += 1;
+            }
+            directories.push(compared.directory);
+        }
+        if !finished.is_complete {
+            return Ok(());
+        }
+        let leftovers = Leftovers::find(&finished.input.expected(), &directories)?;
+        for path in leftovers.stale() {
+            self.unmatched(path, "body", console);
+        }
+        if !leftovers.passed_over.is_empty() {
+            let paths = brief_paths(&leftovers.passed_over);
+            console.remark(&format!(
+                "note: links and backups are not compared: {paths}"
+            ));
+        }
+        Ok(())
+    }
+
+    fn unmatched(&mut self, path: &Path, owner: &str, console: &mut Console) {
+        console.print(format!("mismatch: {} belongs to no {owner}\n", shown(path)));
+        self.mismatches += 1;
+    }
+
+    fn in_words(&self) -> String {
+        let files = counted(self.files, "file");
+        let mut words = format!("{files} compared, {} mismatched", self.mismatches);
+        if self.unchecked > 0 {
+            words += &format!(", {} with no rows and no expected files", self.unchecked);
+        }
+        words
+    }
 }

@@ -180,14 +180,3 @@ fn remove_if_present(path: &Path) -> Result<()> {
         _ => Ok(()),
     }
 }
-
-/// Writes each of `files`, a name and its contents, into `directory`.
-pub fn write_files(directory: &Path, files: impl Iterator<Item = (String, Vec<u8>)>) -> Result<()> {
-    let files: Vec<_> = files.collect();
-    update_directory(directory, |update| {
-        for (name, contents) in &files {
-            update.write(name, contents.clone())?;
-        }
-        Ok(())
-    })
-}

@@ -4,11 +4,13 @@
 pub mod consistency;
 pub mod directory;
 pub mod discover;
+mod input;
 pub mod own;
 pub mod ownership;
 pub mod rust;
 pub mod source_map;
 pub mod swift;
+pub mod walk;
 
 use source_map::SourceMap;
 

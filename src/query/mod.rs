@@ -20,6 +20,7 @@ pub struct Results<'r> {
     rules: &'r RuleSet,
     evaluation: Evaluation<'r>,
     map: SourceMap,
+    name: Option<String>,
 }
 
 /// What there is before anything is derived.
@@ -31,6 +32,7 @@ impl<'r> Results<'r> {
             rules,
             evaluation: Evaluation::new(&rules.engine, facts, rules.budget),
             map: body.map,
+            name: body.name,
         })
     }
 
@@ -44,6 +46,11 @@ impl<'r> Results<'r> {
 
     pub fn facts(&self) -> &Database {
         self.evaluation.facts()
+    }
+
+    /// The name of the body within its file.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
     }
 
     pub fn map(&self) -> &SourceMap {
@@ -68,6 +75,7 @@ impl<'r> Results<'r> {
     /// Gives the facts and the source map back.
     pub fn into_body(self) -> Body {
         Body {
+            name: self.name,
             map: self.map,
             ..Body::unnamed(self.evaluation.into_facts())
         }

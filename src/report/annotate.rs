@@ -24,8 +24,8 @@ const BARE_FACTS: [&str; 7] = [
     "destroy_at",
 ];
 
-/// The text of a `.own` file with `copy` and `destroy` written in. `analyses` are those of its bodies,
-/// in order.
+/// The text of a `.own` file with `copy` and `destroy` written in. `analyses` are those of its bodies.
+/// A body that has none stays as it is.
 pub fn annotate(analyses: &mut [&mut Results<'_>]) -> Result<String> {
     let source = analyses
         .first()
@@ -39,7 +39,15 @@ pub fn annotate(analyses: &mut [&mut Results<'_>]) -> Result<String> {
         newline: if text.contains("\r\n") { "\r\n" } else { "\n" },
         edits: Vec::new(),
     };
-    for (body, analysis) in own::bodies(&source)?.iter().zip(analyses) {
+    let mut by_name: FxHashMap<Option<String>, _> = analyses
+        .iter_mut()
+        .map(|analysis| (analysis.name().map(str::to_owned), analysis))
+        .collect();
+    for body in &own::bodies(&source)? {
+        let name = body.name.as_ref().map(|name| name.text.clone());
+        let Some(analysis) = by_name.remove(&name) else {
+            continue;
+        };
         refuse_bare_facts(&source, body)?;
         let mut insertions = Insertions::of(analysis)?;
         editor.body(body, &mut insertions);

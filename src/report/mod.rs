@@ -2,20 +2,26 @@
 
 mod annotate;
 mod annotate_swift;
+mod bless;
 mod diagnose;
 mod diagnostic;
 mod expected;
 mod export;
+mod fact_files;
 mod graph;
 mod human;
+mod leftovers;
 mod patterns;
 mod search;
 
 pub use annotate::annotate;
 pub use annotate_swift::annotate_swift;
+pub use bless::{Blessing, bless};
 pub use diagnose::diagnostics;
 pub use diagnostic::{Diagnostic, Label};
 pub(crate) use expected::difference;
-pub use expected::{Comparison, Difference, bless, compare, stale_expected, write};
+pub use expected::{Comparison, Difference, compare};
+pub use export::write;
 pub use graph::{Graph, GraphOptions, graph};
 pub use human::render_diagnostics;
+pub use leftovers::{Leftovers, stale_expected};

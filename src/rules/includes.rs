@@ -1,6 +1,7 @@
 //! Where `.include` looks: beside the including file, and then among the built-in files.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ownlog_datalog::language::{Includes, Unit};
@@ -9,7 +10,11 @@ use ownlog_text::{Error, Location, Result, Source};
 use super::builtin;
 use crate::files::read::read_source;
 
-pub struct SearchPath;
+#[derive(Default)]
+pub struct SearchPath {
+    /// The user's files that were included so far.
+    pub included: RefCell<Vec<PathBuf>>,
+}
 
 /// A text of the user's, whose name is its path if it has one.
 pub fn users_file(source: Arc<Source>) -> Unit {
@@ -28,6 +33,7 @@ impl Includes for SearchPath {
     fn find(&self, from: &Unit, name: &str, at: Location) -> Result<Unit> {
         let beside = Path::new(from.source.name()).with_file_name(name);
         if !from.is_library && beside.is_file() {
+            self.included.borrow_mut().push(beside.clone());
             return Ok(users_file(read_source(&beside)?));
         }
         builtin::file(name).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! A compiled rule file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -27,6 +27,7 @@ use crate::files::read::read_source;
 pub struct RuleSet {
     pub(crate) engine: Engine,
     pub(crate) schema: Arc<Schema>,
+    files: Vec<PathBuf>,
     /// What the analysis of one body may cost.
     pub budget: Budget,
 }
@@ -43,7 +44,7 @@ impl RuleSet {
 
     /// The text of a built-in rule set, as one file that runs as it is.
     pub fn builtin_text(name: &str) -> Result<String> {
-        language::flatten(builtin::rule_set(name)?, &SearchPath)
+        language::flatten(builtin::rule_set(name)?, &SearchPath::default())
     }
 
     /// A built-in rule set by its name, or else a rule file by its path.
@@ -62,26 +63,25 @@ impl RuleSet {
     }
 
     fn for_bodies(unit: Unit) -> Result<Self> {
-        let program = language::compile(unit, &SearchPath)?;
+        let (program, files) = compile(unit)?;
         inputs::require_builtin_columns(&program)?;
-        Self::new(program)
+        Self::new(program, files)
     }
 
     /// Any Datalog program. It need not be about bodies, so its inputs may have any names.
     pub(crate) fn standalone(path: &Path) -> Result<Self> {
-        Self::new(language::compile(
-            users_file(read_source(path)?),
-            &SearchPath,
-        )?)
+        let (program, files) = compile(users_file(read_source(path)?))?;
+        Self::new(program, files)
     }
 
-    fn new(program: Program) -> Result<Self> {
+    fn new(program: Program, files: Vec<PathBuf>) -> Result<Self> {
         io::check(&program)?;
         let mut schema = schema::BUILTIN.clone();
         let tables = inputs::bind(&program, &mut schema)?;
         Ok(Self {
             engine: Engine::new(program, tables),
             schema: Arc::new(schema),
+            files,
             budget: Budget::default(),
         })
     }
@@ -94,6 +94,7 @@ impl RuleSet {
         let other = Self {
             engine: Engine::new(other.engine.program, tables),
             schema: Arc::clone(&self.schema),
+            files: other.files,
             budget: other.budget,
         };
         Ok([self, other])
@@ -114,6 +115,11 @@ impl RuleSet {
     pub fn with_strategy(mut self, index: usize) -> Self {
         self.engine.tuning = Tuning::extremes().get(index).copied().unwrap_or_default();
         self
+    }
+
+    /// The rule file and those that it includes, but for the built-in ones.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// What is doubtful in the rules, such as a variable that is used once.
@@ -153,4 +159,16 @@ impl RuleSet {
             database: Database::new(&self.schema),
         }
     }
+}
+
+/// The program, and the user's files that it is made of.
+fn compile(unit: Unit) -> Result<(Program, Vec<PathBuf>)> {
+    let mut files = Vec::new();
+    if !unit.is_library {
+        files.push(PathBuf::from(unit.source.name()));
+    }
+    let search_path = SearchPath::default();
+    let program = language::compile(unit, &search_path)?;
+    files.extend(search_path.included.into_inner());
+    Ok((program, files))
 }

@@ -3,6 +3,7 @@
 mod annotate;
 mod assume_copyable;
 mod batches;
+mod blessing;
 mod browser;
 mod check;
 mod diagnostics;
@@ -15,6 +16,17 @@ mod graph;
 mod language;
 mod limits;
 #[cfg(unix)]
+#[allow(dead_code, unused_imports)]
+#[path = "../random/mod.rs"]
+mod random;
+#[cfg(unix)]
 mod signals;
+#[cfg(unix)]
+mod special_files;
 mod support;
+#[cfg(unix)]
+mod untouched;
 mod usage;
+#[cfg(unix)]
+mod users_files;
+mod walks;

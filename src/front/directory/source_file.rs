@@ -2,17 +2,24 @@
 //! source wherever it is taken.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{Symbols, Value};
+use crate::files::read::read_source;
 use crate::front::source_map::{Mention, Site, SourceMap};
 use crate::limits;
 use crate::text::{Error, Result, Source, Span};
 
 pub const NAME: &str = "source.json";
+
+/// How [`to_bytes`] starts every source map.
+const OPENING: &[u8] = br#"{"files":[{"name":"#;
 
 /// Lines between two that are pointed into are kept, as context, if there are at most this many.
 const CONTEXT_LINES: usize = 4;
@@ -116,12 +123,41 @@ pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
     .unwrap_or_default()
 }
 
-/// What is about a value that the facts no longer have is left out.
+/// Who wrote a file that has the name of a source map.
+pub enum Author {
+    Ownlog,
+    Another,
+    /// It starts as a source map does, and is not one. It may be a damaged one.
+    Unknown,
+}
+
+/// Nothing if there is no such file.
+pub fn author(path: &Path) -> Option<Author> {
+    path.symlink_metadata().ok()?;
+    let parses = |source: Arc<Source>| serde_json::from_str::<Stored>(source.text()).is_ok();
+    Some(if path.is_file() && read_source(path).is_ok_and(parses) {
+        Author::Ownlog
+    } else if starts_as_source_map(path) {
+        Author::Unknown
+    } else {
+        Author::Another
+    })
+}
+
+fn starts_as_source_map(path: &Path) -> bool {
+    let mut start = [0; OPENING.len()];
+    let read = |mut file: File| file.read_exact(&mut start);
+    path.is_file() && File::open(path).and_then(read).is_ok() && start == OPENING
+}
+
+/// What is about a value that the facts no longer have is left out, and so is another's file.
 pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
-    let stored: Stored = serde_json::from_str(crate::files::read::read_source(path)?.text())
-        .map_err(|error| {
-            Error::new(format!("this is not a source map: {error}")).on_line(path, error.line())
-        })?;
+    if !starts_as_source_map(path) && matches!(author(path), Some(Author::Another)) {
+        return Ok(SourceMap::default());
+    }
+    let stored: Stored = serde_json::from_str(read_source(path)?.text()).map_err(|error| {
+        Error::new(format!("this is not a source map: {error}")).on_line(path, error.line())
+    })?;
     let mut map = SourceMap::default();
     for StoredFile { name, lines } in stored.files {
         let (mut text, mut reached) = (String::new(), 1);

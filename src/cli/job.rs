@@ -1,0 +1,64 @@
+//! One body of an input, and the names that it goes by.
+
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+
+use ownlog::{Body, Input};
+
+/// A longer name is cut, and told apart by its hash. File systems allow 255 bytes.
+const NAME_BYTES: usize = 200;
+
+pub struct Job<'a> {
+    pub input: &'a Input,
+    /// The path of the input, with `::name` if that has several bodies.
+    pub label: String,
+    /// The directory of this body within one that is for its whole input, if that has several bodies.
+    pub subdirectory: Option<String>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(input: &'a Input, body: &Body, bodies: usize) -> Self {
+        let path = input.path.display();
+        match &body.name {
+            Some(name) if bodies > 1 => Self {
+                input,
+                label: format!("{path}::{name}"),
+                subdirectory: Some(directory_name(name)),
+            },
+            _ => Self {
+                input,
+                label: path.to_string(),
+                subdirectory: None,
+            },
+        }
+    }
+
+    /// The directory of this body, where `directory` is that of its whole input.
+    pub fn within(&self, directory: &Path) -> PathBuf {
+        let mut path: PathBuf = directory.components().collect();
+        path.extend(&self.subdirectory);
+        path
+    }
+}
+
+/// A body's name as one harmless component of a path. No two names give the same one.
+fn directory_name(name: &str) -> String {
+    let mut escaped = String::new();
+    for c in name.chars() {
+        let would_hide = c == '.' && escaped.is_empty();
+        if c.is_control() || "/\\%:*?\"<>|".contains(c) || would_hide {
+            escaped += &format!("%{:02X}", c as u32);
+        } else {
+            escaped.push(c);
+        }
+    }
+    // A walk passes over directories with these names.
+    if escaped == "expected" || escaped == "target" {
+        return escaped + "%";
+    }
+    if escaped.len() > NAME_BYTES {
+        let start = &escaped[..escaped.floor_char_boundary(NAME_BYTES)];
+        return format!("{start}-{:016x}", rustc_hash::FxBuildHasher.hash_one(name));
+    }
+    escaped
+}

@@ -1,0 +1,9 @@
+//! The exit status.
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Clean = 0,
+    /// Errors in the analysed code, or a mismatch.
+    Findings = 1,
+    BadInput = 2,
+}
