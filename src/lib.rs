@@ -19,6 +19,7 @@ mod limits;
 mod query;
 mod report;
 mod rules;
+mod run;
 
 use ownlog_datalog::{engine, language as datalog};
 use ownlog_text as text;
@@ -35,11 +36,12 @@ pub use front::discover::{Input, InputKind};
 #[doc(hidden)]
 pub use front::swift::sil_operand_ownership;
 pub use front::walk::Survey;
-pub use lab::{Datalog, Disagreement, Profile, RowPattern, RulePair, reduce};
+pub use lab::{Disagreement, Profile, RowPattern, RulePair, reduce};
 pub use report::{
     Blessing, Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, Leftovers,
     render_diagnostics, stale_expected,
 };
+pub use run::Datalog;
 pub use text::{Error, Location, Problem, Result};
 
 /// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.

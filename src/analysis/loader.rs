@@ -10,8 +10,9 @@ use super::RuleSet;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::ownership::Tables;
 use crate::front::walk::Survey;
-use crate::front::{Body, directory, own, rust, swift};
-use crate::text::{Error, Result};
+use crate::front::{Body, directory, own, rust, swift, unsupplied};
+use crate::rules::UsersInput;
+use crate::text::{Error, Problem, Result};
 
 /// For telling a result of the built-in rules from a misspelt input. Few runs get as far as needing it.
 static DEFAULT_RULES: LazyLock<Option<RuleSet>> =
@@ -79,6 +80,11 @@ impl<'r> Loader<'r> {
         discover(path, &self.rules.schema, self.packages)
     }
 
+    /// A warning for each `.input` of the rules that one of these inputs can never supply.
+    pub fn unsupplied(&self, inputs: &[Input]) -> Vec<Problem> {
+        unsupplied::warnings(self.rules, inputs.iter().map(|input| input.kind))
+    }
+
     /// Reads `input`, and calls `work` with each of its bodies and the number of them, on all cores.
     pub fn each_body<T: Send>(
         &self,
@@ -103,7 +109,10 @@ impl<'r> Loader<'r> {
             Ok(Either::Left(work(body, count)))
         };
         let results: Vec<Result<Either<T, Option<String>>>> = match input.kind {
-            InputKind::Facts => vec![work(Ok(self.read_directory(&input.path, &self.needed)?), 1)],
+            InputKind::Facts => vec![work(
+                Ok(self.read_directory(&input.path, &self.needed, &self.rules.users_inputs)?),
+                1,
+            )],
             InputKind::Rust | InputKind::Package => {
                 let compiled = if input.kind == InputKind::Rust {
                     rust::compile_file(&input.path, &self.edition)
@@ -113,7 +122,10 @@ impl<'r> Loader<'r> {
                 // Matching the MIR with the facts needs them all.
                 let all = vec![true; schema.table_count()];
                 let lower = |dump: &rust::Dump| {
-                    compiled.body(dump, self.read_directory(&dump.facts, &all)?.facts.database)
+                    compiled.body(
+                        dump,
+                        self.read_directory(&dump.facts, &all, &[])?.facts.database,
+                    )
                 };
                 let mut results: Vec<Result<_>> = compiled
                     .dumps
@@ -160,7 +172,7 @@ impl<'r> Loader<'r> {
         }
     }
 
-    fn read_directory(&self, path: &Path, needed: &[bool]) -> Result<Body> {
+    fn read_directory(&self, path: &Path, needed: &[bool], inputs: &[UsersInput]) -> Result<Body> {
         let declares = |rules: &RuleSet, name: &str| rules.engine.program.find(name).is_some();
         let is_result = |name: &str| {
             declares(self.rules, name)
@@ -171,6 +183,7 @@ impl<'r> Loader<'r> {
         directory::Reader {
             schema: &self.rules.schema,
             tables: &self.tables,
+            inputs,
             needed,
             is_result: &is_result,
         }

@@ -22,6 +22,9 @@ pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
         InputKind::Sil | InputKind::Swift => ownlog::annotate_swift,
         _ => return Err(not_a_program()),
     };
+    for warning in loader.unsupplied(std::slice::from_ref(&input)) {
+        console.warn(&warning);
+    }
     prepare_compilers(std::slice::from_ref(&input))?;
     let mut analyses = Vec::new();
     let mut errors = Vec::new();

@@ -85,6 +85,9 @@ impl<'a> Batch<'a> {
             batch.inputs.retain(is_new);
         }
         note_passed_over(passed_over, &batch.inputs, console);
+        for warning in batch.loader.unsupplied(&batch.inputs) {
+            console.warn(&warning);
+        }
         prepare_compilers(&batch.inputs)?;
         Ok(batch)
     }

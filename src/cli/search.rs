@@ -50,6 +50,9 @@ pub fn protect(inputs: &[Input], rule_sets: &[&RuleSet]) -> Protected {
     let mut paths: Vec<PathBuf> = inputs.iter().map(|input| input.path.clone()).collect();
     for rules in rule_sets {
         paths.extend_from_slice(rules.files());
+        for name in rules.input_filenames() {
+            paths.extend(inputs.iter().map(|input| input.path.join(name)));
+        }
     }
     Protected::new(paths)
 }

@@ -35,6 +35,9 @@ impl<'a> Candidates<'a> {
         }
         let inputs: Vec<Input> = survey.inputs.into_iter().collect::<Result<_>>()?;
         note_passed_over(survey.passed_over, &inputs, console);
+        for warning in loader.unsupplied(&inputs) {
+            console.warn(&warning);
+        }
         prepare_compilers(&inputs)?;
         Ok(Self {
             arguments,

@@ -7,6 +7,7 @@ pub mod schema;
 pub use nesting::Nesting;
 pub use ownlog_datalog::data::*;
 use ownlog_text::Result;
+pub(crate) use rows::Layout;
 pub use rows::Rows;
 
 /// The input facts of one body.

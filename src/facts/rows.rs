@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
+use ownlog_datalog::data::{Kind, Signature, Symbols, Table, Value};
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
-use ownlog_datalog::data::{Kind, Signature, Symbols, Table, Value};
-
-/// The rows of one relation. Their order follows the order in which the input first names each value.
+/// The rows of one relation, in the order in which the input first names each value.
 pub struct Rows<'a> {
     signature: &'a Signature,
     pub(crate) table: Cow<'a, Table>,
@@ -50,11 +49,8 @@ impl<'a> Rows<'a> {
     }
 
     pub(crate) fn cells(&self, row: &[Value]) -> impl Iterator<Item = Cow<'a, str>> {
-        self.signature
-            .columns
-            .iter()
-            .zip(row)
-            .map(|(column, &value)| self.symbols.show(column.kind, value))
+        let cells = self.signature.columns.iter().zip(row);
+        cells.map(|(column, &value)| self.symbols.show(column.kind, value))
     }
 
     /// Each row as text.
@@ -70,39 +66,39 @@ impl<'a> Rows<'a> {
             .collect()
     }
 
-    /// Appends a line for each row: `before`, the cells with `between` them, and `after`.
-    pub(crate) fn write(
-        &self,
-        out: &mut Vec<u8>,
-        [before, between, after]: [&str; 3],
-        escape: Option<Escape>,
-    ) {
+    /// Appends a line for each row.
+    pub(crate) fn write(&self, out: &mut Vec<u8>, layout: &Layout<'_>) {
         let mut digits = itoa::Buffer::new();
-        // With many rows, one look at all the names saves a look at each cell.
-        let escape = escape.filter(|escape| {
-            self.table.len() < self.symbols.len() / 4
-                || self.symbols.any_byte(|byte| escape(byte).is_some())
-        });
+        let escape = layout.escape.filter(|&escape| self.may_need(escape));
         for row in self.table.rows() {
-            push_frame(out, if row.is_empty() { before } else { "" });
+            push_frame(out, layout.before);
             for (index, (column, &value)) in self.signature.columns.iter().zip(row).enumerate() {
-                push_frame(out, if index > 0 { between } else { before });
-                match (column.kind, escape) {
-                    (Kind::Number, _) => {
-                        out.extend_from_slice(digits.format(value as i32).as_bytes())
-                    }
-                    (Kind::Symbol, Some(escape)) => {
-                        push_escaped(out, self.symbols.name(value), escape)
-                    }
-                    (Kind::Symbol, None) => out.extend_from_slice(self.symbols.bytes(value)),
+                if index > 0 {
+                    push_frame(out, layout.between);
                 }
+                if column.kind == Kind::Number {
+                    out.extend_from_slice(digits.format(value as i32).as_bytes());
+                    continue;
+                }
+                push_frame(out, layout.around_symbols);
+                match escape {
+                    Some(escape) => push_escaped(out, self.symbols.name(value), escape),
+                    None => out.extend_from_slice(self.symbols.bytes(value)),
+                }
+                push_frame(out, layout.around_symbols);
             }
-            push_frame(out, after);
+            push_frame(out, layout.after);
         }
     }
 
-    /// Appends a line for each row: the `leading` cells, the relation and the columns, with tabs between
-    /// them. A tab or a line break within a name is written `\t`, `\n` or `\r`.
+    /// With many rows, one look at all the names saves a look at each cell.
+    fn may_need(&self, escape: Escape) -> bool {
+        let has_few_rows = self.table.len() < self.symbols.len() / 4;
+        has_few_rows || self.symbols.any_byte(|byte| escape(byte).is_some())
+    }
+
+    /// Appends a line for each row: the `leading` cells, the relation and the columns, with tabs
+    /// between them. A tab or a line break within a name is written `\t`, `\n` or `\r`.
     pub fn write_tsv(&self, out: &mut Vec<u8>, leading: &[&str]) {
         if self.is_empty() {
             return;
@@ -112,44 +108,58 @@ impl<'a> Rows<'a> {
             push_escaped(&mut before, cell, escape_separator);
             before.push(b'\t');
         }
-        let separator = if self.signature.columns.is_empty() {
-            ""
-        } else {
-            "\t"
+        before.extend_from_slice(self.signature.name.as_bytes());
+        if !self.signature.columns.is_empty() {
+            before.push(b'\t');
+        }
+        let layout = Layout {
+            before: &String::from_utf8_lossy(&before),
+            escape: Some(escape_separator),
+            ..Layout::between("\t")
         };
-        self.write(
-            out,
-            [
-                &format!(
-                    "{}{}{separator}",
-                    String::from_utf8_lossy(&before),
-                    self.signature.name
-                ),
-                "\t",
-                "\n",
-            ],
-            Some(escape_separator),
-        );
+        self.write(out, &layout);
     }
 
     /// The name and the contents of a fact file, in rustc's quoted form.
     pub fn to_file(&self) -> (String, Vec<u8>) {
-        let mut contents = Vec::new();
-        let frame = if self.signature.columns.is_empty() {
-            ["(", "", ")\n"]
+        let layout = if self.signature.columns.is_empty() {
+            Layout {
+                before: "()",
+                ..Layout::between("")
+            }
         } else {
-            ["\"", "\"\t\"", "\"\n"]
+            Layout {
+                before: "\"",
+                after: "\"\n",
+                escape: Some(escape_within_quotes),
+                ..Layout::between("\"\t\"")
+            }
         };
-        self.write(
-            &mut contents,
-            frame,
-            Some(|byte| match byte {
-                b'"' => Some("\\\""),
-                b'\\' => Some("\\\\"),
-                _ => escape_separator(byte),
-            }),
-        );
+        let mut contents = Vec::new();
+        self.write(&mut contents, &layout);
         (format!("{}.facts", self.signature.name), contents)
+    }
+}
+
+/// How a row is written as a line.
+pub(crate) struct Layout<'a> {
+    pub before: &'a str,
+    pub between: &'a str,
+    pub after: &'a str,
+    pub around_symbols: &'a str,
+    pub escape: Option<Escape>,
+}
+
+impl<'a> Layout<'a> {
+    /// The cells as they are, with `between` them and a newline after them.
+    pub fn between(between: &'a str) -> Self {
+        Self {
+            before: "",
+            between,
+            after: "\n",
+            around_symbols: "",
+            escape: None,
+        }
     }
 }
 
@@ -175,6 +185,14 @@ fn escape_separator(byte: u8) -> Option<&'static str> {
     }
 }
 
+fn escape_within_quotes(byte: u8) -> Option<&'static str> {
+    match byte {
+        b'"' => Some("\\\""),
+        b'\\' => Some("\\\\"),
+        _ => escape_separator(byte),
+    }
+}
+
 fn push_escaped(out: &mut Vec<u8>, text: &str, escape: Escape) {
     for byte in text.bytes() {
         match escape(byte) {
@@ -187,20 +205,22 @@ fn push_escaped(out: &mut Vec<u8>, text: &str, escape: Escape) {
 /// A list of rows, each a list of strings and numbers.
 impl Serialize for Rows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.table.rows().map(|row| Row(self, row)))
+        serializer.collect_seq(self.table.rows().map(|values| Row { rows: self, values }))
     }
 }
 
-struct Row<'r, 'a>(&'r Rows<'a>, &'r [Value]);
+struct Row<'a> {
+    rows: &'a Rows<'a>,
+    values: &'a [Value],
+}
 
-impl Serialize for Row<'_, '_> {
+impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(rows, values) = self;
-        let mut cells = serializer.serialize_seq(Some(values.len()))?;
-        for (column, &value) in rows.signature.columns.iter().zip(*values) {
+        let mut cells = serializer.serialize_seq(Some(self.values.len()))?;
+        for (column, &value) in self.rows.signature.columns.iter().zip(self.values) {
             match column.kind {
                 Kind::Number => cells.serialize_element(&(value as i32))?,
-                Kind::Symbol => cells.serialize_element(rows.symbols.name(value))?,
+                Kind::Symbol => cells.serialize_element(self.rows.symbols.name(value))?,
             }
         }
         cells.end()

@@ -1,6 +1,7 @@
 //! Reading and writing files.
 
 pub mod directory;
+pub mod lines;
 pub mod paths;
 pub mod protected;
 pub mod read;

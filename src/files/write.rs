@@ -28,6 +28,36 @@ pub fn write_file(path: &Path, pieces: impl IntoIterator<Item = impl AsRef<[u8]>
     written.map_err(|error| Error::io(path, &error))
 }
 
+/// Whether `path` leads to a pipe or a device, where a second write does not replace the first.
+/// Fails if it leads to something that [`write_file`] refuses.
+pub fn is_stream(path: &Path) -> Result<bool> {
+    match Destination::of(path) {
+        Ok(destination) => Ok(matches!(destination, Destination::Stream(_))),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(Error::io(path, &error)),
+    }
+}
+
+/// Whether `path` leads to the file, pipe or device that is standard output.
+#[cfg(unix)]
+pub fn is_standard_output(path: &Path) -> bool {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::MetadataExt;
+
+    let is_the_same = || -> io::Result<bool> {
+        let named = path.metadata()?;
+        let open = File::from(io::stdout().as_fd().try_clone_to_owned()?).metadata()?;
+        Ok(named.dev() == open.dev() && named.ino() == open.ino())
+    };
+    matches!(Stream::of_descriptor(path), Ok(Some(Stream::Stdout)))
+        || is_the_same().unwrap_or(false)
+}
+
+#[cfg(not(unix))]
+pub fn is_standard_output(_: &Path) -> bool {
+    false
+}
+
 pub(super) fn create_parent(path: &Path) -> Result<&Path> {
     let parent = parent_of(path);
     fs::create_dir_all(parent).map_err(|error| Error::io(parent, &error))?;

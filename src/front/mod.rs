@@ -2,19 +2,23 @@
 //! nothing of the engine.
 
 pub mod consistency;
+pub mod delimited;
 pub mod directory;
 pub mod discover;
 mod input;
 pub mod own;
 pub mod ownership;
 pub mod rust;
+pub mod rustc_names;
 pub mod source_map;
 pub mod swift;
+pub mod unsupplied;
 pub mod walk;
 
+use rustc_names::has_origins_of_rustc;
 use source_map::SourceMap;
 
-use crate::facts::schema::{FromRustc, HasMir, UniversalRegion};
+use crate::facts::schema::FromRustc;
 use crate::facts::{Database, Facts};
 use crate::text::Problem;
 
@@ -60,13 +64,4 @@ impl From<Facts> for Body {
     fn from(facts: Facts) -> Self {
         Self::unnamed(facts.database)
     }
-}
-
-/// What rustc calls `'static`, which is a universal region of each of its bodies.
-pub(crate) const RUSTC_STATIC: &str = "'?0";
-
-/// rustc's files do not say who wrote them. Facts that have been through the MIR need not.
-fn has_origins_of_rustc(facts: &Database) -> bool {
-    let is_static = |UniversalRegion { origin }| facts.symbols.name(origin.0) == RUSTC_STATIC;
-    !facts.has::<HasMir>() && facts.rows().any(is_static)
 }

@@ -1,4 +1,4 @@
-//! For people who change rules: run any program, explain a row, compare, reduce and profile.
+//! For people who change rules: explain a row, compare, reduce and profile.
 
 mod absence;
 mod diff;
@@ -9,11 +9,9 @@ mod positions;
 mod profile;
 mod proof;
 mod reduce;
-mod run;
 
 pub use diff::{Disagreement, RulePair};
 pub use explain::explain;
 pub use pattern::{RowPattern, has_row};
 pub use profile::Profile;
 pub use reduce::reduce;
-pub use run::Datalog;

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::fact_files::{FactFile, fact_files};
+use crate::facts::schema::WRITTEN_BY_RUSTC;
 use crate::facts::{Facts, Rows, Schema, TableId};
 use crate::files::directory::{Update, update_directory};
 use crate::front::Body;
 use crate::front::directory::source_file::{self, Author};
-use crate::front::directory::{RUSTC_RELATIONS, table_of_file};
+use crate::front::directory::table_of_file;
 use crate::query::Results;
 use crate::text::{Error, Result};
 
@@ -43,7 +44,7 @@ fn export(facts: &Facts, source: Option<&[u8]>, directory: &Path) -> Result<()> 
         old.refuse_old_names()?;
         for (table, signature) in facts.schema.iter() {
             let rows = Rows::borrowed(signature, facts.table(table), &facts.symbols);
-            let is_needed = table.index() < RUSTC_RELATIONS || !rows.is_empty();
+            let is_needed = WRITTEN_BY_RUSTC.contains(&table) || !rows.is_empty();
             match old.file_of(table) {
                 None if !is_needed => continue,
                 // A file that was edited within an export is still a part of it.
@@ -124,9 +125,9 @@ impl<'a> OldInputs<'a> {
 
     /// Every export has rustc's eighteen files, but for the keystone if it was cut short.
     fn is_export(&self) -> bool {
-        let mut always_written = self.schema.iter().take(RUSTC_RELATIONS);
+        let mut always_written = WRITTEN_BY_RUSTC.iter();
         always_written
-            .all(|(table, signature)| signature.name == KEYSTONE || self.file_of(table).is_some())
+            .all(|&table| self.schema[table].name == KEYSTONE || self.file_of(table).is_some())
     }
 
     /// A directory with both names of one relation cannot be read.

@@ -5,5 +5,7 @@ mod includes;
 mod inputs;
 pub(crate) mod io;
 mod rule_set;
+mod users_inputs;
 
 pub use rule_set::RuleSet;
+pub(crate) use users_inputs::UsersInput;

@@ -10,6 +10,7 @@ use ownlog_datalog::language::{self, Program, RelationId, Severity, Unit};
 use ownlog_text::{Problem, Result, Source};
 
 use super::includes::{SearchPath, users_file};
+use super::users_inputs::{self, UsersInput};
 use super::{builtin, inputs, io};
 use crate::facts::{Facts, schema};
 use crate::files::read::read_source;
@@ -27,6 +28,7 @@ use crate::files::read::read_source;
 pub struct RuleSet {
     pub(crate) engine: Engine,
     pub(crate) schema: Arc<Schema>,
+    pub(crate) users_inputs: Vec<UsersInput>,
     files: Vec<PathBuf>,
     /// What the analysis of one body may cost.
     pub budget: Budget,
@@ -78,8 +80,10 @@ impl RuleSet {
         io::check(&program)?;
         let mut schema = schema::BUILTIN.clone();
         let tables = inputs::bind(&program, &mut schema)?;
+        let engine = Engine::new(program, tables);
         Ok(Self {
-            engine: Engine::new(program, tables),
+            users_inputs: users_inputs::of(&engine, &schema)?,
+            engine,
             schema: Arc::new(schema),
             files,
             budget: Budget::default(),
@@ -90,9 +94,12 @@ impl RuleSet {
     pub(crate) fn share_inputs(mut self, other: Self) -> Result<[Self; 2]> {
         let mut schema = (*self.schema).clone();
         let tables = inputs::bind(other.datalog(), &mut schema)?;
+        let engine = Engine::new(other.engine.program, tables);
+        self.users_inputs = users_inputs::shared(&self.engine, &engine, &schema)?;
         self.schema = Arc::new(schema);
         let other = Self {
-            engine: Engine::new(other.engine.program, tables),
+            engine,
+            users_inputs: self.users_inputs.clone(),
             schema: Arc::clone(&self.schema),
             files: other.files,
             budget: other.budget,
@@ -120,6 +127,12 @@ impl RuleSet {
     /// The rule file and those that it includes, but for the built-in ones.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// The `filename` of each `.input` that has one.
+    pub fn input_filenames(&self) -> impl Iterator<Item = &str> {
+        let files = self.users_inputs.iter().map(|input| &input.file);
+        files.filter_map(|file| file.name.as_deref())
     }
 
     /// What is doubtful in the rules, such as a variable that is used once.

@@ -7,13 +7,16 @@
 #[path = "../cli/support.rs"]
 mod support;
 
+mod csv;
 mod dialect;
 mod diff;
 mod experiments;
 mod explain;
 mod extend;
 mod files;
+mod inputs;
 mod mistakes;
+mod outputs;
 mod profile;
 mod proofs;
 mod reduce;

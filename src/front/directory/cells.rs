@@ -2,13 +2,22 @@
 
 use std::borrow::Cow;
 
+use ownlog_datalog::data::Signature;
+use ownlog_text::syntax::unquote;
+use ownlog_text::{Error, Result, counted};
 use smallvec::SmallVec;
 
-use crate::facts::Signature;
-use crate::text::syntax::unquote;
-use crate::text::{Error, Result, counted};
+use crate::files::lines::lone_carriage_return;
+use crate::front::rustc_names::unescape_origin;
 
 pub type Cells<'a> = SmallVec<[Cow<'a, str>; 4]>;
+
+/// What ends a value that has no quotes.
+#[derive(Clone, Copy, PartialEq)]
+enum Separator {
+    Tab,
+    TabOrSpace,
+}
 
 /// The cells of a line that is not blank: one for each column of `signature`.
 pub fn cells<'a>(line: &'a str, signature: &Signature) -> Result<Cells<'a>> {
@@ -17,134 +26,91 @@ pub fn cells<'a>(line: &'a str, signature: &Signature) -> Result<Cells<'a>> {
         return Ok(Cells::new());
     }
     // A value with no quotes may hold a space only where tabs show that spaces do not separate.
-    let by_tabs = split(line, !line.contains('\t'))?;
-    if by_tabs.len() == arity {
-        return Ok(by_tabs);
+    let separator = if line.contains('\t') {
+        Separator::Tab
+    } else {
+        Separator::TabOrSpace
+    };
+    let found = match split(line, separator) {
+        Ok(cells) if cells.len() == arity => return Ok(cells),
+        _ if line.contains('\r') => return Err(lone_carriage_return()),
+        Ok(cells) => cells.len(),
+        Err(error) => return Err(error),
+    };
+    match split(line, Separator::TabOrSpace) {
+        Ok(cells) if cells.len() == arity => Ok(cells),
+        _ => Err(wrong_count(found, signature)),
     }
-    split(line, true).ok().filter(|by_blanks| by_blanks.len() == arity).ok_or_else(|| {
-        let error = Error::new(format!("wrong number of columns: expected {}, found {}", counted(arity, "column"), by_tabs.len()));
-        error.help(format!("the relation is `{signature}`; separate its columns with tabs, and quote a value that has a space"))
-    })
 }
 
-fn split(mut rest: &str, at_spaces: bool) -> Result<Cells<'_>> {
-    let is_blank = |byte: u8| byte == b'\t' || byte == b' ';
+fn wrong_count(found: usize, signature: &Signature) -> Error {
+    let expected = counted(signature.columns.len(), "column");
+    let message = format!("wrong number of columns: expected {expected}, found {found}");
+    Error::new(message).help(format!(
+        "the relation is `{signature}`; separate its columns with tabs, \
+         and quote a value that has a space"
+    ))
+}
+
+fn split(line: &str, separator: Separator) -> Result<Cells<'_>> {
     let mut cells = Cells::new();
+    let mut rest = line;
     while !rest.is_empty() {
-        let bytes = rest.as_bytes();
-        let end = if bytes[0] == b'"' {
-            let (mut end, mut has_escapes) = (1, false);
-            while *bytes
-                .get(end)
-                .ok_or_else(|| Error::new("a value has no closing quote"))?
-                != b'"'
-            {
-                has_escapes |= bytes[end] == b'\\';
-                end += 1 + usize::from(bytes[end] == b'\\');
-            }
-            if bytes.get(end + 1).is_some_and(|&next| !is_blank(next)) {
-                return Err(Error::new(format!(
-                    "expected a tab after the value {}",
-                    &rest[..=end]
-                )));
-            }
-            cells.push(if has_escapes {
-                Cow::Owned(unquote(&rest[..=end]))
-            } else {
-                Cow::Borrowed(&rest[1..end])
-            });
-            end + 1
+        let Cell { value, length } = if rest.starts_with('"') {
+            quoted(rest)?
         } else {
-            let end = bytes
-                .iter()
-                .position(|&byte| byte == b'\t' || (at_spaces && byte == b' '))
-                .unwrap_or(bytes.len());
-            let value = rest[..end].trim_end();
-            if value.contains(['"', '“', '”', '\u{feff}']) || value.contains(char::is_control) {
-                return Err(Error::new(format!(
-                    "a stray quote or control character in `{}`",
-                    value.escape_debug()
-                )));
-            }
-            // Older compilers escaped the quote that starts an origin.
-            cells.push(Cow::Borrowed(
-                value
-                    .strip_prefix('\\')
-                    .filter(|origin| origin.starts_with('\''))
-                    .unwrap_or(value),
-            ));
-            end
+            bare(rest, separator)?
         };
-        rest = rest[end..].trim_start();
+        cells.push(value);
+        rest = rest[length..].trim_start();
     }
     Ok(cells)
 }
 
-/// Whether the cells read like the titles of columns.
-pub fn are_titles(cells: &Cells<'_>, signature: &Signature) -> bool {
-    const TITLES: [&str; 26] = [
-        "from",
-        "to",
-        "src",
-        "dst",
-        "dest",
-        "source",
-        "target",
-        "pred",
-        "succ",
-        "predecessor",
-        "successor",
-        "node",
-        "point",
-        "location",
-        "origin",
-        "region",
-        "loan",
-        "var",
-        "variable",
-        "path",
-        "place",
-        "field",
-        "parent",
-        "child",
-        "col",
-        "column",
-    ];
-    let is_title = |word: &str| {
-        TITLES
-            .iter()
-            .copied()
-            .chain(signature.columns.iter().map(|column| column.name.as_str()))
-            .any(|title| title.len() > 1 && title.eq_ignore_ascii_case(word))
-    };
-    let is_made_of_titles = |cell: &str| {
-        cell.split(|c: char| !c.is_alphabetic())
-            .filter(|word| !word.is_empty())
-            .map(is_title)
-            .reduce(|a, b| a && b)
-    };
-    !cells.is_empty()
-        && cells
-            .iter()
-            .all(|cell| !cell.starts_with('\'') && is_made_of_titles(cell) == Some(true))
+/// The value at the start of a text, and the bytes that it takes there.
+struct Cell<'a> {
+    value: Cow<'a, str>,
+    length: usize,
 }
 
-/// Two columns whose cells each look like a value of the other's type.
-pub fn swapped(cells: &Cells<'_>, signature: &Signature) -> Option<(usize, usize)> {
-    let numbered = |cell: &str, prefix: &str| {
-        cell.strip_prefix(prefix)
-            .is_some_and(|digits| digits.parse::<u32>().is_ok())
+fn quoted(text: &str) -> Result<Cell<'_>> {
+    let bytes = text.as_bytes();
+    let mut end = 1;
+    let mut has_escapes = false;
+    loop {
+        match bytes.get(end) {
+            None => return Err(Error::new("a value has no closing quote")),
+            Some(b'"') => break,
+            Some(b'\\') => {
+                has_escapes = true;
+                end += 2;
+            }
+            Some(_) => end += 1,
+        }
+    }
+    let token = &text[..=end];
+    if !matches!(bytes.get(token.len()), None | Some(b'\t' | b' ')) {
+        let message = format!("expected a tab after the value {token}");
+        return Err(Error::new(message));
+    }
+    let value = if has_escapes {
+        Cow::Owned(unquote(token))
+    } else {
+        Cow::Borrowed(&text[1..end])
     };
-    let type_of = |column: usize| signature.columns[column].type_name.as_str();
-    let first = (0..cells.len()).find(|&column| match type_of(column) {
-        "Origin" => !cells[column].starts_with('\''),
-        "Variable" => numbered(&cells[column], "mp"),
-        _ => false,
-    })?;
-    let second = (0..cells.len()).find(|&column| match (type_of(first), type_of(column)) {
-        ("Origin", "Loan" | "Variable") => cells[column].starts_with('\''),
-        ("Variable", "Path") => numbered(&cells[column], "_"),
-        _ => false,
-    })?;
-    Some((first.min(second), first.max(second)))
+    let length = token.len();
+    Ok(Cell { value, length })
+}
+
+fn bare(text: &str, separator: Separator) -> Result<Cell<'_>> {
+    let ends_value = |byte| byte == b'\t' || (byte == b' ' && separator == Separator::TabOrSpace);
+    let length = text.bytes().position(ends_value).unwrap_or(text.len());
+    let value = text[..length].trim_end();
+    if value.contains(['"', '“', '”', '\u{feff}']) || value.contains(char::is_control) {
+        let shown = value.escape_debug();
+        let message = format!("a stray quote or control character in `{shown}`");
+        return Err(Error::new(message));
+    }
+    let value = Cow::Borrowed(unescape_origin(value));
+    Ok(Cell { value, length })
 }

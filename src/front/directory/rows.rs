@@ -1,32 +1,38 @@
-//! Reads the rows of one fact file.
+//! Reads the rows of one fact file. Most of the time of a batch from rustc is spent here.
+//!
+//! A line is read in the first of three ways that fits it:
+//!
+//! 1. *Repeated.* Nine tenths of what rustc writes is constraints that hold everywhere, repeated
+//!    for each point in the same order. Such a line is only compared with the previous one and the
+//!    expected point.
+//! 2. *Plain.* It is just as rustc writes it, and nothing in it is doubtful.
+//! 3. *Carefully,* with all that is tolerated and all that is refused. So is the first of a file.
 
 use std::path::Path;
 
-use smallvec::SmallVec;
+use memchr::{memchr, memchr3};
+use ownlog_datalog::data::{Column, Kind, Signature, Symbols, Table, Value};
+use ownlog_text::{Error, Result};
+use smallvec::{SmallVec, smallvec};
 
-use super::cells::{Cells, are_titles, cells, swapped};
-use super::lines::read_lines;
-use crate::facts::{Column, Kind, Signature, Symbols, Table, Value};
-use crate::text::{Error, Result};
+use super::cells::cells;
+use super::titles::{are_titles, header_row};
+use super::values::{Line, Points, Row};
+use crate::facts::schema::Type;
+use crate::files::lines::{each_line, each_piece};
+use crate::front::rustc_names::{may_be_move_path, may_be_origin};
 
 /// What reading the files of one body has in common.
 #[derive(Default)]
 pub struct RowReader {
-    /// Once the edges are read: the symbols below this are the points, and no other may be used as one.
-    pub points: Option<Value>,
+    /// Known once the edges are read.
+    pub(super) points: Option<Points>,
     /// For each point, the one that last followed it in the last column of a file.
     follows: Vec<Option<Value>>,
 }
 
-pub fn header_row() -> Error {
-    Error::new("this looks like a header row").help("a fact file has no header: remove the line")
-}
-
 impl RowReader {
     /// Adds the rows to `table`, and says whether the first of them reads like a header.
-    ///
-    /// Nine tenths of what rustc writes is constraints that hold everywhere, repeated for each point
-    /// in the same order. So a line is first compared with the previous one and the expected point.
     pub fn read(
         &mut self,
         path: &Path,
@@ -34,196 +40,201 @@ impl RowReader {
         symbols: &mut Symbols,
         table: &mut Table,
     ) -> Result<bool> {
-        let points = self
-            .points
-            .filter(|_| {
-                signature
-                    .columns
-                    .last()
-                    .is_some_and(|column| crate::facts::schema::is_point(column))
-            })
-            .unwrap_or(0);
-        self.follows
-            .resize(self.follows.len().max(points as usize), None);
-        let (first_row, mut starts_with_titles) = (table.len(), false);
-        let mut row: SmallVec<[Value; 4]> = SmallVec::new();
-        let expected: SmallVec<[Expected; 4]> = signature
-            .columns
-            .iter()
-            .map(|column| Expected::of(column, self.points))
-            .collect();
-        read_lines(path, |mut rest, line| {
-            // The previous line up to its last value, if that is a point in plain quotes.
-            let mut prefix: &[u8] = &[];
-            while !rest.is_empty() {
-                *line += 1;
-                let previous = row.last().copied().filter(|_| !prefix.is_empty());
-                if let Some(next) = previous.and_then(|point| self.follows[point as usize])
-                    && let Some(after) = rest.strip_prefix(prefix).and_then(|rest| {
-                        rest.strip_prefix(symbols.bytes(next))?
-                            .strip_prefix(b"\"\n")
-                    })
-                {
-                    row[table.arity() - 1] = next;
-                    table.push(&row);
-                    rest = after;
-                    continue;
+        let mut expected = SmallVec::new();
+        for column in &signature.columns {
+            expected.push(Expected::of(column, self.points));
+        }
+        if let Some(Expected::Point(points)) = expected.last() {
+            self.follows.resize(points.count as usize, None);
+        }
+        let mut file = FileReader {
+            signature,
+            expected,
+            points: self.points,
+            follows: &mut self.follows,
+            symbols,
+            table,
+            row: Row::new(),
+            has_rows: false,
+            starts_with_titles: false,
+        };
+        each_piece(path, |piece, line| file.read_piece(piece, line))?;
+        Ok(file.starts_with_titles)
+    }
+}
+
+struct FileReader<'a> {
+    signature: &'a Signature,
+    expected: SmallVec<[Expected; 4]>,
+    points: Option<Points>,
+    follows: &'a mut [Option<Value>],
+    symbols: &'a mut Symbols,
+    table: &'a mut Table,
+    /// The last row that was read.
+    row: Row,
+    has_rows: bool,
+    starts_with_titles: bool,
+}
+
+impl FileReader<'_> {
+    /// Each line of `piece` has its newline.
+    fn read_piece(&mut self, piece: &[u8], line: &mut usize) -> Result<()> {
+        let ends_with_point = matches!(self.expected.last(), Some(Expected::Point(_)));
+        let mut rest = piece;
+        let mut last_point: Option<Value> = None;
+        while !rest.is_empty() {
+            *line += 1;
+            let Some(plain) = self.read_plain(rest) else {
+                let end = memchr(b'\n', rest).map_or(rest.len(), |newline| newline + 1);
+                self.read_carefully(&rest[..end])?;
+                rest = &rest[end..];
+                last_point = None;
+                continue;
+            };
+            rest = plain.rest;
+            if ends_with_point {
+                if let Some(point) = last_point {
+                    self.follows[point as usize] = self.row.last().copied();
                 }
-                let plain = (table.len() > first_row)
-                    .then(|| read_plain(rest, &expected, symbols, &mut row))
-                    .flatten();
-                if let Some((last_cell, end)) = plain {
-                    table.push(&row);
-                    prefix = if points > 0 { &rest[..last_cell] } else { &[] };
-                    previous
-                        .into_iter()
-                        .for_each(|previous| self.follows[previous as usize] = row.last().copied());
-                    rest = &rest[end..];
-                    continue;
-                }
-                let bytes = rest
-                    .split_off(..=memchr::memchr(b'\n', rest).unwrap_or(0))
-                    .unwrap_or_default();
-                let text = str::from_utf8(bytes).map_err(|_| Error::not_utf8())?.trim();
-                prefix = &[];
-                if text.is_empty() {
-                    continue;
-                }
-                let is_known_name = table.arity() == 1
-                    && text.contains(' ')
-                    && symbols.find(text.as_bytes()).is_some();
-                let cells = if is_known_name {
-                    Cells::from_iter([text.into()])
-                } else {
-                    cells(text, signature)?
-                };
-                // A lone word is too often a real name, such as that of a parameter which is never used.
-                let may_be_titles = table.len() == first_row
-                    && (cells.len() > 1
-                        || signature
-                            .columns
-                            .iter()
-                            .any(|column| column.name.eq_ignore_ascii_case(text)));
-                let is_titles = may_be_titles && are_titles(&cells, signature);
-                starts_with_titles |= is_titles;
-                self.parse(&cells, signature, symbols, &mut row)
-                    .map_err(|error| if is_titles { header_row() } else { error })?;
-                table.push(&row);
+                rest = self.read_repeated(plain.prefix, rest, line);
+                last_point = self.row.last().copied();
             }
-            Ok(())
-        })?;
-        Ok(starts_with_titles)
+        }
+        Ok(())
     }
 
-    fn parse(
-        &self,
-        cells: &Cells<'_>,
-        signature: &Signature,
-        symbols: &mut Symbols,
-        row: &mut SmallVec<[Value; 4]>,
-    ) -> Result<()> {
-        let swap = |(a, b): (usize, usize)| {
-            Error::new(format!(
-                "columns {} and {} are swapped: `{}` and `{}`",
-                a + 1,
-                b + 1,
-                cells[a],
-                cells[b]
-            ))
-            .help(format!("the relation is `{signature}`"))
-        };
-        let is_point = |symbols: &Symbols, cell: &str| {
-            symbols
-                .find(cell.as_bytes())
-                .zip(self.points)
-                .is_some_and(|(value, points)| value < points)
-        };
-        row.clear();
-        for (index, (column, cell)) in signature.columns.iter().zip(cells).enumerate() {
-            let value = symbols.parse(column.kind, cell);
-            let is_stray = crate::facts::schema::is_point(column)
-                && self
-                    .points
-                    .zip(value.as_ref().ok())
-                    .is_some_and(|(points, &value)| value >= points);
-            if is_stray || value.is_err() {
-                let misplaced = (0..cells.len()).find(|&other| {
-                    !crate::facts::schema::is_point(&signature.columns[other])
-                        && is_point(symbols, &cells[other])
-                });
-                let home = signature
-                    .columns
-                    .iter()
-                    .position(|column| crate::facts::schema::is_point(column))
-                    .filter(|&home| !is_point(symbols, &cells[home]));
-                if let Some((a, b)) = misplaced.zip(home) {
-                    return Err(swap((a.min(b), a.max(b))));
-                }
-            }
-            if is_stray {
-                let points = (0..self.points.unwrap_or(0)).map(|point| symbols.name(point));
-                return Err(Error::new(format!(
-                    "the point `{cell}` in column {} is in no edge of `cfg_edge.facts`",
-                    index + 1
-                ))
-                .suggest(cell, points));
-            }
-            row.push(value?);
+    /// Reads lines as long as each is `prefix` and the expected point, and gives what is left.
+    #[inline]
+    fn read_repeated<'t>(&mut self, prefix: &[u8], text: &'t [u8], line: &mut usize) -> &'t [u8] {
+        let row = self.row.as_mut_slice();
+        let last = row.len() - 1;
+        let mut rest = text;
+        while let Some(next) = self.follows[row[last] as usize]
+            && let Some(at_point) = rest.strip_prefix(prefix)
+            && let Some(after_point) = at_point.strip_prefix(self.symbols.bytes(next))
+            && let Some(after_line) = after_point.strip_prefix(b"\"\n")
+        {
+            row[last] = next;
+            self.table.push(row);
+            rest = after_line;
+            *line += 1;
         }
-        swapped(cells, signature).map_or(Ok(()), |columns| Err(swap(columns)))
+        rest
     }
+
+    /// Reads the first line of `text`, if it is plain.
+    #[inline]
+    fn read_plain<'t>(&mut self, text: &'t [u8]) -> Option<PlainLine<'t>> {
+        if !self.has_rows {
+            return None;
+        }
+        let row = self.row.as_mut_slice();
+        let last = row.len().checked_sub(1)?;
+        let mut rest = text;
+        let mut last_value = 0;
+        for (index, (expected, value)) in self.expected.iter().zip(&mut *row).enumerate() {
+            let quoted = rest.strip_prefix(b"\"")?;
+            last_value = text.len() - quoted.len();
+            let (name, after) = quoted.split_at(memchr3(b'"', b'\\', b'\n', quoted)?);
+            rest = after.strip_prefix(if index == last { b"\"\n" } else { b"\"\t" })?;
+            *value = expected.value(name, self.symbols)?;
+        }
+        self.table.push(row);
+        let prefix = &text[..last_value];
+        Some(PlainLine { prefix, rest })
+    }
+
+    fn read_carefully(&mut self, line: &[u8]) -> Result<()> {
+        let text = str::from_utf8(line).map_err(|_| Error::not_utf8())?.trim();
+        if text.is_empty() {
+            return Ok(());
+        }
+        let signature = self.signature;
+        let is_known_name = signature.columns.len() == 1
+            && text.contains(' ')
+            && self.symbols.find(text.as_bytes()).is_some();
+        let cells = if is_known_name {
+            smallvec![text.into()]
+        } else {
+            cells(text, signature)?
+        };
+        let is_titles = !self.has_rows && are_titles(text, &cells, signature);
+        let cells = cells.as_slice();
+        match (Line { cells, signature }).parse(self.points, self.symbols, &mut self.row) {
+            Ok(()) => self.table.push(&self.row),
+            Err(_) if is_titles => return Err(header_row()),
+            Err(error) => return Err(error),
+        }
+        self.has_rows = true;
+        self.starts_with_titles |= is_titles;
+        Ok(())
+    }
+}
+
+struct PlainLine<'a> {
+    /// The line up to its last value.
+    prefix: &'a [u8],
+    /// The text after the line.
+    rest: &'a [u8],
 }
 
 /// What a cell must be like for its line to need no closer look.
 #[derive(Clone, Copy)]
 enum Expected {
-    PointBelow(Value),
+    Point(Points),
     Origin,
-    /// Not named as rustc names a move path.
     Variable,
     Number,
     Any,
 }
 
 impl Expected {
-    fn of(column: &Column, points: Option<Value>) -> Self {
-        match (column.type_name.as_str(), points) {
+    fn of(column: &Column, points: Option<Points>) -> Self {
+        match (Type::of(column), points) {
             _ if column.kind == Kind::Number => Self::Number,
-            ("Point", Some(points)) => Self::PointBelow(points),
-            ("Origin", _) => Self::Origin,
-            ("Variable", _) => Self::Variable,
+            (Some(Type::Point), Some(points)) => Self::Point(points),
+            (Some(Type::Origin), _) => Self::Origin,
+            (Some(Type::Variable), _) => Self::Variable,
             _ => Self::Any,
+        }
+    }
+
+    /// The value of `name`, if it is as expected.
+    #[inline]
+    fn value(self, name: &[u8], symbols: &mut Symbols) -> Option<Value> {
+        match self {
+            Self::Point(points) => symbols.find(name).filter(|&point| points.contains(point)),
+            Self::Origin if !may_be_origin(name) => None,
+            Self::Variable if may_be_move_path(name) => None,
+            Self::Number => Some(str::from_utf8(name).ok()?.parse::<i32>().ok()? as Value),
+            Self::Origin | Self::Variable | Self::Any => match symbols.find(name) {
+                Some(value) => Some(value),
+                None => Some(symbols.add(str::from_utf8(name).ok()?)),
+            },
         }
     }
 }
 
-/// Reads the first line of `text` into `row` if it is just as rustc writes it, and nothing in it is
-/// doubtful. Gives where its last value starts, and where the line ends.
-#[inline]
-fn read_plain(
-    text: &[u8],
-    expected: &[Expected],
-    symbols: &mut Symbols,
-    row: &mut [Value],
-) -> Option<(usize, usize)> {
-    let (mut start, mut at) = (None, 0);
-    for (left, (expected, value)) in (0..expected.len()).rev().zip(expected.iter().zip(row)) {
-        let rest = text[at..].strip_prefix(b"\"")?;
-        let (name, after) = rest.split_at(memchr::memchr3(b'"', b'\\', b'\n', rest)?);
-        after.strip_prefix(if left == 0 { b"\"\n" } else { b"\"\t" })?;
-        let mut symbol = || {
-            symbols
-                .find(name)
-                .or_else(|| Some(symbols.add(str::from_utf8(name).ok()?)))
-        };
-        *value = match *expected {
-            Expected::PointBelow(points) => symbol().filter(|&point| point < points)?,
-            Expected::Origin if !name.starts_with(b"'") => return None,
-            Expected::Variable if name.starts_with(b"mp") => return None,
-            Expected::Number => str::from_utf8(name).ok()?.parse::<i32>().ok()? as Value,
-            _ => symbol()?,
-        };
-        (start, at) = (Some(at + 1), at + name.len() + 3);
+/// The error for a file whose first row is the titles of its columns.
+pub fn header_row_in(path: &Path) -> Error {
+    match line_of_row(path, 0) {
+        Ok(line) => header_row().on_line(path, line),
+        Err(error) => error,
     }
-    Some((start?, at))
+}
+
+/// The line that has this row of a file, or else its first. Only a fault is worth reading it again.
+pub fn line_of_row(path: &Path, row: usize) -> Result<usize> {
+    let mut rows = 0;
+    let mut found = 1;
+    each_line(path, |text, line| {
+        if !text.trim().is_empty() {
+            if rows == row {
+                found = line;
+            }
+            rows += 1;
+        }
+        Ok(())
+    })?;
+    Ok(found)
 }
