@@ -196,7 +196,7 @@ impl<'s> Function<'s> {
             Fault::NoValue { at, leaf } => {
                 format!("line {}: `{}` may have no value", line(at), self.name(leaf))
             }
-            Fault::AssignedWhileBorrowed { .. } => unreachable!("the language has no references"),
+            other => format!("{other:?}"),
         }
     }
 

@@ -10,7 +10,7 @@
 //! # Ok::<(), ownlog::ParseError>(())
 //! ```
 
-pub use crate::text::Span;
+pub use ownlog_text::Span;
 
 /// A file.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +39,12 @@ pub struct Name {
     pub span: Span,
 }
 
+impl Name {
+    pub(crate) fn is_origin(&self) -> bool {
+        self.text.starts_with('\'')
+    }
+}
+
 /// Facts about the whole body, such as `move_only { x, y }`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Header {
@@ -61,6 +67,16 @@ pub struct Block {
     pub span: Span,
     /// What lies between the braces.
     pub inside: Span,
+}
+
+impl Block {
+    /// The blocks that its `goto` names.
+    pub fn targets(&self) -> &[Name] {
+        match &self.terminator {
+            Terminator::Goto(targets) => targets,
+            Terminator::Return | Terminator::Unreachable => &[],
+        }
+    }
 }
 
 /// How a block ends.

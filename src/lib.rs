@@ -10,6 +10,7 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+pub mod compiler;
 mod facts;
 mod files;
 mod front;
@@ -24,9 +25,7 @@ mod run;
 use ownlog_datalog::{engine, language as datalog};
 use ownlog_text as text;
 
-pub use analysis::{
-    Analysis, Loader, Rows, RuleSet, annotate, annotate_swift, compiler, run_batch,
-};
+pub use analysis::{Analysis, Loader, Rows, RuleSet, annotate, annotate_swift, run_batch};
 pub use datalog::Severity;
 pub use engine::{Budget, Culprit, Limit, Overrun, share_memory};
 pub use facts::{Column, Facts, Kind, Signature};

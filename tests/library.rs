@@ -198,6 +198,7 @@ impl Names {
                     at(borrow)
                 )
             }
+            other => panic!("the default rules give {other:?}"),
         });
         copies.chain(destroys).chain(errors).collect()
     }

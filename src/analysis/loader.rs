@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use super::RuleSet;
 use crate::front::discover::{Input, InputKind, discover};
-use crate::front::ownership::Tables;
 use crate::front::walk::Survey;
 use crate::front::{Body, directory, own, rust, swift, unsupplied};
 use crate::rules::UsersInput;
@@ -21,7 +20,6 @@ static DEFAULT_RULES: LazyLock<Option<RuleSet>> =
 /// Finds and reads inputs for a rule set.
 pub struct Loader<'r> {
     rules: &'r RuleSet,
-    tables: Tables,
     needed: Vec<bool>,
     /// Adds the fact `assume_copyable()` to every body.
     pub assume_copyable: bool,
@@ -36,7 +34,6 @@ impl<'r> Loader<'r> {
     pub fn new(rules: &'r RuleSet) -> Self {
         Self {
             rules,
-            tables: Tables::of(&rules.schema),
             needed: vec![true; rules.schema.table_count()],
             assume_copyable: false,
             edition: "2021".to_owned(),
@@ -182,7 +179,6 @@ impl<'r> Loader<'r> {
         };
         directory::Reader {
             schema: &self.rules.schema,
-            tables: &self.tables,
             inputs,
             needed,
             is_result: &is_result,

@@ -1,7 +1,6 @@
 //! What the library offers on top of the rest: finding and loading bodies, and their analysis.
 
 mod batch;
-pub mod compiler;
 mod interface;
 mod loader;
 

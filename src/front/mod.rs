@@ -1,13 +1,12 @@
 //! Front ends. Each turns one kind of input into facts and a map back to the source, and knows
 //! nothing of the engine.
 
-pub mod consistency;
+pub mod body;
 pub mod delimited;
 pub mod directory;
 pub mod discover;
 mod input;
 pub mod own;
-pub mod ownership;
 pub mod rust;
 pub mod rustc_names;
 pub mod source_map;

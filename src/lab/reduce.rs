@@ -5,20 +5,16 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::facts::InputRow;
+use crate::facts::schema::CfgEdge;
 use crate::facts::{Database, Facts, Table, TableId, Value};
-use crate::front::consistency;
-use crate::front::ownership::Tables;
+use crate::front::body::validate;
 
 /// The smallest facts found of which `holds` is still true: no row can be removed from them, and no
 /// point bypassed. They are a valid fact directory. `holds` should be true of `facts` itself.
 pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
     let facts = facts.database;
-    let tables = Tables::of(&facts.schema);
-    let mut reducer = Reducer {
-        best: facts,
-        tables,
-        holds,
-    };
+    let mut reducer = Reducer { best: facts, holds };
     let mut size = usize::MAX;
     while std::mem::replace(&mut size, reducer.best.len()) > reducer.best.len() {
         // The largest relations first, as each later trial is then cheaper.
@@ -27,12 +23,12 @@ pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
             .schema
             .iter()
             .map(|(id, _)| id)
-            .filter(|&id| id != tables.cfg_edge);
+            .filter(|&id| id != CfgEdge::TABLE);
         for table in others.sorted_by_key(|&id| std::cmp::Reverse(reducer.best.table(id).len())) {
             reducer.remove_rows(table);
         }
         reducer.bypass_points();
-        reducer.remove_rows(tables.cfg_edge);
+        reducer.remove_rows(CfgEdge::TABLE);
     }
     Facts {
         database: reducer.best,
@@ -41,7 +37,6 @@ pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
 
 struct Reducer<F> {
     best: Database,
-    tables: Tables,
     holds: F,
 }
 
@@ -76,7 +71,7 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
 
     /// Joins the predecessors of a point that no other fact mentions to its successors.
     fn bypass_points(&mut self) {
-        let cfg_edge = self.tables.cfg_edge;
+        let cfg_edge = CfgEdge::TABLE;
         let mentioned: FxHashSet<Value> = self
             .best
             .schema
@@ -138,7 +133,7 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
         rows.for_each(|row| table.push(row));
         let old = std::mem::replace(&mut self.best.tables[id], table);
         let facts = &self.best;
-        let has_all_points = id != self.tables.cfg_edge || {
+        let has_all_points = id != CfgEdge::TABLE || {
             let nodes: FxHashSet<Value> = points(facts, id).collect();
             !nodes.is_empty()
                 && facts
@@ -148,7 +143,7 @@ impl<F: FnMut(Facts) -> bool> Reducer<F> {
                     .all(|point| nodes.contains(&point))
         };
         let is_kept = has_all_points
-            && consistency::check(facts, &self.tables).is_ok()
+            && validate(facts).is_ok()
             && (self.holds)(Facts {
                 database: facts.clone(),
             });

@@ -1,5 +1,9 @@
 //! The one interface through which reports and tools read what the rules derive for a body.
 
+pub mod faults;
+pub mod ownership;
+mod typed;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -7,7 +11,7 @@ use itertools::Itertools;
 use ownlog_datalog::data::{Database, Kind, Symbols, Table, TypedRow, Value};
 use ownlog_datalog::engine::{Evaluation, Query, RuleCost, Work};
 use ownlog_datalog::language::{Program, RelationId};
-use ownlog_text::{Error, Location, Result};
+use ownlog_text::{Location, Result};
 
 use crate::facts::Rows;
 use crate::facts::schema::{Point, is_point};
@@ -107,16 +111,7 @@ impl Results<'_> {
 
     /// The typed rows of one of the results of the default rules.
     pub fn read<R: TypedRow>(&mut self) -> Result<Vec<R>> {
-        let id = self.program().require(R::NAME)?;
-        let relation = &self.program()[id];
-        let kinds = relation.signature.columns.iter().map(|column| &column.kind);
-        if !kinds.eq(R::KINDS) {
-            let message = format!(
-                "`{}` must have the columns that the default rules give it",
-                R::NAME
-            );
-            return Err(Error::at(relation.location.clone(), message));
-        }
+        let id = typed::relation_of::<R>(self.program())?;
         Ok(self.table(id)?.rows().map(R::from_values).collect())
     }
 

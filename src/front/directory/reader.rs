@@ -13,8 +13,7 @@ use super::{complete, source_file, titles};
 use crate::facts::schema::{
     CfgEdge, ChildPath, IsClosure, LoanIssuedAt, PathIsVar, UniversalRegion, WRITTEN_BY_RUSTC,
 };
-use crate::front::consistency::{self, Fault};
-use crate::front::ownership::Tables;
+use crate::front::body::{Finding, RowId, validate, validate_edges};
 use crate::front::rustc_names::is_directory_of_closure;
 use crate::front::{Body, delimited};
 use crate::rules::UsersInput;
@@ -32,7 +31,6 @@ const CONSULTED: [TableId; 5] = [
 /// What to read from a directory, and what to expect in it.
 pub struct Reader<'a> {
     pub schema: &'a Arc<Schema>,
-    pub tables: &'a Tables,
     /// The `.input`s whose options say where and how their relations are read.
     pub inputs: &'a [UsersInput],
     /// For each relation of the schema, whether anything reads it.
@@ -95,11 +93,7 @@ impl Reader<'_> {
         for file in edges {
             contents.add(file)?;
         }
-        if let Err(Fault { table, row, cause }) =
-            consistency::check_edges(&contents.facts, self.tables)
-        {
-            return Err(contents.blame(table, row, cause));
-        }
+        validate_edges(&contents.facts).map_err(|finding| contents.blame(finding))?;
         let count = contents.facts.symbols.len() as Value;
         contents.rows.points = Some(Points { count });
 
@@ -111,9 +105,7 @@ impl Reader<'_> {
         }
         complete::check(directory, listing, &contents.facts)?;
         contents.refuse_header_rows()?;
-        if let Err(Fault { table, row, cause }) = consistency::check(&contents.facts, self.tables) {
-            return Err(contents.blame(table, row, cause));
-        }
+        validate(&contents.facts).map_err(|finding| contents.blame(finding))?;
         Ok(contents)
     }
 }
@@ -180,13 +172,15 @@ impl<'a> Contents<'a> {
     }
 
     /// An error at the file and line that a row came from.
-    fn blame(&self, table: TableId, row: usize, cause: String) -> Error {
+    fn blame(&self, finding: Finding) -> Error {
+        let RowId { table, index: row } = finding.row;
+        let error = finding.into_error(None);
         let may_hold_row = |part: &&Part<'_>| part.file.table == table && part.first_row <= row;
         let Some(part) = self.parts.iter().rfind(may_hold_row) else {
-            return Error::new(cause).in_file(&self.parts[0].file.path);
+            return error.in_file(&self.parts[0].file.path);
         };
         match self.line_of_row(part.file, row - part.first_row) {
-            Ok(line) => Error::new(cause).on_line(&part.file.path, line),
+            Ok(line) => error.on_line(&part.file.path, line),
             Err(error) => error,
         }
     }

@@ -1,9 +1,8 @@
 //! The tokens of a program.
 
 use logos::Logos;
-
-use crate::text::Span;
-use crate::text::syntax::{Fault, block_comment, line_comment};
+use ownlog_text::Span;
+use ownlog_text::syntax::{Fault, block_comment, line_comment};
 
 pub const KEYWORDS: [&str; 5] = ["block", "fn", "goto", "unreachable", "copy"];
 

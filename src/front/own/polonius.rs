@@ -1,81 +1,80 @@
 //! The effects of Polonius' test language that none of its relations stands for, put in terms of
 //! those relations, so that Polonius itself gives the same rows for an export.
 
+use ownlog_datalog::data::Database;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::{Database, Value};
-use crate::front::ownership::Tables;
+use crate::facts::schema::{
+    CfgEdge, Origin, PathAssignedAtBase, PathIsVar, Place, Point, UseOfVarDerefsOrigin,
+    VarDefinedAt, VarDroppedAt, VarUsedAt, Variable,
+};
 
-/// Pairs of an origin and a point.
+/// What a body says about where origins are live.
 #[derive(Default)]
 pub struct Liveness {
-    /// From `use('a)`.
-    pub used: Vec<[Value; 2]>,
-    /// From `origin_live_on_entry('a)`.
-    pub live: Vec<[Value; 2]>,
+    used: Vec<(Origin, Point)>,
+    live: Vec<(Origin, Point)>,
 }
 
 impl Liveness {
-    pub fn lower(self, facts: &mut Database, tables: &Tables) {
-        initialise_dropped(facts, tables);
-        let read = |facts: &mut Database, prefix: &str, [origin, point]: [Value; 2]| {
-            let variable = facts
-                .symbols
-                .intern(&format!("{prefix}({})", facts.symbols.name(origin)));
-            facts.push(tables.use_of_var_derefs_origin, &[variable, origin]);
-            facts.push(tables.var_used_at, &[variable, point]);
-            variable
-        };
+    /// `use('a)`: the origin is live wherever `point` can be reached from.
+    pub fn add_use(&mut self, origin: Origin, point: Point) {
+        self.used.push((origin, point));
+    }
+
+    /// `origin_live_on_entry('a)`: the origin is live on entry to `point`.
+    pub fn add_live(&mut self, origin: Origin, point: Point) {
+        self.live.push((origin, point));
+    }
+
+    /// `facts` must have all their edges.
+    pub fn lower(self, facts: &mut Database) {
+        initialise_dropped(facts);
         // A variable that is never defined is live wherever a use of it can be reached.
-        for pair in self.used {
-            read(facts, "use", pair);
+        for (origin, point) in self.used {
+            use_variable(facts, "use", origin, point);
         }
         // One that is defined just before each use is live only there.
-        let mut live_at: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
-        for pair in self.live {
-            live_at
-                .entry(pair[1])
-                .or_default()
-                .push(read(facts, "live", pair));
+        let mut live_at: FxHashMap<Point, Vec<Variable>> = FxHashMap::default();
+        for (origin, point) in self.live {
+            let variable = use_variable(facts, "live", origin, point);
+            live_at.entry(point).or_default().push(variable);
         }
-        let edges = facts.table(tables.cfg_edge).rows();
-        let defined: Vec<[Value; 2]> = edges
-            .flat_map(|edge| {
-                live_at
-                    .get(&edge[1])
-                    .into_iter()
-                    .flatten()
-                    .map(|&variable| [variable, edge[0]])
-            })
-            .collect();
-        defined
-            .iter()
-            .for_each(|row| facts.push(tables.var_defined_at, row));
+        let edges = facts.rows::<CfgEdge>();
+        let edges: Vec<CfgEdge> = edges.filter(|it| live_at.contains_key(&it.to)).collect();
+        for CfgEdge { from: point, to } in edges {
+            for &variable in &live_at[&to] {
+                facts.add(VarDefinedAt { variable, point });
+            }
+        }
     }
+}
+
+/// Uses the variable `prefix(origin)`, which stands for the origin.
+fn use_variable(facts: &mut Database, prefix: &str, origin: Origin, point: Point) -> Variable {
+    let name = format!("{prefix}({})", facts.symbols.name(origin.0));
+    let variable = Variable(facts.symbols.intern(&name));
+    facts.add(UseOfVarDerefsOrigin { variable, origin });
+    facts.add(VarUsedAt { variable, point });
+    variable
 }
 
 /// A drop counts only if its variable may have a value. So a dropped variable for which the program
 /// gives no move path gets one, assigned wherever the variable is defined.
-fn initialise_dropped(facts: &mut Database, tables: &Tables) {
-    let mut dropped: FxHashSet<Value> = facts
-        .table(tables.var_dropped_at)
-        .rows()
-        .map(|row| row[0])
-        .collect();
-    for row in facts.table(tables.path_is_var).rows() {
-        dropped.remove(&row[1]);
+fn initialise_dropped(facts: &mut Database) {
+    let dropped = facts.rows().map(|VarDroppedAt { variable, .. }| variable);
+    let mut pathless: FxHashSet<Variable> = dropped.collect();
+    for PathIsVar { variable, .. } in facts.rows() {
+        pathless.remove(&variable);
     }
-    let definitions: Vec<[Value; 2]> = facts
-        .table(tables.var_defined_at)
-        .rows()
-        .filter(|row| dropped.contains(&row[0]))
-        .map(|row| [row[0], row[1]])
+    let definitions = facts.rows::<VarDefinedAt>();
+    let definitions: Vec<_> = definitions
+        .filter(|it| pathless.contains(&it.variable))
         .collect();
-    for [variable, point] in definitions {
-        let path = facts
-            .symbols
-            .intern(&format!("path({})", facts.symbols.name(variable)));
-        facts.push(tables.path_is_var, &[path, variable]);
-        facts.push(tables.path_assigned_at_base, &[path, point]);
+    for VarDefinedAt { variable, point } in definitions {
+        let name = format!("path({})", facts.symbols.name(variable.0));
+        let path = Place(facts.symbols.intern(&name));
+        facts.add(PathIsVar { path, variable });
+        facts.add(PathAssignedAtBase { path, point });
     }
 }

@@ -31,7 +31,6 @@ use split::Outline;
 use syntax::{Function, Ownership};
 
 use super::Body;
-use super::ownership::Tables;
 use crate::facts::Schema;
 use crate::text::{Error, Result, Source};
 
@@ -245,7 +244,6 @@ impl<'s> Module<'s> {
             declarations: &self.declarations,
             files,
             schema,
-            tables: Tables::of(schema),
         };
         // A dump has a function once for each time that the pass ran on it.
         let mut seen: FxHashMap<&str, usize> = FxHashMap::default();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Effect, Property};
+use crate::front::body::{Effect, Property};
 
 /// A variable, a field or a reference, by the compiler's own number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,8 +26,16 @@ pub struct Statement {
 pub struct Body {
     pub(super) blocks: Vec<BlockData>,
     pub(super) effects: Vec<Effect<Place>>,
-    pub(super) fields: Vec<[Place; 2]>,
+    pub(super) fields: Vec<Field>,
     pub(super) properties: Vec<(Place, Property)>,
+    /// Places, each with the name of an input that lists it.
+    pub(super) marks: Vec<(Place, String)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Field {
+    pub parent: Place,
+    pub field: Place,
 }
 
 #[derive(Clone, Debug)]
@@ -47,12 +55,18 @@ impl Body {
 
     /// Makes `field` a field of `parent`.
     pub fn field(&mut self, parent: Place, field: Place) {
-        self.fields.push([parent, field]);
+        self.fields.push(Field { parent, field });
     }
 
     /// Makes `place` move-only, gives it a deinit, or makes it a parameter.
     pub fn declare(&mut self, place: Place, property: Property) {
         self.properties.push((place, property));
+    }
+
+    /// Lists `place` in an input of your own rules whose only column is a `Place`, as the header
+    /// `relation { place }` does in a program.
+    pub fn mark(&mut self, place: Place, relation: &str) {
+        self.marks.push((place, relation.to_owned()));
     }
 
     /// Adds a block. It returns, unless it is ended in another way.
@@ -78,13 +92,12 @@ pub struct BlockBuilder<'b> {
 }
 
 impl BlockBuilder<'_> {
-    /// Adds a statement. Its uses and consumes happen at once, and then its definitions. Its operands
-    /// are its `Use`, `Consume` and `Copy` effects, numbered from 0.
+    /// Adds a statement. Its uses and consumes happen at once, and then its definitions. Its
+    /// operands are its `Use`, `Consume` and `Copy` effects, numbered from 0.
     pub fn statement(&mut self, effects: &[Effect<Place>]) -> Statement {
-        self.block
-            .statements
-            .push(self.effects.len()..self.effects.len() + effects.len());
+        let start = self.effects.len();
         self.effects.extend(effects);
+        self.block.statements.push(start..self.effects.len());
         Statement {
             block: self.block.id,
             index: self.block.statements.len() - 1,

@@ -1,6 +1,7 @@
 //! What a compiler must insert into a body, and what it must reject.
 
-use super::{Block, Place, Statement};
+use super::body::{Block, Place, Statement};
+use crate::query::faults::{MoveOnlyKind, Wording};
 
 /// The results for one body.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -9,8 +10,29 @@ pub struct Ownership {
     pub copies: Vec<RequiredCopy>,
     /// Where values that nothing takes must be destroyed.
     pub destroys: Vec<Destroy>,
-    /// If there is any, the program is wrong.
+    /// One for each row that the rules mark as an error. If there is any, the program is wrong.
     pub errors: Vec<Fault>,
+    wordings: Vec<Wording>,
+}
+
+/// What [`Ownership::wording`] takes. The words stay there, so that a [`Fault`] can be `Copy`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WordingId(usize);
+
+impl Ownership {
+    /// The relation and the message of a [`Fault::Other`] among these [`errors`](Self::errors).
+    ///
+    /// # Panics
+    ///
+    /// It may, if `id` is from the results of another body.
+    pub fn wording(&self, id: WordingId) -> &Wording {
+        &self.wordings[id.0]
+    }
+
+    pub(super) fn add_wording(&mut self, wording: Wording) -> WordingId {
+        self.wordings.push(wording);
+        WordingId(self.wordings.len() - 1)
+    }
 }
 
 /// A consume that cannot give its value away.
@@ -53,6 +75,7 @@ pub enum Moment {
 
 /// An error in the analysed body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fault {
     /// A consume needs a copy, and may not have one.
     MoveOnly {
@@ -79,44 +102,13 @@ pub enum Fault {
         /// The reference that it set.
         reference: Place,
     },
-}
-
-/// Why a move-only place would need a copy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MoveOnlyKind {
-    /// The next access, around a loop, is in the same statement.
-    ConsumedInLoop,
-    /// Another consume follows, or stands in the same statement.
-    ConsumedTwice,
-    /// A use or a borrow follows.
-    UsedAfterConsume,
-    /// The place is `inout`, and the body returns before it has a new value.
-    InoutNotReinitialized,
-    /// The same statement also uses or borrows it.
-    ConsumedAndUsed,
-    /// A reference to it is still needed.
-    ConsumedWhileBorrowed,
-    /// It is, or lies in, a borrowed parameter.
-    BorrowedConsumed,
-    /// It lies within a place that has a deinit.
-    PartialConsumeOfDeinit,
-    /// The program copies it.
-    Copied,
-}
-
-impl MoveOnlyKind {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "consumed_in_loop" => Self::ConsumedInLoop,
-            "consumed_twice" => Self::ConsumedTwice,
-            "used_after_consume" => Self::UsedAfterConsume,
-            "inout_not_reinitialized" => Self::InoutNotReinitialized,
-            "consumed_and_used" => Self::ConsumedAndUsed,
-            "consumed_while_borrowed" => Self::ConsumedWhileBorrowed,
-            "borrowed_consumed" => Self::BorrowedConsumed,
-            "partial_consume_of_deinit" => Self::PartialConsumeOfDeinit,
-            "copied" => Self::Copied,
-            _ => return None,
-        })
-    }
+    /// Any other row that is an error, such as one of a relation that your own rules add.
+    Other {
+        /// The statement of the row's first point, if it has one.
+        at: Option<Statement>,
+        /// The row's first place, if it has one.
+        place: Option<Place>,
+        /// Its relation and its message: see [`Ownership::wording`].
+        wording: WordingId,
+    },
 }

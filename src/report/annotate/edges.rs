@@ -1,0 +1,110 @@
+//! Writes the destroys that lie between blocks.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::editor::Editor;
+use super::insertions::Insertions;
+use crate::front::body::Layout;
+use crate::front::own::Blocks;
+use crate::ir::{self, Name};
+use crate::query::ownership::Moment;
+
+pub fn write(
+    editor: &mut Editor<'_>,
+    body: &ir::Body,
+    blocks: &Blocks<'_>,
+    layout: &Layout,
+    insertions: &mut Insertions,
+) {
+    let mut graph = Graph::of(body);
+    let start = |name: &Name| layout.first(blocks.id(name)).start;
+    let entry = &body.blocks[0];
+    if let Some(destroy) = insertions.take_destroy(&[Moment::OnEntry(start(&entry.name))])
+        && let Some(new) = graph.place(editor, &destroy, &entry.name, "entry")
+    {
+        editor.put_before(entry.span.start, &new.text);
+    }
+    for block in &body.blocks {
+        let from = layout.last(blocks.id(&block.name)).mid;
+        // A `goto` may name a block twice, and both then lead through the new block.
+        let mut detours: FxHashMap<&str, String> = FxHashMap::default();
+        for target in block.targets() {
+            let to = start(target);
+            if let Some(destroy) = insertions.take_destroy(&[Moment::OnEdge { from, to }]) {
+                let name = format!("{}_to_{}", block.name.text, target.text);
+                if let Some(new) = graph.place(editor, &destroy, target, &name) {
+                    editor.put_after(block.span, &new.text);
+                    detours.insert(&target.text, new.name);
+                }
+            }
+            if let Some(detour) = detours.get(target.text.as_str()) {
+                editor.replace(target.span, detour.clone());
+            }
+        }
+    }
+}
+
+/// The blocks of the text, and those that have been added to it.
+struct Graph<'b> {
+    /// The blocks that only one edge enters. The start of execution counts as one.
+    entered_once: FxHashMap<&'b str, &'b ir::Block>,
+    taken_names: FxHashSet<String>,
+}
+
+struct NewBlock {
+    name: String,
+    text: String,
+}
+
+impl<'b> Graph<'b> {
+    fn of(body: &'b ir::Body) -> Self {
+        let mut ways_in = FxHashMap::default();
+        ways_in.insert(body.blocks[0].name.text.as_str(), 1);
+        for block in &body.blocks {
+            for target in block.targets().iter().map(|it| it.text.as_str()).unique() {
+                *ways_in.entry(target).or_default() += 1;
+            }
+        }
+        let mut graph = Self {
+            entered_once: FxHashMap::default(),
+            taken_names: ways_in.keys().map(|&name| name.to_owned()).collect(),
+        };
+        for block in &body.blocks {
+            let name = block.name.text.as_str();
+            graph.taken_names.insert(name.to_owned());
+            if ways_in.get(name) == Some(&1) {
+                graph.entered_once.insert(name, block);
+            }
+        }
+        graph
+    }
+
+    /// Puts `destroy` first in `target` if only this edge enters that. Otherwise it gets a block of
+    /// its own, named after `name`, which the caller puts on the edge.
+    fn place(
+        &mut self,
+        editor: &mut Editor<'_>,
+        destroy: &str,
+        target: &Name,
+        name: &str,
+    ) -> Option<NewBlock> {
+        if let Some(block) = self.entered_once.get(target.text.as_str()) {
+            editor.put_first(block, destroy);
+            return None;
+        }
+        let name = self.free_name(name);
+        let text = format!("block {name} {{ {destroy} goto {}; }}", target.text);
+        Some(NewBlock { name, text })
+    }
+
+    fn free_name(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        let mut number = 1;
+        while !self.taken_names.insert(name.clone()) {
+            number += 1;
+            name = format!("{wanted}_{number}");
+        }
+        name
+    }
+}
