@@ -10,8 +10,8 @@ use std::sync::{Mutex, PoisonError};
 /// so this also bounds how many are held.
 const WINDOW: usize = 1024;
 
-/// Calls `work` for each item on the threads of the current rayon pool, and `report` with the results
-/// in the order of the items, until it breaks off.
+/// Calls `work` for each item on the threads of the current rayon pool, and `report` with the
+/// results in the order of the items, until it breaks off.
 pub fn run_batch<I: Sync, T: Send>(
     items: &[I],
     size: impl Fn(&I) -> u64,
@@ -33,7 +33,8 @@ pub fn run_batch<I: Sync, T: Send>(
         waiting: BTreeMap::new(),
         has_stopped: false,
     });
-    // Unlike a parallel iterator's jobs, these cannot be stolen by a thread that waits within a body.
+    // Unlike a parallel iterator's jobs, these cannot be stolen by a thread that waits within a
+    // body.
     rayon::broadcast(|_| {
         while let Some(&index) = schedule.get(started.fetch_add(1, Ordering::Relaxed)) {
             let result = work(&items[index]);

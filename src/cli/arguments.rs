@@ -17,22 +17,24 @@ use crate::console::Console;
 Example:
   ownlog check facts/diamond/move-only.own
 
-Exit status: 0 if nothing is wrong, 1 for errors in the analysed code or a mismatch, 2 for bad input or usage."
+Exit status: 0 if nothing is wrong, 1 for errors in the analysed code or a mismatch, \
+2 for bad input or usage."
 )]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// How many threads to use [default: one for each core]
-    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(short, long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Analyse files, fact directories, or trees that hold them
-    #[command(
-        after_help = "Examples:\n  ownlog check program.own\n  ownlog check --rules polonius --format tsv nll-facts/"
-    )]
+    #[command(after_help = "Examples:\n  \
+                      ownlog check program.own\n  \
+                      ownlog check --rules polonius --format tsv nll-facts/")]
     Check(Check),
     /// Print a program with its copies and destroys in place
     #[command(after_help = "Example:\n  ownlog annotate program.own")]
@@ -59,19 +61,18 @@ pub enum Command {
     #[command(after_help = "Example:\n  ownlog diff --rules default --rules mine.dl corpus/")]
     Diff(Diff),
     /// Shrink a body's facts while a row, an error or a disagreement remains
-    #[command(
-        after_help = "Examples:\n  ownlog reduce nll-facts/main 'errors(_, bw3)' -o small/\n  ownlog reduce --rules default --rules mine.dl nll-facts/main"
-    )]
+    #[command(after_help = "Examples:\n  \
+                      ownlog reduce nll-facts/main 'errors(_, bw3)' -o small/\n  \
+                      ownlog reduce --rules default --rules mine.dl nll-facts/main")]
     Reduce(Reduce),
     /// Draw the control-flow graph with the results on it
-    #[command(
-        after_help = "Examples:\n  ownlog graph program.own -o program.html\n  ownlog graph src/lib.rs::parse -o parse.svg"
-    )]
+    #[command(after_help = "Examples:\n  \
+                      ownlog graph program.own -o program.html\n  \
+                      ownlog graph src/lib.rs::parse -o parse.svg")]
     Graph(Graph),
     /// Print a completion script for a shell
-    #[command(
-        after_help = "Example:\n  ownlog completions bash > ~/.local/share/bash-completion/completions/ownlog"
-    )]
+    #[command(after_help = "Example:\n  ownlog completions bash > \
+                      ~/.local/share/bash-completion/completions/ownlog")]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -114,7 +115,7 @@ pub struct Test {
     pub batch: Batch,
     #[command(flatten)]
     pub rules: Rules,
-    /// Write the expected files from the results, and remove stale ones
+    /// Write the expected files from the results, and remove and name stale ones
     #[arg(long)]
     pub bless: bool,
 }
@@ -182,7 +183,8 @@ pub struct Diff {
 pub struct Reduce {
     #[command(flatten)]
     pub single: Single,
-    /// The row to keep, where _ matches anything [default: the first relation with an error, or that differs]
+    /// The row to keep, where _ matches anything [default: the first relation with an error, or
+    /// that differs]
     pub row: Option<String>,
     /// A built-in rule set or a rule file. Give it twice to keep a disagreement
     #[arg(long, value_name = "NAME|FILE.dl", default_value = "default")]
@@ -229,7 +231,8 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct Batch {
-    /// Files, FILE::NAME for one body, fact directories, trees that hold them, or - for a program on standard input
+    /// Files, FILE::NAME for one body, fact directories, trees that hold them, or - for a program
+    /// on standard input
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

@@ -1,4 +1,5 @@
-//! What the commands that take many paths have in common: order, failures, progress and the summary.
+//! What the commands that take many paths have in common: order, failures, progress and the
+//! summary.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -92,7 +93,8 @@ impl<'a> Batch<'a> {
         Ok(batch)
     }
 
-    /// Calls `work` for each body on all cores, and `report` with the results of each input, in order.
+    /// Calls `work` for each body on all cores, and `report` with the results of each input, in
+    /// order.
     pub fn run<T: Send>(
         &self,
         console: &mut Console,

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::job::Job;
 
-/// The directories that a run writes to. Two names may lead to one: through a link, or where the file
-/// system ignores case.
+/// The directories that a run writes to. Two names may lead to one: through a link, or where the
+/// file system ignores case.
 pub struct Claims {
     pub protected: Protected,
     by_real_path: Mutex<FxHashMap<PathBuf, Owner>>,

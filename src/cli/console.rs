@@ -127,8 +127,8 @@ impl Console {
     }
 }
 
-/// From now on, Ctrl-C and a plain `kill` let the files that are being written be finished first, stop
-/// the compilers, and remove their scratch directories.
+/// From now on, Ctrl-C and a plain `kill` let the files that are being written be finished first,
+/// stop the compilers, and remove their scratch directories.
 pub fn finish_writes_on_signals() -> ownlog::Result<()> {
     static HANDLED: OnceLock<ownlog::Result<()>> = OnceLock::new();
     let install = || {

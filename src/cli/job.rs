@@ -12,7 +12,8 @@ pub struct Job<'a> {
     pub input: &'a Input,
     /// The path of the input, with `::name` if that has several bodies.
     pub label: String,
-    /// The directory of this body within one that is for its whole input, if that has several bodies.
+    /// The directory of this body within one that is for its whole input, if that has several
+    /// bodies.
     pub subdirectory: Option<String>,
 }
 

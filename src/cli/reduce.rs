@@ -79,8 +79,8 @@ impl Goal<'_> {
     }
 }
 
-/// The first relation that shows the goal must keep it: removing facts easily makes new errors, such
-/// as a use with no definition, and those are not the one that is sought.
+/// The first relation that shows the goal must keep it: removing facts easily makes new errors,
+/// such as a use with no definition, and those are not the one that is sought.
 fn shrink(arguments: &Reduce, goal: &Goal<'_>, console: &mut Console) -> Result<Status> {
     let rule_sets = goal.rule_sets();
     let candidates = Candidates::new(&arguments.single, Loader::new(rule_sets[0]), console)?;

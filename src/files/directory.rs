@@ -12,9 +12,9 @@ use super::shutdown::writing;
 use super::write::{Destination, Staged, Stream, create_parent, read_only, temporary};
 use crate::text::{Error, Result};
 
-/// Makes all the changes that `describe` asks for, or none if it or a write fails. No other update of
-/// `directory` runs between what `describe` sees there and the changes. It is called a second time if
-/// another writer creates the directory first.
+/// Makes all the changes that `describe` asks for, or none if it or a write fails. No other update
+/// of `directory` runs between what `describe` sees there and the changes. It is called a second
+/// time if another writer creates the directory first.
 pub fn update_directory<T>(
     directory: &Path,
     mut describe: impl FnMut(&mut Update<'_>) -> Result<T>,

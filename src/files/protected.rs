@@ -10,7 +10,8 @@ use crate::text::{Error, Result};
 
 /// The files and fact directories that a command reads, under whatever names they are reached.
 ///
-/// A hard link needs no protection: a file is replaced by a new one, and its other names keep the old.
+/// A hard link needs no protection: a file is replaced by a new one, and its other names keep the
+/// old.
 ///
 /// ```
 /// let inputs = ownlog::Protected::new(["Cargo.toml".into()]);

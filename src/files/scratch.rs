@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::shutdown::{live, remove_scratch};
 use crate::text::{Error, Result};
 
-/// A directory that is removed when this is dropped, or by a [`Shutdown`](super::shutdown::Shutdown).
+/// A directory that is removed when this is dropped, or by a
+/// [`Shutdown`](super::shutdown::Shutdown).
 pub struct Scratch {
     path: PathBuf,
 }

@@ -12,8 +12,8 @@ use crate::text::{Error, Result};
 
 /// Replaces the file at `path` with these pieces, or creates it and its directory.
 ///
-/// A link is followed and stays a link. A file keeps its mode, and a read-only one is refused. A pipe
-/// or a device, such as `/dev/stdout`, is written in place.
+/// A link is followed and stays a link. A file keeps its mode, and a read-only one is refused. A
+/// pipe or a device, such as `/dev/stdout`, is written in place.
 pub fn write_file(path: &Path, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
     create_parent(path)?;
     let written = match Destination::of(path) {
@@ -108,7 +108,8 @@ pub(super) enum Stream {
 }
 
 impl Stream {
-    /// `/dev/stdout` and its like may lead to a regular file, which the process must go on writing to.
+    /// `/dev/stdout` and its like may lead to a regular file, which the process must go on writing
+    /// to.
     fn of_descriptor(path: &Path) -> io::Result<Option<Self>> {
         for link in chain_of_links(path)? {
             let name = link.file_name().and_then(|name| name.to_str());

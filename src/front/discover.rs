@@ -7,8 +7,8 @@ use super::walk::{Survey, walk};
 use crate::facts::Schema;
 use crate::text::{Error, Result};
 
-/// What is at and below `path`. It has at least one input or error. With `packages`, a directory that
-/// itself holds a `Cargo.toml` is that package.
+/// What is at and below `path`. It has at least one input or error. With `packages`, a directory
+/// that itself holds a `Cargo.toml` is that package.
 pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Survey {
     let input = |kind, size| Input::new(path.to_owned(), kind, size);
     if path == Path::new("-") {

@@ -53,8 +53,8 @@ impl Input {
 
     /// The directory of its expected files. With several bodies, that has a subdirectory for each.
     ///
-    /// For `a.own` it is `a.own.expected` if that exists, and otherwise `a.expected`. If neither exists
-    /// and another input has the same stem, as `a.rs` has, it is `a.own.expected`.
+    /// For `a.own` it is `a.own.expected` if that exists, and otherwise `a.expected`. If neither
+    /// exists and another input has the same stem, as `a.rs` has, it is `a.own.expected`.
     pub fn expected(&self) -> PathBuf {
         if self.path.is_dir() {
             return self.path.join("expected");

@@ -1,7 +1,8 @@
 //! Searches a tree for inputs.
 //!
-//! A fact directory may hold further inputs, so each one is listed. A large batch has 100,000 of them,
-//! which is why the directories are listed on all cores, and not by a walker such as `walkdir`.
+//! A fact directory may hold further inputs, so each one is listed. A large batch has 100,000 of
+//! them, which is why the directories are listed on all cores, and not by a walker such as
+//! `walkdir`.
 
 use std::ffi::OsStr;
 use std::fs::DirEntry;
@@ -23,8 +24,8 @@ use crate::text::{Error, Result};
 pub struct Survey {
     /// The inputs, with an error in the place of each that cannot be reached.
     pub inputs: Vec<Result<Input>>,
-    /// What may be an input and was not taken: a file that needs a compiler and has no expected files,
-    /// a link that leads nowhere, and a directory `target` that is not Cargo's.
+    /// What may be an input and was not taken: a file that needs a compiler and has no expected
+    /// files, a link that leads nowhere, and a directory `target` that is not Cargo's.
     pub passed_over: Vec<PathBuf>,
     /// The directories of expected files that no input has.
     pub orphans: Vec<PathBuf>,

@@ -21,7 +21,8 @@ pub struct Comparison {
     pub differences: Vec<Difference>,
 }
 
-/// How one relation differs. Each row is written `relation(a, b)`, with its source where there is some.
+/// How one relation differs. Each row is written `relation(a, b)`, with its source where there is
+/// some.
 #[derive(Clone, Debug)]
 pub struct Difference {
     /// The name of the relation.

@@ -17,8 +17,8 @@ use crate::text::{Error, Result};
 const KEYSTONE: &str = "cfg_edge";
 
 impl Facts {
-    /// Writes a fact directory that reads back as these facts. It has rustc's eighteen files, and one
-    /// for each other relation that has rows or had a file there.
+    /// Writes a fact directory that reads back as these facts. It has rustc's eighteen files, and
+    /// one for each other relation that has rows or had a file there.
     ///
     /// An earlier export is replaced whole or not at all. Facts written by hand are never replaced.
     pub fn export(&self, directory: &Path) -> Result<()> {

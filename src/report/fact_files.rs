@@ -32,7 +32,8 @@ impl FactFile {
         self.path.symlink_metadata().is_ok_and(|it| it.is_file())
     }
 
-    /// Whether it is a plain file with a line that ownlog would not write: ownlog quotes every value.
+    /// Whether it is a plain file with a line that ownlog would not write: ownlog quotes every
+    /// value.
     pub fn is_hand_written(&self) -> Result<bool> {
         if !self.is_plain() {
             return Ok(false);

@@ -174,10 +174,10 @@ impl Tree {
         let mut may_remove = Vec::new();
         let line = match self.rng.u8(..8) {
             choice @ 0..=2 => {
-                // A link in the place of a fact file says where that is to go.
-                let mut links = self.named_below(output, &["move_only.facts"]);
-                links.retain(|path| path.is_symlink());
-                may_replace = links;
+                // A link in the place of a fact file says where that is to go, and a file within an
+                // earlier export is a part of it.
+                may_replace = self.named_below(output, &["move_only.facts"]);
+                may_replace.retain(|path| path.is_symlink() || is_in_an_export(path));
                 let command = if choice == 0 { "reduce" } else { "facts" };
                 format!("{command} {input} -o {output}")
             }
@@ -259,6 +259,10 @@ impl Tree {
 fn is_read(path: &Path, input: &Path) -> bool {
     let is_source = path.ends_with("a.own") || path.ends_with("body/def_at.facts");
     path.ends_with("rules.dl") || (is_source && path.starts_with(input))
+}
+
+fn is_in_an_export(path: &Path) -> bool {
+    path.with_file_name("subset_base.facts").exists()
 }
 
 fn name_of(path: &Path) -> &str {
