@@ -1,9 +1,11 @@
 //! The facts of a body, the schema that names them, and their forms as text.
 
+mod cell;
 mod nesting;
 mod rows;
 pub mod schema;
 
+pub use cell::parse_cell;
 pub use nesting::Nesting;
 pub use ownlog_datalog::data::*;
 use ownlog_text::Result;

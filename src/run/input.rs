@@ -6,7 +6,7 @@ use ownlog_datalog::data::{Database, Signature, TableId};
 use ownlog_text::{Problem, Result};
 
 use crate::analysis::Loader;
-use crate::facts::Facts;
+use crate::facts::{Facts, parse_cell};
 use crate::files::paths::visible_entries;
 use crate::front::delimited;
 use crate::front::directory::is_input_file;
@@ -54,8 +54,8 @@ fn read_file(
     let mut row = Vec::new();
     delimited::each_row(path, format, signature, |cells, _| {
         row.clear();
-        for (cell, column) in cells.iter().zip(&signature.columns) {
-            row.push(facts.symbols.parse(column.kind, cell)?);
+        for (column, cell) in cells.iter().enumerate() {
+            row.push(parse_cell(cell, signature, column, &mut facts.symbols)?);
         }
         facts.push(table, &row);
         Ok(())

@@ -47,6 +47,7 @@ fn clean_files_give_their_rows_and_no_message() {
             "[1,[2,3]],x\n[a,b],\n",
             "[1,[2,3]]|x\n[a,b]|\n",
         ),
+        (PEOPLE, QUOTED, "Al,\" Rome\"\n", "Al| Rome\n"),
         (PEOPLE, COMMAS, "a[,b\n", "a[|b\n"),
         (
             PEOPLE,
@@ -195,6 +196,21 @@ fn what_cannot_be_meant_is_refused_with_its_line_and_cure() {
             .complains(&format!("r.facts:{cause}"))
             .complains(cure);
     }
+}
+
+#[test]
+fn a_title_or_an_odd_number_is_explained() {
+    let run = read(AGES, COMMAS, "Ages\nAl,7\n").exits(2);
+    run.complains("if this line is a title");
+    let run = read(AGES, COMMAS, "Al,7.0\n").exits(2);
+    run.complains("column 2 of `r(name: symbol, age: number)` takes whole numbers");
+}
+
+#[test]
+fn a_blank_before_a_symbol_is_noticed_beside_numbers_and_in_any_row() {
+    let columns = "name: symbol, town: symbol, age: number";
+    let run = read(columns, COMMAS, "Al,Rome, 7\nBo, Oslo, 8\n").exits(0);
+    run.complains("r.facts:2: the blank after");
 }
 
 #[test]

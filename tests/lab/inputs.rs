@@ -39,10 +39,11 @@ fn a_named_file_must_be_there_and_fit_the_body() {
 #[test]
 fn a_named_file_is_not_written_over() {
     let rules = LISTED.replace("schema", "default");
-    let sandbox = sandbox(&rules, &[("f/list.csv", "x,p\n")]);
-    let run = sandbox.run("graph --rules t.dl f --format dot -o f/list.csv");
+    let rules = rules.replace("list.csv", "list.dot");
+    let sandbox = sandbox(&rules, &[("f/list.dot", "x,p\n")]);
+    let run = sandbox.run("graph --rules t.dl f -o f/list.dot");
     run.exits(2).complains("which is an input");
-    assert_eq!(sandbox.read("f/list.csv"), "x,p\n");
+    assert_eq!(sandbox.read("f/list.dot"), "x,p\n");
 }
 
 #[test]

@@ -72,6 +72,7 @@ fn an_output_never_replaces_a_file_of_the_fact_directory() {
         let program = format!(r#".include "schema" .output entry(filename="{name}")"#);
         let sandbox = Sandbox::with(&[("t.dl", &program), ("p.own", "block B { def(x); }")]);
         sandbox.run("facts p.own -o f").exits(0);
+        sandbox.write("f/source.json", "{}");
         let [new, old] = ["f/loan_killed_at.facts", "f/killed.facts"].map(|it| sandbox.path(it));
         fs::rename(new, old).unwrap();
         let before = sandbox.files(".");

@@ -16,8 +16,9 @@ pub enum Doubt {
 }
 
 impl Doubt {
-    /// What is doubtful in a row that has a cell for each column.
+    /// What is doubtful in a row that has a cell for each column, and is written as `text`.
     pub fn of(
+        text: &str,
         cells: &[&str],
         is_first: bool,
         format: &Format,
@@ -45,7 +46,14 @@ impl Doubt {
         if cells.iter().all(|cell| cell.is_empty()) {
             return Some(Self::OnlyDelimiters);
         }
-        if is_first && later.iter().all(|cell| cell.starts_with(' ')) {
+        // Under `rfc4180=true` the blank may be within quotes, and then it is meant.
+        let starts_with_blank = |cell: &str| cell.starts_with(' ');
+        if later.iter().any(|cell| starts_with_blank(cell))
+            && text
+                .split(format.delimiter())
+                .skip(1)
+                .any(starts_with_blank)
+        {
             return Some(Self::BlankAfterDelimiter);
         }
         None

@@ -69,7 +69,8 @@ impl Reader<'_> {
             return self.header(record);
         }
         let cells = self.cells(record)?;
-        let doubt = Doubt::of(&cells, !self.has_rows, self.format, self.signature);
+        let is_first = !self.has_rows;
+        let doubt = Doubt::of(record.text, &cells, is_first, self.format, self.signature);
         self.has_rows = true;
         let Some(doubt) = doubt else {
             return add(&cells, record.line);
@@ -168,9 +169,11 @@ impl Reader<'_> {
                  unless the `.input` has `rfc4180=true`",
             );
         }
-        error.help(format!(
-            "the relation is `{signature}`, and its delimiter is {delimiter:?}"
-        ))
+        let mut help = format!("the relation is `{signature}`, and its delimiter is {delimiter:?}");
+        if !self.has_rows {
+            help += "; if this line is a title or a comment, remove it";
+        }
+        error.help(help)
     }
 
     fn warn(&mut self, doubt: Error, line: usize) {

@@ -4,6 +4,7 @@ use ownlog_datalog::data::{Signature, Symbols, Value};
 use ownlog_text::{Error, Result};
 use smallvec::SmallVec;
 
+use crate::facts::parse_cell;
 use crate::facts::schema::{Type, is_point};
 use crate::front::rustc_names::{is_move_path, is_variable, may_be_origin};
 
@@ -43,7 +44,8 @@ impl<T: AsRef<str>> Line<'_, T> {
     ) -> Result<()> {
         row.clear();
         for (index, column) in self.signature.columns.iter().enumerate() {
-            let error = match (symbols.parse(column.kind, self.cell(index)), points) {
+            let value = parse_cell(self.cell(index), self.signature, index, symbols);
+            let error = match (value, points) {
                 (Ok(value), Some(points)) if is_point(column) && !points.contains(value) => {
                     self.stray_point(index, points, symbols)
                 }
