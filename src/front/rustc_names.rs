@@ -30,7 +30,7 @@ pub fn renamed(old_name: &str) -> Option<&'static str> {
 
 /// Such as `Start(bb0[1])` or `Mid(bb0[1])`.
 pub fn is_point(name: &str) -> bool {
-    name.starts_with("Start(bb") || name.starts_with("Mid(bb")
+    name.starts_with("Start(") || name.starts_with("Mid(")
 }
 
 /// Whether these are the two points of one statement.

@@ -15,6 +15,7 @@ use crate::facts::schema::{
 };
 use crate::front::body::{Finding, RowId, validate, validate_edges};
 use crate::front::rustc_names::is_directory_of_closure;
+use crate::front::source_map::SourceMap;
 use crate::front::{Body, delimited};
 use crate::rules::UsersInput;
 
@@ -60,7 +61,7 @@ impl Reader<'_> {
         if !listing.has(IsClosure::TABLE) && is_directory_of_closure(directory) {
             facts.add(IsClosure {});
         }
-        let mut map = Default::default();
+        let mut map = SourceMap::default();
         if listing.has_source_map {
             map = source_file::read(&directory.join(source_file::NAME), &facts.symbols)?;
         }

@@ -1,27 +1,27 @@
-//! `source.json`: a body's source map with the lines that it points into, so that an export shows its
-//! source wherever it is taken.
+//! `source.json`: a body's source map with the lines that it points into, so that an export shows
+//! its source wherever it is taken.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use ownlog_datalog::data::{Symbols, Value};
+use ownlog_text::{Error, Result, Source, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{Symbols, Value};
 use crate::files::read::read_source;
 use crate::front::source_map::{Mention, Site, SourceMap};
-use crate::limits;
-use crate::text::{Error, Result, Source, Span};
+use crate::limits::SOURCE_BYTES;
 
 pub const NAME: &str = "source.json";
 
 /// How [`to_bytes`] starts every source map.
 const OPENING: &[u8] = br#"{"files":[{"name":"#;
 
-/// Lines between two that are pointed into are kept, as context, if there are at most this many.
+/// The lines between two that are pointed into are kept if those are at most this far apart.
 const CONTEXT_LINES: usize = 4;
 
 /// The roles that a mention can have. Any other is read as none.
@@ -34,6 +34,9 @@ const ROLES: [&str; 7] = [
     "deinit",
     "move_only",
 ];
+
+/// Each line up to a stored one takes memory when it is read back, so none may be further down.
+const LAST_LINE: u64 = SOURCE_BYTES / 16;
 
 /// A file by its index, and the line and column of a start and of an end.
 type Extent = [usize; 5];
@@ -62,65 +65,79 @@ struct StoredMention {
 }
 
 pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
-    let mut wanted: Vec<Vec<usize>> = vec![Vec::new(); map.files.len()];
-    let mut extent = |Site { file, span }: Site| {
-        let [start, end] = [span.start, span.end].map(|offset| {
-            map.files[file]
-                .at(Span {
-                    start: offset,
-                    end: offset,
-                })
-                .line_and_column()
-        });
-        wanted[file].extend([start.0, end.0]);
-        [file, start.0, start.1, end.0, end.1]
-    };
     let name = |value: Value| symbols.name(value).to_owned();
-    let points = (0..)
-        .zip(&map.points)
-        .filter_map(|(point, site)| Some((name(point), extent((*site)?))))
-        .collect();
-    let stored = |mention: &Mention| StoredMention {
-        point: mention.point.map(name),
-        place: name(mention.place),
-        role: mention.role.to_owned(),
-        operand: mention.operand,
-        at: extent(mention.site),
-    };
-    let mentions = map.mentions.iter().map(stored).collect();
-    let files = map.files.iter().zip(wanted).map(|(source, lines)| {
-        let with_context = lines
-            .into_iter()
-            .sorted()
-            .dedup()
-            .chain([usize::MAX])
-            .tuple_windows()
-            .flat_map(|(line, next)| {
-                line..if next - line <= CONTEXT_LINES {
-                    next
-                } else {
-                    line + 1
-                }
-            });
-        let lines = with_context
-            .filter_map(|line| Some((line, source.text()[source.line(line)?.range()].to_owned())));
-        StoredFile {
-            name: source.name().to_owned(),
-            lines: lines.collect(),
+    let mut points = BTreeMap::new();
+    for (point, site) in (0..).zip(&map.points) {
+        if let Some(site) = site {
+            points.insert(name(point), extent_of(*site, map));
         }
-    });
-    let names = map
-        .names
-        .iter()
-        .map(|(&value, shown)| (name(value), shown.clone()))
-        .collect();
-    serde_json::to_vec(&Stored {
-        files: files.collect(),
+    }
+    let mut mentions = Vec::new();
+    for mention in &map.mentions {
+        mentions.push(StoredMention {
+            point: mention.point.map(name),
+            place: name(mention.place),
+            role: mention.role.to_owned(),
+            operand: mention.operand,
+            at: extent_of(mention.site, map),
+        });
+    }
+    let mut names = BTreeMap::new();
+    for (&value, shown) in &map.names {
+        names.insert(name(value), shown.clone());
+    }
+    let extents = points
+        .values()
+        .chain(mentions.iter().map(|mention| &mention.at));
+    let stored = Stored {
+        files: stored_files(&map.files, extents),
         points,
         mentions,
         names,
-    })
-    .unwrap_or_default()
+    };
+    serde_json::to_vec(&stored).expect("every key is a string or a number")
+}
+
+fn extent_of(Site { file, span }: Site, map: &SourceMap) -> Extent {
+    let position = |offset| {
+        let empty = Span {
+            start: offset,
+            end: offset,
+        };
+        map.files[file].at(empty).line_and_column()
+    };
+    let (line, column) = position(span.start);
+    let (end_line, end_column) = position(span.end);
+    [file, line, column, end_line, end_column]
+}
+
+/// Of each file, the lines on which an extent starts or ends, and those in short gaps between them.
+fn stored_files<'a>(
+    files: &[Arc<Source>],
+    extents: impl Iterator<Item = &'a Extent>,
+) -> Vec<StoredFile> {
+    let mut pointed_into = vec![BTreeSet::new(); files.len()];
+    for &[file, line, _, end_line, _] in extents {
+        pointed_into[file].extend([line, end_line]);
+    }
+    let mut stored = Vec::new();
+    for (source, numbers) in files.iter().zip(pointed_into) {
+        let mut context = Vec::new();
+        for (&line, &next) in numbers.iter().tuple_windows() {
+            if next - line <= CONTEXT_LINES {
+                context.extend(line + 1..next);
+            }
+        }
+        let mut lines = BTreeMap::new();
+        for number in numbers.into_iter().chain(context) {
+            if let Some(span) = source.line(number) {
+                lines.insert(number, source.text()[span.range()].to_owned());
+            }
+        }
+        let name = source.name().to_owned();
+        stored.push(StoredFile { name, lines });
+    }
+    stored
 }
 
 /// Who wrote a file that has the name of a source map.
@@ -134,8 +151,7 @@ pub enum Author {
 /// Nothing if there is no such file.
 pub fn author(path: &Path) -> Option<Author> {
     path.symlink_metadata().ok()?;
-    let parses = |source: Arc<Source>| serde_json::from_str::<Stored>(source.text()).is_ok();
-    Some(if path.is_file() && read_source(path).is_ok_and(parses) {
+    Some(if path.is_file() && parse(path).is_ok() {
         Author::Ownlog
     } else if starts_as_source_map(path) {
         Author::Unknown
@@ -150,76 +166,81 @@ fn starts_as_source_map(path: &Path) -> bool {
     path.is_file() && File::open(path).and_then(read).is_ok() && start == OPENING
 }
 
+fn parse(path: &Path) -> Result<Stored> {
+    serde_json::from_str(read_source(path)?.text()).map_err(|error| {
+        Error::new(format!("this is not a source map: {error}")).on_line(path, error.line())
+    })
+}
+
 /// What is about a value that the facts no longer have is left out, and so is another's file.
 pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
-    if !starts_as_source_map(path) && matches!(author(path), Some(Author::Another)) {
-        return Ok(SourceMap::default());
-    }
-    let stored: Stored = serde_json::from_str(read_source(path)?.text()).map_err(|error| {
-        Error::new(format!("this is not a source map: {error}")).on_line(path, error.line())
-    })?;
     let mut map = SourceMap::default();
-    for StoredFile { name, lines } in stored.files {
-        let (mut text, mut reached) = (String::new(), 1);
-        for (number, line) in lines {
-            if number as u64 > limits::SOURCE_BYTES / 16 {
-                return Err(Error::new(format!(
-                    "line {number} of `{name}` is past the end of any file that ownlog reads"
-                ))
-                .in_file(path));
-            }
-            text.extend(
-                std::iter::repeat_n(
-                    "\n",
-                    number.saturating_sub(std::mem::replace(&mut reached, number)),
-                )
-                .chain([line.as_str()]),
-            );
-        }
-        map.files.push(Source::new(name, text));
+    if !starts_as_source_map(path) && matches!(author(path), Some(Author::Another)) {
+        return Ok(map);
     }
-    let files = map.files.clone();
-    let site = |[file, line, column, end_line, end_column]: Extent| {
-        let (start, end) = (
-            files.get(file)?.offset((line, column))?,
-            files[file].offset((end_line, end_column))?,
-        );
-        Some(Site {
-            file,
-            span: Span {
-                start,
-                end: end.max(start),
-            },
-        })
-    };
-    let value = |name: &str| symbols.find(name.as_bytes());
-    stored
-        .points
-        .into_iter()
-        .filter_map(|(point, at)| value(&point).zip(site(at)))
-        .for_each(|(point, site)| map.set_point(point, site));
-    map.mentions
-        .extend(stored.mentions.into_iter().filter_map(|mention| {
-            let point = mention
-                .point
-                .map_or(Some(None), |point| value(&point).map(Some))?;
-            let role = ROLES
-                .into_iter()
-                .find(|&role| role == mention.role)
-                .unwrap_or_default();
-            Some(Mention {
-                point,
-                place: value(&mention.place)?,
-                role,
-                operand: mention.operand,
-                site: site(mention.at)?,
-            })
-        }));
-    map.names.extend(
-        stored
-            .names
-            .into_iter()
-            .filter_map(|(name, shown)| Some((value(&name)?, shown))),
-    );
+    let stored = parse(path)?;
+    for file in stored.files {
+        map.files
+            .push(source_of(file).map_err(|error| error.in_file(path))?);
+    }
+    for (name, extent) in stored.points {
+        if let Some(point) = symbols.find(name.as_bytes())
+            && let Some(site) = site_of(extent, &map.files)
+        {
+            map.set_point(point, site);
+        }
+    }
+    for mention in &stored.mentions {
+        map.mentions
+            .extend(mention_of(mention, &map.files, symbols));
+    }
+    for (name, shown) in stored.names {
+        if let Some(value) = symbols.find(name.as_bytes()) {
+            map.names.insert(value, shown);
+        }
+    }
     Ok(map)
+}
+
+/// The text with each stored line in its place, and the others empty.
+fn source_of(StoredFile { name, lines }: StoredFile) -> Result<Arc<Source>> {
+    let mut text = String::new();
+    let mut reached = 1;
+    for (number, line) in lines {
+        if number as u64 > LAST_LINE {
+            return Err(Error::new(format!(
+                "line {number} of `{name}` is past the end of any file that ownlog reads"
+            )));
+        }
+        while reached < number {
+            text.push('\n');
+            reached += 1;
+        }
+        text.push_str(&line);
+    }
+    Ok(Source::new(name, text))
+}
+
+fn site_of(extent: Extent, files: &[Arc<Source>]) -> Option<Site> {
+    let [file, line, column, end_line, end_column] = extent;
+    let source = files.get(file)?;
+    let start = source.offset((line, column))?;
+    let end = source.offset((end_line, end_column))?.max(start);
+    let span = Span { start, end };
+    Some(Site { file, span })
+}
+
+fn mention_of(stored: &StoredMention, files: &[Arc<Source>], symbols: &Symbols) -> Option<Mention> {
+    let point = match &stored.point {
+        Some(name) => Some(symbols.find(name.as_bytes())?),
+        None => None,
+    };
+    let role = ROLES.into_iter().find(|&role| role == stored.role);
+    Some(Mention {
+        point,
+        place: symbols.find(stored.place.as_bytes())?,
+        role: role.unwrap_or_default(),
+        operand: stored.operand,
+        site: site_of(stored.at, files)?,
+    })
 }

@@ -4,6 +4,7 @@ use ownlog_datalog::data::Database;
 
 use crate::facts::schema::{CfgEdge, Point};
 use crate::front::body::finding::{Finding, RowId};
+use crate::front::rustc_names::{FIRST_POINT, are_start_and_mid, is_point};
 
 /// There must be an edge, and where the names of points show how the first is meant, it must be so.
 pub fn validate_edges(facts: &Database) -> Result<(), Finding> {
@@ -27,23 +28,20 @@ pub fn validate_edges(facts: &Database) -> Result<(), Finding> {
 /// Whether `first` stands apart, before the edge that rustc writes first.
 fn is_header(facts: &Database, first: CfgEdge) -> bool {
     let name = |point: Point| facts.symbols.name(point.0);
-    let is_of_statement =
-        |point| name(point).starts_with("Start(") || name(point).starts_with("Mid(");
-    if is_of_statement(first.from) || is_of_statement(first.to) {
+    if is_point(name(first.from)) || is_point(name(first.to)) {
         return false;
     }
     let mut rest = facts.rows::<CfgEdge>().skip(1).peekable();
     let is_in_first = |point| point == first.from || point == first.to;
     rest.peek()
-        .is_some_and(|next| name(next.from) == "Start(bb0[0])")
+        .is_some_and(|next| name(next.from) == FIRST_POINT)
         && !rest.any(|edge| is_in_first(edge.from) || is_in_first(edge.to))
 }
 
 /// Whether `edge` leads from the Mid of a statement to its Start, and none leads the right way. A
 /// statement that loops to itself has both.
 fn is_backwards(facts: &Database, edge: CfgEdge) -> bool {
-    let of_mid = facts.symbols.name(edge.from.0).strip_prefix("Mid(");
-    let of_start = facts.symbols.name(edge.to.0).strip_prefix("Start(");
+    let name = |point: Point| facts.symbols.name(point.0);
     let is_reverse = |other: CfgEdge| other.from == edge.to && other.to == edge.from;
-    of_mid.is_some() && of_mid == of_start && !facts.rows().any(is_reverse)
+    are_start_and_mid(name(edge.to), name(edge.from)) && !facts.rows().any(is_reverse)
 }
