@@ -261,3 +261,48 @@ fn a_known_name_needs_no_quotes_when_it_is_alone() {
     ]);
     sandbox.run("check f").exits(1).prints("my file");
 }
+
+#[test]
+fn a_slip_that_switches_a_check_off_is_named() {
+    let sandbox = Sandbox::with(&[
+        ("f/cfg_edge.facts", "a b\nc d\n"),
+        ("f/entry.facts", "a\n"),
+        ("f/def_at.facts", "timer a\nrequest a\n"),
+        ("f/use_at.facts", "timer b\ntimer c\n"),
+        ("f/move_only.facts", "timer\n\ntimer,request\n"),
+    ]);
+    sandbox
+        .run("check f")
+        .exits(0)
+        .complains("f/move_only.facts:3: `move_only` lists `timer,request`")
+        .complains("f/use_at.facts:2: the point `c` cannot be reached");
+}
+
+/// The first line of a file is read with care, the second as a plain one, and then a line that
+/// differs from the last only in an expected point is not parsed at all.
+#[test]
+fn rows_that_are_repeated_for_each_point_keep_their_values_and_lines() {
+    let mut rows = Vec::new();
+    let mut text = String::new();
+    for (origin, points) in [
+        ("'a", "pqrs"),
+        ("'b", "pqrs"),
+        ("'c", "pqsr"),
+        ("'d", "pqr"),
+    ] {
+        for point in points.chars() {
+            rows.push(format!("subset_base {origin} 'z {point}"));
+            text += &format!("\"{origin}\"\t\"'z\"\t\"{point}\"\n");
+        }
+    }
+    rows.sort();
+    let sandbox = Sandbox::with(&[
+        ("f/cfg_edge.facts", "p q\nq r\nr s\n"),
+        ("f/subset_base.facts", &text),
+    ]);
+    let command = "check --format tsv --show subset_base f";
+    assert_eq!(sandbox.run(command).exits(0).rows(), rows);
+    sandbox.write("f/subset_base.facts", text + "\"'d\"\t\"'z\"\t\"qq\"\n");
+    let run = sandbox.run(command).exits(2);
+    run.complains("subset_base.facts:16: the point `qq`");
+}

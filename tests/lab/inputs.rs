@@ -166,6 +166,16 @@ fn a_file_that_the_rules_do_not_read_still_makes_a_body_invalid() {
 }
 
 #[test]
+fn a_place_that_only_an_unread_file_mentions_is_no_slip() {
+    let files = [
+        ("f/move_only.facts", "x\n"),
+        ("f/path_moved_at_base.facts", "x a\n"),
+    ];
+    let run = sandbox(DEFINED, &files).run("check --rules t.dl f");
+    assert_eq!(run.exits(0).stderr, "");
+}
+
+#[test]
 fn rustc_is_recognised_whatever_the_rules_read() {
     let rules = r#".include "schema" .output from_rustc"#;
     let sandbox = sandbox(rules, &[("f/universal_region.facts", "'?0\n")]);

@@ -2,6 +2,7 @@
 
 mod cells;
 mod complete;
+mod contents;
 mod listing;
 mod reader;
 mod rows;

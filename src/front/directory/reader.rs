@@ -3,20 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ownlog_datalog::data::{Database, InputRow, Schema, TableId, Value};
-use ownlog_text::{Error, Problem, Result};
+use ownlog_datalog::data::{Database, InputRow, Schema, TableId};
+use ownlog_text::{Error, Result};
 
-use super::listing::{FactFile, Listing};
-use super::rows::{RowReader, header_row_in, line_of_row};
-use super::values::{Line, Points, Row};
-use super::{complete, source_file, titles};
+use super::contents::Contents;
+use super::listing::Listing;
+use super::{complete, source_file};
 use crate::facts::schema::{
-    CfgEdge, ChildPath, IsClosure, LoanIssuedAt, PathIsVar, UniversalRegion, WRITTEN_BY_RUSTC,
+    CfgEdge, ChildPath, HasMir, IsClosure, LoanIssuedAt, PathIsVar, SwiftVariable, UniversalRegion,
+    WRITTEN_BY_RUSTC,
 };
-use crate::front::body::{Finding, RowId, validate, validate_edges};
+use crate::front::Body;
+use crate::front::body::{Finding, slips, validate, validate_edges};
 use crate::front::rustc_names::is_directory_of_closure;
 use crate::front::source_map::SourceMap;
-use crate::front::{Body, delimited};
 use crate::rules::UsersInput;
 
 /// Those of rustc's relations that say something about the rows of others: whether they are valid,
@@ -49,8 +49,9 @@ impl Reader<'_> {
         }
         let is_skipped = |table| self.is_skipped(table);
         let mut read = self.read_files(directory, &listing, &is_skipped);
-        // A skipped file may mention a name, and so show that it is no title or no pair of values.
-        if read.is_err() && listing.files.iter().any(|file| is_skipped(file.table)) {
+        // A skipped file may mention a name, and so show that it is no title, pair or slip.
+        let is_clean = read.as_ref().is_ok_and(|it| it.warnings.is_empty());
+        if !is_clean && listing.files.iter().any(|file| is_skipped(file.table)) {
             read = self.read_files(directory, &listing, &|_| false);
         }
         let Contents {
@@ -95,8 +96,7 @@ impl Reader<'_> {
             contents.add(file)?;
         }
         validate_edges(&contents.facts).map_err(|finding| contents.blame(finding))?;
-        let count = contents.facts.symbols.len() as Value;
-        contents.rows.points = Some(Points { count });
+        contents.end_edges();
 
         let needs_all_names = complete::may_be_incomplete(listing, &contents.facts);
         for file in others {
@@ -107,95 +107,20 @@ impl Reader<'_> {
         complete::check(directory, listing, &contents.facts)?;
         contents.refuse_header_rows()?;
         validate(&contents.facts).map_err(|finding| contents.blame(finding))?;
+        for finding in slips_in(&contents.facts) {
+            let slip = contents.blame(finding);
+            contents.warnings.extend_from_slice(slip.problems());
+        }
         Ok(contents)
     }
 }
 
-/// The rows that have been read, and the files that they came from.
-struct Contents<'a> {
-    facts: Database,
-    warnings: Vec<Problem>,
-    rows: RowReader,
-    parts: Vec<Part<'a>>,
-}
-
-/// The rows that one file added to its table.
-struct Part<'a> {
-    file: &'a FactFile<'a>,
-    first_row: usize,
-    starts_with_titles: bool,
-}
-
-impl<'a> Contents<'a> {
-    fn new(schema: &Arc<Schema>, listing: &Listing<'_>) -> Self {
-        Self {
-            facts: Database::new(schema),
-            warnings: listing.warnings.clone(),
-            rows: RowReader::default(),
-            parts: Vec::with_capacity(listing.files.len()),
-        }
+/// What a person has probably not meant. The export of a compiler's body has its reasons.
+fn slips_in(facts: &Database) -> Vec<Finding> {
+    if facts.has::<HasMir>() || facts.has::<SwiftVariable>() {
+        return Vec::new();
     }
-
-    fn add(&mut self, file: &'a FactFile<'a>) -> Result<()> {
-        let signature = &self.facts.schema[file.table];
-        let symbols = &mut self.facts.symbols;
-        let table = &mut self.facts.tables[file.table];
-        let first_row = table.len();
-        let mut starts_with_titles = false;
-        if let Some(format) = file.format {
-            let mut row = Row::new();
-            let warnings = delimited::each_row(&file.path, format, signature, |cells, _| {
-                Line { cells, signature }.parse(self.rows.points, symbols, &mut row)?;
-                table.push(&row);
-                Ok(())
-            })?;
-            self.warnings.extend(warnings);
-        } else {
-            starts_with_titles = self.rows.read(&file.path, signature, symbols, table)?;
-        }
-        self.parts.push(Part {
-            file,
-            first_row,
-            starts_with_titles,
-        });
-        Ok(())
-    }
-
-    fn refuse_header_rows(&self) -> Result<()> {
-        for part in &self.parts {
-            if part.starts_with_titles
-                && titles::stands_apart(&self.facts, part.file.table, part.first_row)
-            {
-                return Err(header_row_in(&part.file.path));
-            }
-        }
-        Ok(())
-    }
-
-    /// An error at the file and line that a row came from.
-    fn blame(&self, finding: Finding) -> Error {
-        let RowId { table, index: row } = finding.row;
-        let error = finding.into_error(None);
-        let may_hold_row = |part: &&Part<'_>| part.file.table == table && part.first_row <= row;
-        let Some(part) = self.parts.iter().rfind(may_hold_row) else {
-            return error.in_file(&self.parts[0].file.path);
-        };
-        match self.line_of_row(part.file, row - part.first_row) {
-            Ok(line) => error.on_line(&part.file.path, line),
-            Err(error) => error,
-        }
-    }
-
-    fn line_of_row(&self, file: &FactFile<'_>, row: usize) -> Result<usize> {
-        let Some(format) = file.format else {
-            return line_of_row(&file.path, row);
-        };
-        let mut lines = Vec::new();
-        let signature = &self.facts.schema[file.table];
-        delimited::each_row(&file.path, format, signature, |_, line| {
-            lines.push(line);
-            Ok(())
-        })?;
-        Ok(lines.get(row).copied().unwrap_or(1))
-    }
+    let mut findings = slips::unmentioned_places(facts);
+    findings.extend(slips::unreached_effects(facts));
+    findings
 }

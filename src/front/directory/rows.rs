@@ -217,24 +217,20 @@ impl Expected {
 
 /// The error for a file whose first row is the titles of its columns.
 pub fn header_row_in(path: &Path) -> Error {
-    match line_of_row(path, 0) {
-        Ok(line) => header_row().on_line(path, line),
+    match lines_of_rows(path) {
+        Ok(lines) => header_row().on_line(path, lines.first().copied().unwrap_or(1)),
         Err(error) => error,
     }
 }
 
-/// The line that has this row of a file, or else its first. Only a fault is worth reading it again.
-pub fn line_of_row(path: &Path, row: usize) -> Result<usize> {
-    let mut rows = 0;
-    let mut found = 1;
+/// The number of each line of a fact file that has a row.
+pub fn lines_of_rows(path: &Path) -> Result<Vec<usize>> {
+    let mut lines = Vec::new();
     each_line(path, |text, line| {
         if !text.trim().is_empty() {
-            if rows == row {
-                found = line;
-            }
-            rows += 1;
+            lines.push(line);
         }
         Ok(())
     })?;
-    Ok(found)
+    Ok(lines)
 }
