@@ -269,13 +269,17 @@ fn a_slip_that_switches_a_check_off_is_named() {
         ("f/entry.facts", "a\n"),
         ("f/def_at.facts", "timer a\nrequest a\n"),
         ("f/use_at.facts", "timer b\ntimer c\n"),
-        ("f/move_only.facts", "timer\n\ntimer,request\n"),
+        ("f/move_only.facts", "timer\n\nreqest\n"),
     ]);
     sandbox
         .run("check f")
         .exits(0)
-        .complains("f/move_only.facts:3: `move_only` lists `timer,request`")
+        .complains("f/move_only.facts:3: `move_only` lists `reqest`")
+        .complains("did you mean `request`?")
         .complains("f/use_at.facts:2: the point `c` cannot be reached");
+    sandbox.write("f/move_only.facts", "timer,request\n");
+    let run = sandbox.run("check f").exits(2);
+    run.complains("f/move_only.facts:1: `timer,request` is 2 places in one row");
 }
 
 /// The first line of a file is read with care, the second as a plain one, and then a line that
