@@ -21,6 +21,7 @@ mod profile;
 mod proofs;
 mod reduce;
 mod rule_sets;
+mod rule_text;
 
 use support::{Run, Sandbox};
 

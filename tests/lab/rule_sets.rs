@@ -82,3 +82,22 @@ fn the_naive_rule_sets_stay_within_souffle() {
         );
     }
 }
+
+#[test]
+fn the_edge_into_the_entry_comes_from_no_point_of_the_body() {
+    // Nothing needs the parameter, so it dies on the way to the first point.
+    for (edges, expected) in [
+        ("a\tb\n", "destroy_on_edge Entry a x"),
+        ("Entry'\tb\n", "destroy_on_edge Entry Entry' x"),
+        ("Entry\tb\n", "destroy_on_edge Entry' Entry x"),
+        ("a\tEntry\n", "destroy_on_edge Entry' a x"),
+        ("Entry'\tEntry\n", "destroy_on_edge Entry'' Entry' x"),
+        ("Entry\tEntry''\n", "destroy_on_edge Entry' Entry x"),
+    ] {
+        let sandbox = Sandbox::with(&[("body/cfg_edge.facts", edges), ("body/owned.facts", "x\n")]);
+        for name in ["default", "ownership-naive"] {
+            let run = sandbox.run(&format!("check --rules {name} --format tsv body"));
+            assert_eq!(run.exits(0).rows(), [expected], "{name}");
+        }
+    }
+}

@@ -9,59 +9,68 @@ use crate::{SEEDS, engine, reference};
 const MUTATIONS: [(&str, &str, &str); 12] = [
     // Too few copies.
     (
-        "kept(p, x, k) :- consumption(x, p, k), leaf_of(x, c), live_after(c, p), !defines(c, p).",
+        "kept(point, place, operand) :- consumption(place, point, operand), \
+         live_afterwards(place, point).",
         "",
         "unsafe",
     ),
     (
-        "consumption(x, p, later), k < later.",
-        "consumption(x, p, later), k < later, k > later.",
+        "operand < other_operand.",
+        "operand < other_operand, operand > other_operand.",
         "unsafe",
     ),
     (
-        r#"clash(p, x, k, "consumed_and_used") :- consumption(x, p, k), leaf_of(x, c), reads(c, p)."#,
-        "",
+        r#"clash(point, place, operand, "consumed_and_used") :-"#,
+        r#"clash(point, place, operand, "consumed_and_used") :- false,"#,
         "unsafe",
     ),
     (
-        r#"clash(p, x, k, "borrowed_consumed") :- borrowed(v), within(v, x), consumption(x, p, k)."#,
-        "",
+        r#"clash(point, place, operand, "borrowed_consumed") :-"#,
+        r#"clash(point, place, operand, "borrowed_consumed") :- false,"#,
         "unsafe",
     ),
     (
-        r#"clash(p, x, k, "partial_consume_of_deinit") :- part_of(x, _), consumption(x, p, k)."#,
-        "",
+        r#"clash(point, place, operand, "partial_consume_of_deinit") :-"#,
+        r#"clash(point, place, operand, "partial_consume_of_deinit") :- false,"#,
         "unsafe",
     ),
     (
-        "kept(p, x, k) ; enclosed(p, x, k).",
-        "kept(p, x, k).",
+        "kept(point, place, operand) ; enclosed(point, place, operand).",
+        "kept(point, place, operand).",
         "unsafe",
     ),
     // Too many.
     (
-        "live_after(c, p), !defines(c, p).\nenclosed",
-        "live_after(c, p).\nenclosed",
+        "live_after(leaf, point),\n    !defines(leaf, point).",
+        "live_after(leaf, point).",
         "needless copy",
     ),
     (
-        "consumption(x, p, later), k < later.",
-        "consumption(x, p, later), k != later.",
+        "operand < other_operand.",
+        "operand != other_operand.",
         "needless copy",
     ),
     // Destroys that are missing, early or of what is not owned.
     (
-        r#"dies("edge", p, q, c) :- dies_on_edge(c, p, q)."#,
+        r#"dies("edge", from, to, leaf) :- dies_on_edge(leaf, from, to)."#,
         "",
         "unsafe",
     ),
-    ("needs(c, p), !taken(c, p), ", "needs(c, p), ", "unsafe"),
     (
-        "needs(c, p) :- accesses(c, p) ; pinned(c, p).",
-        "needs(c, p) :- accesses(c, p).",
+        "needs(leaf, point), !taken(leaf, point), ",
+        "needs(leaf, point), ",
         "unsafe",
     ),
-    ("exempt(c) :- borrowed(v), leaf_of(v, c).", "", "unsafe"),
+    (
+        "needs(leaf, point) :- accesses(leaf, point) ; pinned(leaf, point).",
+        "needs(leaf, point) :- accesses(leaf, point).",
+        "unsafe",
+    ),
+    (
+        "exempt(leaf) :- borrowed(root), leaf_of(root, leaf).",
+        "",
+        "unsafe",
+    ),
 ];
 
 #[test]
