@@ -60,8 +60,12 @@ impl RuleFiles {
 }
 
 impl Includes for RuleFiles {
-    fn find(&self, _: &Unit, name: &str, at: Location) -> ownlog_text::Result<Unit> {
-        self.unit(name)
+    fn find(&self, from: &Unit, name: &str, at: Location) -> ownlog_text::Result<Unit> {
+        let beside = match from.identity.rsplit_once('/') {
+            Some((directory, _)) => format!("{directory}/{name}"),
+            None => name.to_owned(),
+        };
+        self.unit(&beside)
             .ok_or_else(|| ownlog_text::Error::at(at, "there is no such file"))
     }
 }

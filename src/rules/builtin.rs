@@ -28,6 +28,9 @@ pub const RULE_SETS: [(&str, &str); 5] = [
     ),
 ];
 
+/// What stands for `rules/` in the name of an embedded file.
+const ROOT: &str = "<built-in>/";
+
 /// Each file of `rules/` by its path there, without the extension.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_files.rs"));
 
@@ -35,12 +38,19 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_files.rs
 pub fn file(name: &str) -> Option<Unit> {
     let stem = name.strip_suffix(".dl").unwrap_or(name);
     let &(_, text) = FILES.iter().find(|(file, _)| *file == stem)?;
-    let name = format!("<built-in>/{stem}.dl");
+    let name = format!("{ROOT}{stem}.dl");
     Some(Unit {
         source: Source::new(&name, text),
         identity: name,
         is_library: true,
     })
+}
+
+/// The embedded file that lies beside `from`, if that is an embedded part.
+pub fn beside(from: &Unit, name: &str) -> Option<Unit> {
+    let path = from.identity.strip_prefix(ROOT)?;
+    let (directory, _) = path.rsplit_once('/')?;
+    file(&format!("{directory}/{name}"))
 }
 
 /// The names of the rule sets.

@@ -36,7 +36,8 @@ impl Includes for SearchPath {
             self.included.borrow_mut().push(beside.clone());
             return Ok(users_file(read_source(&beside)?));
         }
-        builtin::file(name).ok_or_else(|| {
+        let embedded = builtin::beside(from, name).or_else(|| builtin::file(name));
+        embedded.ok_or_else(|| {
             let beside = beside.display();
             let message = format!("there is no file `{beside}`, and no built-in rule set `{name}`");
             Error::at(at, message).suggest(name, builtin::names())

@@ -67,3 +67,18 @@ fn each_grep_of_the_manual_finds_one_whole_rule() {
         assert!(found[0].ends_with('.'), "{found:?}");
     }
 }
+
+/// Otherwise an edit to a part in a copy of `rules/` would be passed over for the built-in one.
+#[test]
+fn every_part_is_included_from_beside_its_file() {
+    for RuleFile { name, text } in rule_files() {
+        for line in text.lines() {
+            let Some(included) = line.strip_prefix(".include ") else {
+                continue;
+            };
+            let beside = Path::new(&name).with_file_name(included.trim_matches('"'));
+            let is_rule_set = included == "\"default\"";
+            assert!(is_rule_set || beside.is_file(), "{name}: {line}");
+        }
+    }
+}
