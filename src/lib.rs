@@ -25,7 +25,9 @@ mod run;
 use ownlog_datalog::{engine, language as datalog};
 use ownlog_text as text;
 
-pub use analysis::{Analysis, Loader, Rows, RuleSet, annotate, annotate_swift, run_batch};
+pub use analysis::{
+    Analysis, Annotator, Loader, Rows, RuleSet, annotate, annotate_swift, annotator, run_batch,
+};
 pub use datalog::Severity;
 pub use engine::{Budget, Culprit, Limit, Overrun, share_memory};
 pub use facts::{Column, Facts, Kind, Signature};
@@ -37,8 +39,8 @@ pub use front::swift::sil_operand_ownership;
 pub use front::walk::Survey;
 pub use lab::{Disagreement, Profile, RowPattern, RulePair, reduce};
 pub use report::{
-    Blessing, Comparison, Diagnostic, Difference, Graph, GraphOptions, Label, Leftovers,
-    render_diagnostics, stale_expected,
+    Blessing, Comparison, CopyCounts, Diagnostic, Difference, Graph, GraphOptions, Label,
+    Leftovers, Summary, render_diagnostics, stale_expected,
 };
 pub use run::Datalog;
 pub use text::{Error, Location, Problem, Result};

@@ -115,7 +115,10 @@ fn mutated_programs() {
 fn mutated_rules() {
     run(
         fuzz_targets::rules,
-        &[include_bytes!("fuzz_targets/seed.dl").to_vec()],
+        &[
+            include_bytes!("fuzz_targets/seed.dl").to_vec(),
+            include_bytes!("fuzz_targets/results.dl").to_vec(),
+        ],
         3000,
     );
 }

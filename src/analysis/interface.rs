@@ -6,10 +6,13 @@ use ownlog_datalog::language::Severity;
 use ownlog_text::{Result, Source};
 
 use crate::facts::{Facts, Rows};
-use crate::front::{Body, own};
+use crate::front::discover::InputKind;
+use crate::front::{Body, own, swift};
 use crate::lab::{self, Profile, RowPattern};
 use crate::query::Results;
-use crate::report::{self, Blessing, Comparison, Diagnostic, Graph, GraphOptions};
+use crate::report::{
+    self, Blessing, Comments, Comparison, Diagnostic, Graph, GraphOptions, Summary,
+};
 use crate::rules::RuleSet;
 
 /// The results for one body. A relation is derived when it is first asked for, so any method may
@@ -77,7 +80,12 @@ impl Analysis<'_> {
     /// of the input. For [`Severity::Listing`] they include the rows of outputs that the rules do
     /// not word.
     pub fn diagnostics(&mut self, least: Severity) -> Result<Vec<Diagnostic>> {
-        report::diagnostics(&mut self.results, least)
+        Ok(report::diagnose(&mut self.results, least)?.diagnostics)
+    }
+
+    /// What `ownlog check` shows a person, which depends on the language of the body.
+    pub fn summary(&mut self) -> Result<Summary> {
+        report::summary(&mut self.results)
     }
 
     /// The control-flow graph with the copies, destroys, errors and live ranges on it.
@@ -153,7 +161,28 @@ pub fn annotate(analyses: &mut [Analysis<'_>]) -> Result<String> {
 /// The source of the bodies of one `.swift` or `.sil` file, with a comment on each line that needs
 /// a copy or destroys a variable. For SIL that has no locations, the source is the SIL.
 pub fn annotate_swift(analyses: &mut [Analysis<'_>]) -> Result<String> {
-    report::annotate_swift(&mut results_of(analyses))
+    let files = match analyses.first() {
+        Some(first) => swift::files_to_annotate(first.results.map())?,
+        None => Vec::new(),
+    };
+    let mut comments = Comments::default();
+    for results in results_of(analyses) {
+        let named = swift::named_places(results.facts());
+        comments.add(results, &named)?;
+    }
+    Ok(comments.write_into(&files))
+}
+
+/// A function such as [`annotate`].
+pub type Annotator = fn(&mut [Analysis<'_>]) -> Result<String>;
+
+/// What annotates this kind of input, if anything does.
+pub fn annotator(kind: InputKind) -> Option<Annotator> {
+    match kind {
+        InputKind::Program => Some(annotate),
+        InputKind::Sil | InputKind::Swift => Some(annotate_swift),
+        _ => None,
+    }
 }
 
 fn results_of<'a, 'r>(analyses: &'a mut [Analysis<'r>]) -> Vec<&'a mut Results<'r>> {

@@ -5,7 +5,7 @@ mod interface;
 mod loader;
 
 pub use batch::run_batch;
-pub use interface::{Analysis, annotate, annotate_swift};
+pub use interface::{Analysis, Annotator, annotate, annotate_swift, annotator};
 pub use loader::Loader;
 
 pub use crate::facts::Rows;

@@ -1,6 +1,6 @@
 //! `ownlog annotate`.
 
-use ownlog::{Error, InputKind, Loader, Result, Severity, render_diagnostics};
+use ownlog::{Error, Loader, Result, Severity, render_diagnostics};
 
 use crate::arguments::Annotate;
 use crate::console::Console;
@@ -17,11 +17,7 @@ pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
         return Err(not_a_program());
     }
     let input = loader.discover(&arguments.file).remove(0)?;
-    let annotate = match input.kind {
-        InputKind::Program => ownlog::annotate,
-        InputKind::Sil | InputKind::Swift => ownlog::annotate_swift,
-        _ => return Err(not_a_program()),
-    };
+    let annotate = ownlog::annotator(input.kind).ok_or_else(not_a_program)?;
     for warning in loader.unsupplied(std::slice::from_ref(&input)) {
         console.warn(&warning);
     }

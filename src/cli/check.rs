@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 use ownlog::{
-    Analysis, Body, Diagnostic, Error, InputKind, Loader, Profile, Result, RuleSet, Severity,
+    Analysis, Body, Diagnostic, Error, Loader, Profile, Result, RuleSet, Severity, Summary,
     render_diagnostics,
 };
 use ownlog_text::{counted, printable};
@@ -182,16 +182,12 @@ impl Checker<'_> {
         analysis: &mut Analysis<'_>,
         checked: &mut Checked,
     ) -> Result<()> {
-        // Most of the destroys in SIL are of temporaries. `annotate` shows those of variables.
-        let is_swift = matches!(job.input.kind, InputKind::Sil | InputKind::Swift);
-        let diagnostics = analysis.diagnostics(if is_swift {
-            Severity::Note
-        } else {
-            Severity::Listing
-        })?;
-        if is_swift {
-            checked.copies = Copies::of(analysis);
-        }
+        let Summary {
+            diagnostics,
+            copies,
+        } = analysis.summary()?;
+        let function = analysis.title().unwrap_or(&job.label);
+        checked.copies = copies.and_then(|counts| Copies::new(function, counts));
         let count = |severity| {
             diagnostics
                 .iter()

@@ -1,30 +1,22 @@
-//! The table of the copies that are present in SIL against those that are required.
+//! The table of the copies that are present against those that are required.
 
-use std::fmt::Write;
-
-use ownlog::{Analysis, Input};
+use ownlog::{CopyCounts, Input};
 use ownlog_text::printable;
 
 /// The copies of one function.
 pub struct Copies {
     function: String,
-    present: usize,
-    required: usize,
+    counts: CopyCounts,
 }
 
 impl Copies {
-    /// Nothing if the function has no copy and needs none, or if the rules do not count copies.
-    pub fn of(analysis: &mut Analysis<'_>) -> Option<Self> {
-        let (present, required) = (
-            analysis.count("copy_in_sil").ok()?,
-            analysis.count("copy_required").ok()?,
-        );
-        let function = printable(analysis.title()?).into_owned();
-        (present + required > 0).then_some(Self {
-            function,
-            present,
-            required,
-        })
+    /// Nothing if the function has no copy and needs none.
+    pub fn new(function: &str, counts: CopyCounts) -> Option<Self> {
+        if counts.present == 0 && counts.required == 0 {
+            return None;
+        }
+        let function = printable(function).into_owned();
+        Some(Self { function, counts })
     }
 }
 
@@ -32,22 +24,20 @@ pub fn table(input: &Input, rows: &[Copies]) -> String {
     if rows.is_empty() {
         return String::new();
     }
-    let total = Copies {
-        function: "total".to_owned(),
-        present: rows.iter().map(|row| row.present).sum(),
-        required: rows.iter().map(|row| row.required).sum(),
-    };
-    let mut out = format!(
-        "copies in {}:\n  present  required  function\n",
-        printable(&input.path.to_string_lossy())
-    );
-    for Copies {
-        function,
-        present,
-        required,
-    } in rows.iter().chain((rows.len() > 1).then_some(&total))
-    {
-        let _ = writeln!(out, "  {present:>7}  {required:>8}  {function}");
+    let mut out = format!("copies in {}:\n", printable(&input.path.to_string_lossy()));
+    out += "  present  required  function\n";
+    let mut total = CopyCounts::default();
+    for Copies { function, counts } in rows {
+        out += &line(function, *counts);
+        total.present += counts.present;
+        total.required += counts.required;
+    }
+    if rows.len() > 1 {
+        out += &line("total", total);
     }
     out + "\n"
+}
+
+fn line(function: &str, CopyCounts { present, required }: CopyCounts) -> String {
+    format!("  {present:>7}  {required:>8}  {function}\n")
 }

@@ -7,6 +7,7 @@ pub mod directory;
 pub mod discover;
 mod input;
 pub mod own;
+pub mod presentation;
 pub mod rust;
 pub mod rustc_names;
 pub mod source_map;

@@ -1,84 +1,107 @@
 //! Why a rule does not derive a row: the first literal of its body that cannot be satisfied.
 
+use ownlog_datalog::data::Table;
+use ownlog_datalog::language::{Comparison, Expr, Functor, Literal, Rule, Variable};
+use ownlog_text::Result;
+
+use super::goal::Goal;
 use super::instances::{Backwards, Binding};
-use super::pattern::Goal;
-use crate::datalog::{Comparison, Expr, Literal, Rule, Variable};
-use crate::facts::Table;
 use crate::query::Results;
-use crate::text::Result;
 
 pub struct Failure {
     pub backwards: Backwards,
-    /// The literals that can be satisfied together, and then the one that fails, by their positions.
+    /// The positions of the literals that can be satisfied together, and then of the one that
+    /// fails.
     pub tried: Vec<usize>,
     /// One of the ways to satisfy all but the last.
     pub binding: Binding,
+    /// How many such ways there are.
     pub ways: usize,
 }
 
-pub fn failure(evaluation: &mut Results<'_>, rule: &Rule, goal: &Goal) -> Result<Failure> {
-    let backwards = Backwards::new(rule, |column| goal.values[column].is_some());
-    let mut row = Table::new(backwards.given.len());
-    row.push_from(goal.values.iter().flatten().copied());
-    let mut binding = vec![None; backwards.rule.variables.len()];
-    backwards
-        .given
-        .iter()
-        .zip(row.row(0))
-        .for_each(|(variable, &value)| binding[variable.index()] = Some(value));
-
-    let (mut tried, mut body, mut ways) = (Vec::new(), Vec::new(), 1);
-    loop {
-        let untried = backwards
-            .rule
-            .body
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !tried.contains(at));
-        let Some((_, at)) = untried
-            .filter_map(|(at, literal)| Some((urgency(literal, &binding)?, at)))
-            .min()
-        else {
-            break;
+impl Failure {
+    pub fn find(results: &mut Results<'_>, rule: &Rule, goal: &Goal) -> Result<Self> {
+        let is_known = |column: usize| goal.values[column].is_some();
+        let backwards = Backwards::new(results.program(), rule, is_known);
+        let known: Vec<_> = goal.values.iter().flatten().copied().collect();
+        let mut rows = Table::new(known.len());
+        rows.push(&known);
+        let mut failure = Self {
+            binding: backwards.unbound(),
+            backwards,
+            tried: Vec::new(),
+            ways: 1,
         };
-        tried.push(at);
-        body.push(backwards.rule.body[at].clone());
-        let (mut first, mut count) = (None, 0);
-        backwards.solve(evaluation, &body, &row, |found| {
-            first.get_or_insert_with(|| found.clone());
-            count += 1;
-        })?;
-        let Some(first) = first else { break };
-        (binding, ways) = (first, count);
+        for (&variable, value) in failure.backwards.given.iter().zip(known) {
+            failure.binding[variable] = Some(value);
+        }
+        let mut body = Vec::new();
+        while let Some(next) = failure.next_literal() {
+            results.check_time()?;
+            failure.tried.push(next);
+            body.push(failure.backwards.rule.body[next].clone());
+            let answers = failure.backwards.solve(results, &body, &rows)?;
+            let Some(first) = answers.bindings().next() else {
+                break;
+            };
+            failure.binding = first;
+            failure.ways = answers.bindings().len();
+        }
+        Ok(failure)
     }
-    Ok(Failure {
-        backwards,
-        tried,
-        binding,
-        ways,
-    })
+
+    /// The first of the most urgent literals that have not been tried.
+    fn next_literal(&self) -> Option<usize> {
+        let literals = self.backwards.rule.body.iter().enumerate();
+        let untried = literals.filter(|(at, _)| !self.tried.contains(at));
+        let ready = untried.filter_map(|(at, it)| Some((turn(it, &self.binding)?, at)));
+        ready.min().map(|(_, at)| at)
+    }
 }
 
-/// Literals are tried as written, once they can be. An atom that shares no variable with what is known,
-/// and whatever may fail, waits.
-fn urgency(literal: &Literal, binding: &Binding) -> Option<u8> {
-    let is_known = |variable: Variable| binding[variable.index()].is_some();
+/// When a literal is tried, among those that can be. The earliest comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    AsWritten,
+    /// An atom that shares no variable with what is known.
+    Unconnected,
+    /// A comparison that is an error for some values, which the other literals may rule out.
+    MayFail,
+}
+
+/// Nothing if the literal needs a value that it does not have yet.
+fn turn(literal: &Literal, binding: &Binding) -> Option<Turn> {
+    let is_known = |variable: Variable| binding[variable].is_some();
     match literal {
-        Literal::Atom(atom) => Some(u8::from(
-            atom.variables().next().is_some() && !atom.variables().any(is_known),
-        )),
-        Literal::Negated(atom) => atom.variables().all(is_known).then_some(0),
-        Literal::Aggregate(aggregate) => aggregate.outer.iter().copied().all(is_known).then_some(0),
+        Literal::Atom(atom) => {
+            let is_ground = atom.variables().next().is_none();
+            if is_ground || atom.variables().any(is_known) {
+                Some(Turn::AsWritten)
+            } else {
+                Some(Turn::Unconnected)
+            }
+        }
+        Literal::Negated(atom) => atom.variables().all(is_known).then_some(Turn::AsWritten),
+        Literal::Aggregate(aggregate) => {
+            let is_ready = aggregate.outer.iter().copied().all(is_known);
+            is_ready.then_some(Turn::AsWritten)
+        }
         Literal::Compare(comparison, _, left, right) => {
-            let is_ready = |a: &Expr, b: &Expr| {
-                a.all_variables(is_known)
-                    && (b.all_variables(is_known)
-                        || (*comparison == Comparison::Equal && matches!(b, Expr::Variable(_))))
+            let can_be_set =
+                |side: &Expr| *comparison == Comparison::Equal && matches!(side, Expr::Variable(_));
+            let is_ready = match (left.all_variables(is_known), right.all_variables(is_known)) {
+                (true, true) => true,
+                (true, false) => can_be_set(right),
+                (false, true) => can_be_set(left),
+                (false, false) => false,
             };
-            let may_fail = [left, right]
-                .iter()
-                .any(|side| side.applies(crate::datalog::Functor::can_fail));
-            (is_ready(left, right) || is_ready(right, left)).then_some(2 * u8::from(may_fail))
+            if !is_ready {
+                None
+            } else if left.applies(Functor::can_fail) || right.applies(Functor::can_fail) {
+                Some(Turn::MayFail)
+            } else {
+                Some(Turn::AsWritten)
+            }
         }
     }
 }

@@ -1,56 +1,53 @@
 //! A rule turned into a query: given a row of its head, which values can its variables take?
 
-use crate::datalog::{Comparison, Expr, Literal, Rule, Term, Variable};
-use crate::engine::Query;
-use crate::facts::{Kind, Table, Value};
+use index_vec::{IndexVec, index_vec};
+use ownlog_datalog::data::{Kind, Table, Value};
+use ownlog_datalog::engine::Query;
+use ownlog_datalog::language::{Atom, Comparison, Expr, Literal, Program, Rule, Term, Variable};
+use ownlog_text::Result;
+
 use crate::query::Results;
-use crate::text::Result;
 
 /// The value of each variable of a rule, where it has one.
-pub type Binding = Vec<Option<Value>>;
+pub type Binding = IndexVec<Variable, Option<Value>>;
 
 pub struct Backwards {
-    /// The rule with a variable for each `_` of a positive atom. Its body starts with an equation for
-    /// each known column of the head that is not just a variable.
+    /// The rule with a variable for each `_` of a positive atom. Its body starts with an equation
+    /// for each known column of the head that is not just a variable.
     pub rule: Rule,
+    /// How many such equations there are.
     pub equations: usize,
     /// The variable of each known column.
     pub given: Vec<Variable>,
 }
 
+/// The ways to satisfy some literals.
+pub struct Answers {
+    variables: Vec<Variable>,
+    /// With a column for each of `variables`.
+    table: Table,
+    unbound: Binding,
+}
+
 impl Backwards {
-    pub fn new(original: &Rule, is_known: impl Fn(usize) -> bool) -> Self {
+    pub fn new(program: &Program, original: &Rule, is_known: impl Fn(usize) -> bool) -> Self {
         let mut rule = original.clone();
-        let mut fresh = || rule.variables.push((String::new(), Kind::Number));
-        for literal in &mut rule.body {
-            if let Literal::Atom(atom) = literal {
-                atom.terms
-                    .iter_mut()
-                    .filter(|term| **term == Term::Any)
-                    .for_each(|term| *term = Term::Variable(fresh()));
-            }
-        }
-        let (mut given, mut equations) = (Vec::new(), 0);
-        for (_, term) in original
-            .terms
-            .iter()
-            .enumerate()
-            .filter(|&(column, _)| is_known(column))
-        {
+        name_wildcards(program, &mut rule);
+        let columns = &program[rule.head].signature.columns;
+        let mut given = Vec::new();
+        let mut equations = 0;
+        for (index, (term, column)) in original.terms.iter().zip(columns).enumerate() {
             match term {
+                _ if !is_known(index) => {}
                 Expr::Variable(variable) if !given.contains(variable) => given.push(*variable),
                 _ => {
-                    let variable = *given.push_mut(fresh());
-                    rule.body.insert(
-                        0,
-                        Literal::Compare(
-                            Comparison::Equal,
-                            Kind::Number,
-                            Expr::Variable(variable),
-                            term.clone(),
-                        ),
-                    );
+                    let variable = rule.variables.push(nameless(column.kind));
+                    let value = Expr::Variable(variable);
+                    let equation =
+                        Literal::Compare(Comparison::Equal, column.kind, value, term.clone());
+                    rule.body.insert(0, equation);
                     equations += 1;
+                    given.push(variable);
                 }
             }
         }
@@ -61,45 +58,82 @@ impl Backwards {
         }
     }
 
-    /// Calls `visit` with each way to satisfy `body`, a part of the rule's, for one of `rows`.
+    /// A binding in which no variable has a value.
+    pub fn unbound(&self) -> Binding {
+        index_vec![None; self.rule.variables.len()]
+    }
+
+    /// Each way to satisfy `body`, a part of the rule's, for one of `rows`.
     pub fn solve(
         &self,
-        evaluation: &mut Results<'_>,
+        results: &mut Results<'_>,
         body: &[Literal],
         rows: &Table,
-        mut visit: impl FnMut(&Binding),
-    ) -> Result<()> {
+    ) -> Result<Answers> {
         let mut variables = self.given.clone();
-        body.iter().for_each(|literal| {
+        for literal in body {
             literal.each_variable(&mut |variable| {
-                variables.extend((!variables.contains(&variable)).then_some(variable))
-            })
-        });
-        let select: Vec<Expr> = variables.iter().copied().map(Expr::Variable).collect();
-        let mut binding = vec![None; self.rule.variables.len()];
-        for answer in evaluation
-            .query(&Query {
-                rule: &self.rule,
-                body,
-                given: &self.given,
-                rows,
-                select: &select,
-            })?
-            .rows()
-        {
-            variables
-                .iter()
-                .zip(answer)
-                .for_each(|(variable, &value)| binding[variable.index()] = Some(value));
-            visit(&binding);
+                if !variables.contains(&variable) {
+                    variables.push(variable);
+                }
+            });
         }
-        Ok(())
+        let select: Vec<Expr> = variables.iter().copied().map(Expr::Variable).collect();
+        let table = results.query(&Query {
+            rule: &self.rule,
+            body,
+            given: &self.given,
+            rows,
+            select: &select,
+        })?;
+        Ok(Answers {
+            variables,
+            table,
+            unbound: self.unbound(),
+        })
     }
 }
 
-pub fn value_of(term: Term, binding: &[Option<Value>], constants: &[Value]) -> Option<Value> {
+impl Answers {
+    pub fn bindings(&self) -> impl ExactSizeIterator<Item = Binding> {
+        self.table.rows().map(|row| {
+            let mut binding = self.unbound.clone();
+            for (&variable, &value) in self.variables.iter().zip(row) {
+                binding[variable] = Some(value);
+            }
+            binding
+        })
+    }
+}
+
+fn name_wildcards(program: &Program, rule: &mut Rule) {
+    for literal in &mut rule.body {
+        let Literal::Atom(atom) = literal else {
+            continue;
+        };
+        let columns = &program[atom.relation].signature.columns;
+        for (term, column) in atom.terms.iter_mut().zip(columns) {
+            if *term == Term::Any {
+                *term = Term::Variable(rule.variables.push(nameless(column.kind)));
+            }
+        }
+    }
+}
+
+fn nameless(kind: Kind) -> (String, Kind) {
+    (String::new(), kind)
+}
+
+pub fn positive_atoms(rule: &Rule) -> impl Iterator<Item = &Atom> {
+    rule.body.iter().filter_map(|literal| match literal {
+        Literal::Atom(atom) => Some(atom),
+        _ => None,
+    })
+}
+
+pub fn value_of(term: Term, binding: &Binding, constants: &[Value]) -> Option<Value> {
     match term {
-        Term::Variable(variable) => binding[variable.index()],
+        Term::Variable(variable) => binding[variable],
         Term::Constant(id) => Some(constants[id.index()]),
         Term::Any => None,
     }

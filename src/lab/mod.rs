@@ -3,6 +3,7 @@
 mod absence;
 mod diff;
 mod explain;
+mod goal;
 mod instances;
 mod pattern;
 mod positions;
@@ -12,6 +13,7 @@ mod reduce;
 
 pub use diff::{Disagreement, RulePair};
 pub use explain::explain;
-pub use pattern::{RowPattern, has_row};
+pub use goal::has_row;
+pub use pattern::RowPattern;
 pub use profile::Profile;
 pub use reduce::reduce;

@@ -1,11 +1,9 @@
 //! What each rule costs.
 
 use std::cmp::Reverse;
-use std::fmt::Write;
 
-use itertools::Itertools;
+use ownlog_datalog::engine::RuleCost;
 
-use crate::engine::RuleCost;
 use crate::query::Results;
 use crate::rules::RuleSet;
 
@@ -20,47 +18,38 @@ impl Profile {
 
     /// Adds the costs of another body under the same rules.
     pub fn add(&mut self, other: Self) {
-        self.0
-            .resize(self.0.len().max(other.0.len()), RuleCost::default());
+        if self.0.len() < other.0.len() {
+            self.0.resize(other.0.len(), RuleCost::default());
+        }
         for (total, cost) in self.0.iter_mut().zip(other.0) {
             total.time += cost.time;
             total.rounds += cost.rounds;
             total.tuples += cost.tuples;
-            total.join_orders = total
-                .join_orders
-                .drain(..)
-                .chain(cost.join_orders)
-                .unique()
-                .collect();
+            for order in cost.join_orders {
+                if !total.join_orders.contains(&order) {
+                    total.join_orders.push(order);
+                }
+            }
         }
     }
 
     /// A table of the rules that ran, the slowest first.
     pub fn render(&self, rules: &RuleSet) -> String {
-        let program = &rules.engine.program;
-        let mut table = format!(
-            "{:>10} {:>8} {:>11}  rule, and its join order\n",
-            "time (ms)", "rounds", "tuples"
-        );
-        let ran = self
-            .0
-            .iter()
-            .zip(&program.rules)
-            .filter(|(cost, rule)| cost.rounds > 0 && !rule.body.is_empty());
-        for (cost, rule) in ran.sorted_by_key(|(cost, _)| Reverse(cost.time)) {
-            let (time, head, at) = (
+        let program = rules.datalog();
+        let mut ran: Vec<_> = self.0.iter().zip(&program.rules).collect();
+        ran.retain(|(cost, rule)| cost.rounds > 0 && !rule.body.is_empty());
+        ran.sort_by_key(|(cost, _)| Reverse(cost.time));
+        let mut table = String::from(" time (ms)   rounds      tuples  rule, and its join order\n");
+        for (cost, rule) in ran {
+            table += &format!(
+                "{:>10.3} {:>8} {:>11}  {}:{}  {} <- {}\n",
                 cost.time.as_secs_f64() * 1e3,
-                program[rule.head].name(),
-                &rule.location,
-            );
-            let orders = cost.join_orders.join(" | ");
-            let _ = writeln!(
-                table,
-                "{time:>10.3} {:>8} {:>11}  {}:{}  {head} <- {orders}",
                 cost.rounds,
                 cost.tuples,
-                at.file(),
-                at.line()
+                rule.location.file(),
+                rule.location.line(),
+                program[rule.head].name(),
+                cost.join_orders.join(" | ")
             );
         }
         table

@@ -1,37 +1,32 @@
 //! Shrinks a body's facts while something stays true of them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use itertools::Itertools;
+use ownlog_datalog::data::{Database, InputRow, Table, TableId, TypedRow};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::InputRow;
-use crate::facts::schema::CfgEdge;
-use crate::facts::{Database, Facts, Table, TableId, Value};
+use crate::facts::Facts;
+use crate::facts::schema::{CfgEdge, Point, is_point};
 use crate::front::body::validate;
 
 /// The smallest facts found of which `holds` is still true: no row can be removed from them, and no
 /// point bypassed. They are a valid fact directory. `holds` should be true of `facts` itself.
 pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
-    let facts = facts.database;
-    let mut reducer = Reducer { best: facts, holds };
-    let mut size = usize::MAX;
-    while std::mem::replace(&mut size, reducer.best.len()) > reducer.best.len() {
-        // The largest relations first, as each later trial is then cheaper.
-        let others = reducer
-            .best
-            .schema
-            .iter()
-            .map(|(id, _)| id)
-            .filter(|&id| id != CfgEdge::TABLE);
-        for table in others.sorted_by_key(|&id| std::cmp::Reverse(reducer.best.table(id).len())) {
-            reducer.remove_rows(table);
+    let mut reducer = Reducer {
+        best: facts.database,
+        holds,
+    };
+    loop {
+        let size = reducer.best.len();
+        reducer.round();
+        if reducer.best.len() >= size {
+            return Facts {
+                database: reducer.best,
+            };
         }
-        reducer.bypass_points();
-        reducer.remove_rows(CfgEdge::TABLE);
-    }
-    Facts {
-        database: reducer.best,
     }
 }
 
@@ -40,126 +35,158 @@ struct Reducer<F> {
     holds: F,
 }
 
-/// Offers ever smaller runs of `items` to `remove`, with all that would be left. It says if they went.
-fn halving<T: Clone>(mut items: Vec<T>, mut remove: impl FnMut(&[T], [&[T]; 2]) -> bool) {
-    let mut run = items.len();
-    while run > 0 {
+/// Offers ever smaller ranges of the items that are left to `remove`, which says if they went.
+fn halving<T>(mut items: Vec<T>, mut remove: impl FnMut(&[T], Range<usize>) -> bool) {
+    let mut length = items.len();
+    while length > 0 {
         let mut start = 0;
         while start < items.len() {
-            let end = items.len().min(start + run);
-            if remove(&items[start..end], [&items[..start], &items[end..]]) {
+            let end = items.len().min(start + length);
+            if remove(&items, start..end) {
                 items.drain(start..end);
             } else {
                 start = end;
             }
         }
-        run = if run == 1 {
-            0
-        } else {
-            run.min(items.len()).div_ceil(2)
-        };
+        if length == 1 {
+            return;
+        }
+        length = length.min(items.len()).div_ceil(2);
     }
 }
 
 impl<F: FnMut(Facts) -> bool> Reducer<F> {
+    fn round(&mut self) {
+        // The largest relations first, as each later trial is then cheaper.
+        let mut tables: Vec<TableId> = other_than_edges(&self.best).collect();
+        tables.sort_by_key(|&id| Reverse(self.best.table(id).len()));
+        for table in tables {
+            self.remove_rows(table);
+        }
+        self.bypass_points();
+        self.remove_rows(CfgEdge::TABLE);
+    }
+
     fn remove_rows(&mut self, id: TableId) {
-        let table = self.best.table(id).clone();
-        halving(table.rows().sorted().dedup().collect(), |_, left| {
-            self.attempt(id, left.into_iter().flatten().copied())
+        let old = self.best.table(id).clone();
+        halving(old.rows().sorted().dedup().collect(), |rows, removed| {
+            let mut table = Table::new(old.arity());
+            for row in rows[..removed.start].iter().chain(&rows[removed.end..]) {
+                table.push(row);
+            }
+            self.attempt(id, table)
         });
     }
 
     /// Joins the predecessors of a point that no other fact mentions to its successors.
     fn bypass_points(&mut self) {
-        let cfg_edge = CfgEdge::TABLE;
-        let mentioned: FxHashSet<Value> = self
-            .best
-            .schema
-            .iter()
-            .filter(|&(id, _)| id != cfg_edge)
-            .flat_map(|(id, _)| points(&self.best, id))
-            .collect();
-        let bare = points(&self.best, cfg_edge)
-            .unique()
-            .filter(|point| !mentioned.contains(point))
-            .collect();
-        halving(bare, |run, _| {
-            let mut neighbours: [FxHashMap<Value, BTreeSet<Value>>; 2] = Default::default();
-            let link = |neighbours: &mut [FxHashMap<Value, BTreeSet<Value>>; 2],
-                        from: Value,
-                        to: Value| {
-                neighbours[0].entry(to).or_default().insert(from);
-                neighbours[1].entry(from).or_default().insert(to);
-            };
-            self.best
-                .table(cfg_edge)
-                .rows()
-                .for_each(|edge| link(&mut neighbours, edge[0], edge[1]));
-            for &point in run {
-                let [before, after] = neighbours.each_ref().map(|side| {
-                    side.get(&point)
-                        .into_iter()
-                        .flatten()
-                        .copied()
-                        .filter(|&other| other != point)
-                        .collect_vec()
-                });
-                if before.len() * after.len() <= before.len() + after.len() {
-                    for (side, others) in neighbours.iter_mut().zip([&after, &before]) {
-                        for &other in others {
-                            side.entry(other).or_default().remove(&point);
-                        }
-                    }
-
-                    neighbours[1].remove(&point);
-                    before
-                        .iter()
-                        .cartesian_product(&after)
-                        .for_each(|(&from, &to)| link(&mut neighbours, from, to));
-                }
+        let mentioned: FxHashSet<Point> = mentioned_points(&self.best).collect();
+        let mut bare: Vec<Point> = points(&self.best, CfgEdge::TABLE).unique().collect();
+        bare.retain(|point| !mentioned.contains(point));
+        halving(bare, |points, removed| {
+            let mut edges = Edges::of(&self.best);
+            for &point in &points[removed] {
+                edges.bypass(point);
             }
-            let edges: Vec<[Value; 2]> = neighbours[1]
-                .iter()
-                .flat_map(|(&from, targets)| targets.iter().map(move |&to| [from, to]))
-                .sorted()
-                .collect();
-            self.attempt(cfg_edge, edges.iter().map(|edge| &edge[..]))
+            self.attempt(CfgEdge::TABLE, edges.to_table())
         });
     }
 
     /// Keeps the facts with these rows for one relation, if they are valid and still interesting.
-    fn attempt<'a>(&mut self, id: TableId, rows: impl Iterator<Item = &'a [Value]>) -> bool {
-        let mut table = Table::new(self.best.table(id).arity());
-        rows.for_each(|row| table.push(row));
-        let old = std::mem::replace(&mut self.best.tables[id], table);
-        let facts = &self.best;
-        let has_all_points = id != CfgEdge::TABLE || {
-            let nodes: FxHashSet<Value> = points(facts, id).collect();
-            !nodes.is_empty()
-                && facts
-                    .schema
-                    .iter()
-                    .flat_map(|(other, _)| points(facts, other))
-                    .all(|point| nodes.contains(&point))
-        };
-        let is_kept = has_all_points
-            && validate(facts).is_ok()
-            && (self.holds)(Facts {
-                database: facts.clone(),
-            });
-        if !is_kept {
-            self.best.tables[id] = old;
+    fn attempt(&mut self, id: TableId, table: Table) -> bool {
+        let mut database = self.best.clone();
+        database.tables[id] = table.clone();
+        if id == CfgEdge::TABLE && !has_all_points(&database) {
+            return false;
+        }
+        let is_kept = validate(&database).is_ok() && (self.holds)(Facts { database });
+        if is_kept {
+            self.best.tables[id] = table;
         }
         is_kept
     }
 }
 
-fn points(facts: &Database, id: TableId) -> impl Iterator<Item = Value> {
-    let cells = facts
-        .table(id)
-        .rows()
-        .flat_map(move |row| row.iter().zip(&facts.schema[id].columns));
+/// A control-flow graph that can be edited.
+#[derive(Default)]
+struct Edges {
+    predecessors: FxHashMap<Point, BTreeSet<Point>>,
+    successors: FxHashMap<Point, BTreeSet<Point>>,
+}
+
+impl Edges {
+    fn of(facts: &Database) -> Self {
+        let mut edges = Self::default();
+        for CfgEdge { from, to } in facts.rows() {
+            edges.add(from, to);
+        }
+        edges
+    }
+
+    fn add(&mut self, from: Point, to: Point) {
+        self.predecessors.entry(to).or_default().insert(from);
+        self.successors.entry(from).or_default().insert(to);
+    }
+
+    fn remove(&mut self, from: Point, to: Point) {
+        self.predecessors.entry(to).or_default().remove(&from);
+        self.successors.entry(from).or_default().remove(&to);
+    }
+
+    /// Takes a point out, unless that would make more edges than it saves.
+    fn bypass(&mut self, point: Point) {
+        let others = |neighbours: &FxHashMap<Point, BTreeSet<Point>>| -> Vec<Point> {
+            let all = neighbours.get(&point).into_iter().flatten().copied();
+            all.filter(|&other| other != point).collect()
+        };
+        let before = others(&self.predecessors);
+        let after = others(&self.successors);
+        if before.len() * after.len() > before.len() + after.len() {
+            return;
+        }
+        self.remove(point, point);
+        for &to in &after {
+            self.remove(point, to);
+        }
+        for &from in &before {
+            self.remove(from, point);
+            for &to in &after {
+                self.add(from, to);
+            }
+        }
+    }
+
+    /// In the order of their points.
+    fn to_table(&self) -> Table {
+        let mut table = Table::new(CfgEdge::KINDS.len());
+        for (&from, targets) in self.successors.iter().sorted_by_key(|&(&from, _)| from) {
+            for &to in targets {
+                table.push_from(CfgEdge { from, to }.into_values());
+            }
+        }
+        table
+    }
+}
+
+/// Whether there is an edge, and each point that a fact mentions is in one.
+fn has_all_points(facts: &Database) -> bool {
+    let in_edges: FxHashSet<Point> = points(facts, CfgEdge::TABLE).collect();
+    !in_edges.is_empty() && mentioned_points(facts).all(|point| in_edges.contains(&point))
+}
+
+fn other_than_edges(facts: &Database) -> impl Iterator<Item = TableId> {
+    facts.tables.indices().filter(|&id| id != CfgEdge::TABLE)
+}
+
+fn mentioned_points(facts: &Database) -> impl Iterator<Item = Point> {
+    other_than_edges(facts).flat_map(|id| points(facts, id))
+}
+
+fn points(facts: &Database, id: TableId) -> impl Iterator<Item = Point> {
+    let columns = &facts.schema[id].columns;
+    let rows = facts.table(id).rows();
+    let cells = rows.flat_map(move |row| columns.iter().zip(row));
     cells
-        .filter(|(_, column)| crate::facts::schema::is_point(column))
-        .map(|(&point, _)| point)
+        .filter(|(column, _)| is_point(column))
+        .map(|(_, &value)| Point(value))
 }

@@ -109,6 +109,11 @@ impl Results<'_> {
         Ok(Rows::new(signature, table, &self.facts().symbols))
     }
 
+    /// The relation that has rows of `R`, unless the rules lack it or give it other columns.
+    pub fn find<R: TypedRow>(&self) -> Option<RelationId> {
+        typed::relation_of::<R>(self.program()).ok()
+    }
+
     /// The typed rows of one of the results of the default rules.
     pub fn read<R: TypedRow>(&mut self) -> Result<Vec<R>> {
         let id = typed::relation_of::<R>(self.program())?;
@@ -151,6 +156,11 @@ impl Results<'_> {
         }
     }
 
+    /// The name of a point.
+    pub fn name_of(&self, point: Point) -> &str {
+        self.facts().symbols.name(point.0)
+    }
+
     /// A row as `relation(a, b)`.
     pub fn show_row(&self, relation: RelationId, row: &[Value]) -> String {
         let signature = &self.program()[relation].signature;
@@ -172,6 +182,6 @@ impl Results<'_> {
     /// The source of the first of a row's points that has any.
     pub fn locate_row(&self, relation: RelationId, row: &[Value]) -> Option<Location> {
         self.points_of(relation, row)
-            .find_map(|point| self.map.point(point.0))
+            .find_map(|point| self.map.point(point))
     }
 }

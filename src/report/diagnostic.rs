@@ -1,10 +1,13 @@
-//! A finding in words, and its JSON form.
+//! A finding in words, what it is about, and its JSON form.
 
+use ownlog_datalog::data::Value;
+use ownlog_datalog::language::Severity;
+use ownlog_text::{Location, Problem};
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use smallvec::SmallVec;
 
-use crate::datalog::Severity;
-use crate::facts::Value;
-use crate::text::{Location, Problem};
+use super::search::Route;
+use crate::facts::schema::{CfgEdge, Point};
 
 /// One fault, or one result, as the rule set words it.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -17,8 +20,8 @@ pub struct Diagnostic {
     pub message: String,
     /// The places to look at. The first is the main one.
     pub labels: Vec<Label>,
-    /// A shortest way from the row's point to the later one that matters, where it passes a branch or
-    /// a join. A long way is cut short with `…`.
+    /// A shortest way from the row's point to the later one that matters, where it passes a branch
+    /// or a join. A long way is cut short with `…`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub path: Vec<String>,
     /// What would fix it.
@@ -26,33 +29,35 @@ pub struct Diagnostic {
     pub help: Vec<String>,
     /// How many rows it stands for. Only the first few get labels.
     pub rows: usize,
-    /// The row's own point, and whether the label that explains it comes before that.
     #[serde(skip)]
-    pub(crate) anchor: Option<Value>,
-    #[serde(skip)]
-    pub(crate) looks_back: bool,
+    pub(crate) about: About,
+}
+
+/// What a diagnostic is about, in the values of its body. Other reports read this, not its words.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct About {
+    /// The first point of its row.
+    pub anchor: Option<Point>,
+    /// The places, variables, loans and origins that its message names, the main one first.
+    pub subjects: SmallVec<[Value; 2]>,
+    /// The first two points of its row, if the main label marks the second.
+    pub edge: Option<CfgEdge>,
+    /// The path that explains it: from the consume or the move to what needs the value.
+    pub route: Option<Route>,
 }
 
 impl Diagnostic {
     /// A warning about the input itself.
     pub fn from_warning(problem: &Problem) -> Self {
-        let label = Label {
-            role: "input".to_owned(),
-            point: None,
-            text: String::new(),
-            location: problem.location().cloned(),
-        };
-        let (kind, message) = ("input".to_owned(), problem.message().to_owned());
         Self {
             severity: Severity::Warning,
-            kind,
-            message,
-            labels: vec![label],
+            kind: "input".to_owned(),
+            message: problem.message().to_owned(),
+            labels: vec![Label::wordless("input", problem.location().cloned())],
             path: Vec::new(),
             help: Vec::new(),
             rows: 0,
-            anchor: None,
-            looks_back: false,
+            about: About::default(),
         }
     }
 }
@@ -62,12 +67,29 @@ impl Diagnostic {
 pub struct Label {
     /// Such as `definition`, `consume`, `use`, `loan`, `invalidation` or `copy`.
     pub role: String,
-    /// The point. A parameter's is `Entry`.
+    /// The name of the point. For a declaration it is `Entry`.
     pub point: Option<String>,
     /// What happens there.
     pub text: String,
     /// The source, where it is known.
     pub location: Option<Location>,
+    /// The point itself. A declaration has none.
+    pub(crate) at: Option<Point>,
+    /// Whether the rule that words it quotes some code, so that it can be read with no message.
+    pub(crate) stands_alone: bool,
+}
+
+impl Label {
+    pub(crate) fn wordless(role: &str, location: Option<Location>) -> Self {
+        Self {
+            role: role.to_owned(),
+            point: None,
+            text: String::new(),
+            location,
+            at: None,
+            stands_alone: false,
+        }
+    }
 }
 
 impl Serialize for Label {

@@ -1,12 +1,10 @@
 //! Diagnostics for a person.
 
-use std::fmt::Write;
-
 use annotate_snippets::Level;
+use ownlog_datalog::language::Severity;
+use ownlog_text::{Marker, Style, counted, printable, render};
 
-use super::{Diagnostic, Label};
-use crate::datalog::Severity;
-use crate::text::{Marker, Style, counted, printable, render};
+use super::diagnostic::{Diagnostic, Label};
 
 /// After this many in one body, a diagnostic takes one line instead of an excerpt of the source.
 const EXCERPTS: usize = 100;
@@ -15,103 +13,64 @@ const EXCERPTS: usize = 100;
 pub fn render_diagnostics(diagnostics: &[Diagnostic], body: &str, colour: bool) -> String {
     let mut out = String::new();
     for (index, diagnostic) in diagnostics.iter().enumerate() {
-        let level = match diagnostic.severity {
-            Severity::Error => Some((Level::ERROR, "error")),
-            Severity::Warning => Some((Level::WARNING, "warning")),
-            Severity::Note => Some((Level::NOTE, "note")),
-            Severity::Listing => None,
-        };
-        let start = out.len();
-        let _ = match level {
+        let Diagnostic { kind, message, .. } = diagnostic;
+        let spot = || spot(diagnostic.labels.first(), body);
+        match heading(diagnostic.severity) {
             Some((level, _)) if index < EXCERPTS => {
-                let _ = writeln!(out, "{}\n", excerpt(diagnostic, level, body, colour));
-                continue;
+                out += &excerpt(diagnostic, level, body, colour);
+                out.push('\n');
             }
-            Some((_, word)) => write!(
-                out,
-                "{}: {word}[{}]: {}",
-                Spot(diagnostic.labels.first(), body),
-                diagnostic.kind,
-                diagnostic.message
-            ),
-            None => write!(
-                out,
-                "{}: {}",
-                Spot(diagnostic.labels.first(), body),
-                diagnostic.message
-            ),
-        };
-        if out[start..].contains(char::is_control) {
-            let line = out.split_off(start);
-            out += &printable(&line);
+            Some((_, word)) => out += &printable(&format!("{}: {word}[{kind}]: {message}", spot())),
+            None => out += &printable(&format!("{}: {message}", spot())),
         }
         out.push('\n');
     }
     out
 }
 
-/// Where a label is: in the source, or else in the body.
-struct Spot<'a>(Option<&'a Label>, &'a str);
+/// The level of an excerpt, and the word for it. A listing has neither.
+fn heading(severity: Severity) -> Option<(Level<'static>, &'static str)> {
+    match severity {
+        Severity::Error => Some((Level::ERROR, "error")),
+        Severity::Warning => Some((Level::WARNING, "warning")),
+        Severity::Note => Some((Level::NOTE, "note")),
+        Severity::Listing => None,
+    }
+}
 
-impl std::fmt::Display for Spot<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.0 {
-            Some(Label {
-                location: Some(location),
-                ..
-            }) => location.fmt(f),
-            Some(Label {
-                point: Some(point), ..
-            }) => write!(f, "{}: {point}", self.1),
-            _ => f.write_str(self.1),
-        }
+/// Where a label is: in the source, or else in the body.
+fn spot(label: Option<&Label>, body: &str) -> String {
+    match label.map(|label| (&label.location, &label.point)) {
+        Some((Some(location), _)) => location.to_string(),
+        Some((None, Some(point))) => format!("{body}: {point}"),
+        _ => body.to_owned(),
     }
 }
 
 fn excerpt(diagnostic: &Diagnostic, level: Level<'_>, body: &str, colour: bool) -> String {
-    let labels = diagnostic.labels.iter().enumerate();
-    let markers: Vec<Marker<'_>> = labels
-        .filter_map(|(index, label)| {
-            Some(Marker {
-                location: label.location.as_ref()?,
+    let mut markers = Vec::new();
+    let mut notes = Vec::new();
+    for (index, label) in diagnostic.labels.iter().enumerate() {
+        match &label.location {
+            Some(location) => markers.push(Marker {
+                location,
                 text: &label.text,
                 primary: index == 0,
-            })
-        })
-        .collect();
-    let unplaced = diagnostic
-        .labels
-        .iter()
-        .filter(|label| label.location.is_none());
-    let mut notes: Vec<(Level<'_>, String)> = unplaced
-        .map(|label| {
-            (
-                Level::NOTE.no_name(),
-                [label.point.as_deref().unwrap_or_default(), &label.text]
-                    .join(": ")
-                    .trim_end_matches(": ")
-                    .to_owned(),
-            )
-        })
-        .collect();
+            }),
+            None => notes.push((Level::NOTE.no_name(), without_source(label))),
+        }
+    }
     if !diagnostic.path.is_empty() {
-        notes.push((
-            Level::NOTE,
-            format!("by the path {}", diagnostic.path.join(" -> ")),
-        ));
+        let path = diagnostic.path.join(" -> ");
+        notes.push((Level::NOTE, format!("by the path {path}")));
     }
     if diagnostic.rows > 1 {
-        notes.push((
-            Level::NOTE,
-            format!("this stands for {}", counted(diagnostic.rows, "row")),
-        ));
+        let rows = counted(diagnostic.rows, "row");
+        notes.push((Level::NOTE, format!("this stands for {rows}")));
     }
-    notes.extend(
-        diagnostic
-            .help
-            .iter()
-            .map(|help| (Level::HELP, help.clone())),
-    );
+    for help in &diagnostic.help {
+        notes.push((Level::HELP, help.clone()));
+    }
     let style = Style {
         level,
         kind: Some(&diagnostic.kind),
@@ -119,4 +78,12 @@ fn excerpt(diagnostic: &Diagnostic, level: Level<'_>, body: &str, colour: bool) 
         colour,
     };
     render(style, &diagnostic.message, &markers, notes)
+}
+
+fn without_source(label: &Label) -> String {
+    let point = label.point.as_deref().unwrap_or_default();
+    match label.text.as_str() {
+        "" => point.to_owned(),
+        text => format!("{point}: {text}"),
+    }
 }

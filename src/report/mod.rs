@@ -1,8 +1,8 @@
 //! What is made of a body's rows: diagnostics, comparisons with expected files, annotated programs.
 
 mod annotate;
-mod annotate_swift;
 mod bless;
+mod comments;
 mod diagnose;
 mod diagnostic;
 mod expected;
@@ -11,13 +11,13 @@ mod fact_files;
 mod graph;
 mod human;
 mod leftovers;
-mod patterns;
 mod search;
+mod summary;
 
 pub use annotate::annotate;
-pub use annotate_swift::annotate_swift;
 pub use bless::{Blessing, bless};
-pub use diagnose::diagnostics;
+pub use comments::Comments;
+pub use diagnose::diagnose;
 pub use diagnostic::{Diagnostic, Label};
 pub(crate) use expected::difference;
 pub use expected::{Comparison, Difference, compare};
@@ -25,3 +25,4 @@ pub use export::write;
 pub use graph::{Graph, GraphOptions, graph};
 pub use human::render_diagnostics;
 pub use leftovers::{Leftovers, stale_expected};
+pub use summary::{CopyCounts, Summary, summary};

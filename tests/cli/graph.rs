@@ -58,7 +58,7 @@ fn dot_has_a_node_for_each_straight_run_and_the_results() {
     );
     run.prints("error: `file` used here")
         .prints("live: file, name")
-        .prints(r##"n0 -> n1 [label=<<font color="#2e7d32">destroy `file`"##);
+        .prints(r##"n0 -> n1 [label=<<font color="#2e7d32">destroy `file`<"##);
 }
 
 #[test]
@@ -174,4 +174,86 @@ fn a_dense_graph_is_drawn_in_part() {
     )]);
     sandbox.run("graph p.own -o p.svg").exits(0);
     assert!(sandbox.read("p.svg").contains("70 of 930 edges are drawn"));
+}
+
+/// The source lines that the first finding of a file lights up on its page.
+fn lines_on_the_path(file: &str, text: &str) -> Vec<usize> {
+    let sandbox = Sandbox::with(&[(file, text)]);
+    sandbox.run(&format!("graph {file} -o page.html")).exits(0);
+    let mut numbers = Vec::new();
+    for line in sandbox.read("page.html").lines() {
+        if let Some((_, rest)) = line.split_once(r#"data-path="0"><i>"#) {
+            numbers.push(rest.split_once('<').unwrap().0.parse().unwrap());
+        }
+    }
+    numbers
+}
+
+#[test]
+fn the_path_from_a_consume_crosses_no_definition() {
+    let program = "move_only { x }
+        block start { def(x); consume(x); goto short, long; }
+        block short { def(x); goto end; }
+        block long { goto left, right; }
+        block left { goto end; }
+        block right { def(x); goto end; }
+        block end { use(x); }";
+    assert_eq!(lines_on_the_path("p.own", program), [2, 4, 5, 7]);
+}
+
+#[test]
+fn the_path_around_a_loop_is_whole() {
+    let program = "move_only { x }
+        block start { def(x); goto first; }
+        block first { consume(x); goto second; }
+        block second { goto first; }";
+    assert_eq!(lines_on_the_path("p.own", program), [3, 4]);
+}
+
+/// The search goes backwards here, from the use. The shorter way is through the assignment.
+#[test]
+fn the_path_from_a_move_crosses_no_assignment() {
+    let program = "pub fn f(c: bool, d: bool) -> usize {
+        let mut s = String::new();
+        let mut n = 0;
+        drop(s);
+        if c {
+            s = String::new();
+        } else {
+            n += 1;
+            n += 2;
+            n += 3;
+            n += 4;
+            if d { n += 5; }
+        }
+        s.len() + n
+    }";
+    let lines = lines_on_the_path("a.rs", program);
+    assert_eq!(lines.first(), Some(&4), "{lines:?}");
+    assert!(!lines.contains(&6), "{lines:?}");
+    assert!([8, 12, 14].iter().all(|it| lines.contains(it)), "{lines:?}");
+}
+
+#[test]
+fn a_backtick_in_a_name_does_not_cut_it_short() {
+    Sandbox::with(&[
+        ("d/cfg_edge.facts", "a\tb\nb\tc\n"),
+        ("d/def_at.facts", "x`y\ta\n"),
+        ("d/consume_at.facts", "x`y\tb\t0\n"),
+        ("d/use_at.facts", "x`y\tc\n"),
+    ])
+    .run("graph d")
+    .exits(0)
+    .prints("note: `x`y` copied here");
+}
+
+#[test]
+fn variables_that_a_front_end_made_up_have_no_live_range() {
+    let program = "block B { def(x); borrow(r, x); use(r); use('a); }";
+    let run = Sandbox::with(&[("p.own", program)])
+        .run("graph p.own")
+        .exits(0);
+    let live = run.stdout.split("live: ").skip(1);
+    let names: Vec<&str> = live.map(|rest| rest.split_once('<').unwrap().0).collect();
+    assert_eq!(names, ["x", "x, r"]);
 }

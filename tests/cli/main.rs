@@ -15,6 +15,7 @@ mod fact_files;
 mod graph;
 mod language;
 mod limits;
+mod odd_rules;
 #[cfg(unix)]
 #[allow(dead_code, unused_imports)]
 #[path = "../random/mod.rs"]

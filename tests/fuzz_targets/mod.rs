@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use ownlog::{
-    Analysis, Body, Budget, Error, Loader, Result, RuleSet, Severity, render_diagnostics,
+    Analysis, Body, Budget, Error, GraphOptions, Loader, Result, RuleSet, Severity,
+    render_diagnostics,
 };
 
 static DEFAULT: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::builtin("default").unwrap());
@@ -40,7 +41,8 @@ pub fn program(data: &[u8]) -> bool {
     is_accepted(run())
 }
 
-/// A rule file is refused with a message, or runs until it is done or over its budget.
+/// A rule file is refused with a message, or runs until it is done or over its budget. Its rows
+/// are worded, drawn, explained and annotated.
 pub fn rules(data: &[u8]) -> bool {
     let run = || {
         let mut rules = RuleSet::parse("fuzz.dl", &String::from_utf8_lossy(data))?;
@@ -49,7 +51,15 @@ pub fn rules(data: &[u8]) -> bool {
             assert!(warning.render_warning(false).starts_with("warning"));
         }
         let body = rules.program("small.own", SMALL_PROGRAM)?.remove(0);
-        report(&rules, &mut rules.analyse(body)?).map(drop)
+        let mut analysis = rules.analyse(body)?;
+        let rows = report(&rules, &mut analysis)?;
+        draw(&mut analysis)?;
+        explain(&rules, &mut analysis, &rows)?;
+        // Most rules lack what an annotation needs, which is no reason to refuse them.
+        let mut analyses = [analysis];
+        is_accepted(ownlog::annotate(&mut analyses).map(drop));
+        is_accepted(ownlog::annotate_swift(&mut analyses).map(drop));
+        Ok(())
     };
     // An include could name any file on the machine.
     !data.windows("include".len()).any(|word| word == b"include") && is_accepted(run())
@@ -119,6 +129,34 @@ fn report(rules: &RuleSet, analysis: &mut Analysis<'_>) -> Result<BTreeSet<(Stri
         );
     }
     Ok(rows)
+}
+
+fn draw(analysis: &mut Analysis<'_>) -> Result<()> {
+    let graph = analysis.graph(&GraphOptions::default())?;
+    assert!(graph.to_dot().starts_with("digraph"));
+    assert!(graph.to_html().contains("</svg>"));
+    Ok(())
+}
+
+/// Explains the first rows of each output, and why one with the columns of a row reversed is or is
+/// not there.
+fn explain(
+    rules: &RuleSet,
+    analysis: &mut Analysis<'_>,
+    rows: &BTreeSet<(String, Vec<String>)>,
+) -> Result<()> {
+    for output in rules.outputs() {
+        let text = analysis.explain(&output.parse()?)?;
+        let first = rows.iter().find(|(relation, _)| relation == output);
+        let is_absent = text.lines().next().unwrap().ends_with(" is not derived");
+        assert_eq!(is_absent, first.is_none(), "{text}");
+        if let Some((_, row)) = first {
+            let reversed: Vec<String> = row.iter().rev().map(|cell| format!("{cell:?}")).collect();
+            let pattern = format!("{output}({})", reversed.join(", ")).parse();
+            is_accepted(pattern.and_then(|it| analysis.explain(&it)).map(drop));
+        }
+    }
+    Ok(())
 }
 
 fn is_accepted(result: Result<(), Error>) -> bool {

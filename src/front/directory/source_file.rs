@@ -12,8 +12,9 @@ use ownlog_datalog::data::{Symbols, Value};
 use ownlog_text::{Error, Result, Source, Span};
 use serde::{Deserialize, Serialize};
 
+use crate::facts::schema::{Place, Point};
 use crate::files::read::read_source;
-use crate::front::source_map::{Mention, Site, SourceMap};
+use crate::front::source_map::{Mention, Role, Site, SourceMap};
 use crate::limits::SOURCE_BYTES;
 
 pub const NAME: &str = "source.json";
@@ -23,17 +24,6 @@ const OPENING: &[u8] = br#"{"files":[{"name":"#;
 
 /// The lines between two that are pointed into are kept if those are at most this far apart.
 const CONTEXT_LINES: usize = 4;
-
-/// The roles that a mention can have. Any other is read as none.
-const ROLES: [&str; 7] = [
-    "definition",
-    "use",
-    "consume",
-    "copy",
-    "loan",
-    "deinit",
-    "move_only",
-];
 
 /// Each line up to a stored one takes memory when it is read back, so none may be further down.
 const LAST_LINE: u64 = SOURCE_BYTES / 16;
@@ -75,9 +65,9 @@ pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
     let mut mentions = Vec::new();
     for mention in &map.mentions {
         mentions.push(StoredMention {
-            point: mention.point.map(name),
-            place: name(mention.place),
-            role: mention.role.to_owned(),
+            point: mention.point.map(|point| name(point.0)),
+            place: name(mention.place.0),
+            role: mention.role.name().to_owned(),
             operand: mention.operand,
             at: extent_of(mention.site, map),
         });
@@ -187,7 +177,7 @@ pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
         if let Some(point) = symbols.find(name.as_bytes())
             && let Some(site) = site_of(extent, &map.files)
         {
-            map.set_point(point, site);
+            map.set_point(Point(point), site);
         }
     }
     for mention in &stored.mentions {
@@ -232,14 +222,13 @@ fn site_of(extent: Extent, files: &[Arc<Source>]) -> Option<Site> {
 
 fn mention_of(stored: &StoredMention, files: &[Arc<Source>], symbols: &Symbols) -> Option<Mention> {
     let point = match &stored.point {
-        Some(name) => Some(symbols.find(name.as_bytes())?),
+        Some(name) => Some(Point(symbols.find(name.as_bytes())?)),
         None => None,
     };
-    let role = ROLES.into_iter().find(|&role| role == stored.role);
     Some(Mention {
         point,
-        place: symbols.find(stored.place.as_bytes())?,
-        role: role.unwrap_or_default(),
+        place: Place(symbols.find(stored.place.as_bytes())?),
+        role: Role::named(&stored.role),
         operand: stored.operand,
         site: site_of(stored.at, files)?,
     })

@@ -7,7 +7,7 @@ use super::keywords::{HEADERS, HeaderWord};
 use super::lowerer::{BareRow, Lowerer};
 use crate::facts::schema::{KnownPlaceholderSubset, Loan, Placeholder, UniversalRegion};
 use crate::front::body::Property;
-use crate::front::source_map::{Mention, Site};
+use crate::front::source_map::{Mention, Role, Site};
 use crate::ir::{Header, Name};
 
 pub fn lower(lowerer: &mut Lowerer<'_>, header: &Header) -> Result<()> {
@@ -62,11 +62,11 @@ fn declare(lowerer: &mut Lowerer<'_>, name: &Name, property: Property) -> Result
     added.map_err(|misuse| lowerer.misused(name, misuse))?;
     lowerer.map.mentions.push(Mention {
         point: None,
-        place: place.0,
+        place,
         role: match property {
-            Property::MoveOnly => "move_only",
-            Property::HasDeinit => "deinit",
-            Property::Owned | Property::Borrowed | Property::Inout => "definition",
+            Property::MoveOnly => Role::MoveOnly,
+            Property::HasDeinit => Role::Deinit,
+            Property::Owned | Property::Borrowed | Property::Inout => Role::Definition,
         },
         operand: None,
         site: Site { file: 0, span },

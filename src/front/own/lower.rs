@@ -106,7 +106,7 @@ fn lower_block(lowerer: &mut Lowerer<'_>, blocks: &Blocks<'_>, block: &ir::Block
 }
 
 fn set_site(map: &mut SourceMap, point: Point, span: Span) {
-    map.set_point(point.0, Site { file: 0, span });
+    map.set_point(point, Site { file: 0, span });
 }
 
 /// From the first of `effects` to the last, if there is any.

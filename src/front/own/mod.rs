@@ -15,3 +15,4 @@ pub use blocks::Blocks;
 pub use keywords::EffectWord;
 pub use lower::lower;
 pub use parse::{bodies, parse};
+pub use polonius::stands_for_origin;

@@ -1,7 +1,7 @@
 //! The effects of Polonius' test language that none of its relations stands for, put in terms of
 //! those relations, so that Polonius itself gives the same rows for an export.
 
-use ownlog_datalog::data::Database;
+use ownlog_datalog::data::{Database, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::schema::{
@@ -32,12 +32,12 @@ impl Liveness {
         initialise_dropped(facts);
         // A variable that is never defined is live wherever a use of it can be reached.
         for (origin, point) in self.used {
-            use_variable(facts, "use", origin, point);
+            use_variable(facts, USED, origin, point);
         }
         // One that is defined just before each use is live only there.
         let mut live_at: FxHashMap<Point, Vec<Variable>> = FxHashMap::default();
         for (origin, point) in self.live {
-            let variable = use_variable(facts, "live", origin, point);
+            let variable = use_variable(facts, LIVE, origin, point);
             live_at.entry(point).or_default().push(variable);
         }
         let edges = facts.rows::<CfgEdge>();
@@ -50,9 +50,23 @@ impl Liveness {
     }
 }
 
+/// The prefixes of the variables that stand for origins.
+const USED: &str = "use";
+const LIVE: &str = "live";
+
+fn variable_name(symbols: &Symbols, prefix: &str, origin: Origin) -> String {
+    format!("{prefix}({})", symbols.name(origin.0))
+}
+
+/// Whether a variable is one that was made up to keep this origin live.
+pub fn stands_for_origin(symbols: &Symbols, variable: Variable, origin: Origin) -> bool {
+    let is_called = |prefix| symbols.name(variable.0) == variable_name(symbols, prefix, origin);
+    is_called(USED) || is_called(LIVE)
+}
+
 /// Uses the variable `prefix(origin)`, which stands for the origin.
 fn use_variable(facts: &mut Database, prefix: &str, origin: Origin, point: Point) -> Variable {
-    let name = format!("{prefix}({})", facts.symbols.name(origin.0));
+    let name = variable_name(&facts.symbols, prefix, origin);
     let variable = Variable(facts.symbols.intern(&name));
     facts.add(UseOfVarDerefsOrigin { variable, origin });
     facts.add(VarUsedAt { variable, point });

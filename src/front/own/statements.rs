@@ -7,7 +7,7 @@ use super::keywords::{EFFECTS, EffectWord};
 use super::lowerer::{BareRow, Lowerer};
 use crate::facts::schema::{DefAt, Loan, Place, Point, SubsetBase};
 use crate::front::body::{Effect, Statement, operands};
-use crate::front::source_map::{Mention, Site};
+use crate::front::source_map::{Mention, Role, Site};
 use crate::ir::{self, Name};
 
 /// `block` is the name of the block that it is in.
@@ -188,15 +188,15 @@ impl<'r> Reader<'r, '_> {
 impl Written<'_> {
     fn mention(&self, at: Statement, operand: Option<i32>) -> Mention {
         let (place, role) = match self.effect {
-            Effect::Def(place) => (place, "definition"),
-            Effect::Use(place) => (place, "use"),
-            Effect::Consume(place) | Effect::Destroy(place) => (place, "consume"),
-            Effect::Copy(place) => (place, "copy"),
-            Effect::Borrow { place, .. } => (place, "loan"),
+            Effect::Def(place) => (place, Role::Definition),
+            Effect::Use(place) => (place, Role::Use),
+            Effect::Consume(place) | Effect::Destroy(place) => (place, Role::Consume),
+            Effect::Copy(place) => (place, Role::Copy),
+            Effect::Borrow { place, .. } => (place, Role::Loan),
         };
         Mention {
-            point: Some(at.mid.0),
-            place: place.0,
+            point: Some(at.mid),
+            place,
             role,
             operand: operand.map(|operand| operand as Value),
             site: Site {

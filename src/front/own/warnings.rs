@@ -6,7 +6,6 @@ use ownlog_text::{Error, Source};
 use rustc_hash::FxHashSet;
 
 use super::blocks::Blocks;
-use crate::facts::schema::Point;
 use crate::front::body::slips::{Reach, ownership_effects};
 use crate::front::body::{BlockId, Built};
 use crate::front::source_map::SourceMap;
@@ -66,7 +65,7 @@ pub fn unreachable_blocks(
 
 fn unchecked_blocks(Built { facts, layout }: &Built, map: &SourceMap) -> FxHashSet<BlockId> {
     // An effect on references alone has a mention and no row, and a bare fact a row and no mention.
-    let mentioned = map.mentions.iter().filter_map(|it| it.point).map(Point);
+    let mentioned = map.mentions.iter().filter_map(|it| it.point);
     let in_rows = ownership_effects(facts).map(|effect| effect.point);
     let reach = Reach::of(facts);
     let unreached = mentioned.chain(in_rows).filter(|&it| !reach.contains(it));

@@ -13,7 +13,8 @@ use super::paths::MovePaths;
 use super::place::{Access, Place};
 use super::spelling;
 use crate::facts::Database;
-use crate::front::source_map::{Mention, Site, SourceMap};
+use crate::facts::schema;
+use crate::front::source_map::{Mention, Role, Site, SourceMap};
 use crate::text::{Source, Span};
 
 /// How many blocks onwards a statement of a macro looks for one of the user's.
@@ -122,7 +123,7 @@ pub fn source_map<'t>(
             next = site.or(next);
             pair.iter().zip([next, next]).for_each(|(&point, site)| {
                 site.into_iter()
-                    .for_each(|site| mapper.map.set_point(point, site))
+                    .for_each(|site| mapper.map.set_point(schema::Point(point), site))
             });
         }
     }
@@ -143,8 +144,8 @@ pub fn source_map<'t>(
         {
             mapper.map.mentions.push(Mention {
                 point: None,
-                place: path,
-                role: "definition",
+                place: schema::Place(path),
+                role: Role::Definition,
                 operand: None,
                 site,
             });

@@ -4,6 +4,7 @@
 //! function, [`operands`] says what its instructions do, [`values`] which of its copies can be looked
 //! through, [`effects`] what happens to which of its [`places`], and [`lower`] writes that down as facts.
 
+mod annotation;
 mod compiler;
 mod declarations;
 mod effects;
@@ -21,9 +22,9 @@ mod values;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use annotation::{files_to_annotate, named_places};
 use declarations::Declarations;
 use operands::{Op, Role};
-pub use places::REST;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sites::Files;
@@ -31,6 +32,7 @@ use split::Outline;
 use syntax::{Function, Ownership};
 
 use super::Body;
+use super::source_map::Overview;
 use crate::facts::Schema;
 use crate::text::{Error, Result, Source};
 
@@ -268,6 +270,8 @@ impl<'s> Module<'s> {
                 function.name.to_owned()
             };
             map.title = Some(function.title.unwrap_or(function.name).to_owned());
+            // Most of the destroys in SIL are of temporaries. `annotate` shows those of variables.
+            map.overview = Overview::CopyCounts;
             Ok(Body {
                 name: Some(name),
                 map,

@@ -2,129 +2,152 @@
 //! element: the script sees nothing but numbers.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
-use itertools::Itertools;
+use ownlog_text::Source;
 
-use super::svg::data;
-use super::{Graph, escape, style};
+use super::picture::{Graph, Lights, RangeId};
+use super::svg;
+use super::text::{colour, escape, word};
+
+const STYLES: &str = include_str!("page.css");
+const SCRIPT: &str = include_str!("page.js");
 
 /// The lines shown on each side of a statement that is drawn.
 const CONTEXT_LINES: usize = 6;
-/// The characters shown of one line, and the places that get a button.
+/// The characters shown of one line.
 const LINE_CHARS: usize = 200;
-const PLACES: usize = 300;
+/// The live ranges that get a button, beside those of findings.
+const RANGES: usize = 300;
 
 impl Graph {
-    /// A page with the graph beside the source. Choosing a place or a finding lights up its live range,
-    /// and the path from the consume to the use.
+    /// A page with the graph beside the source. Choosing a place or a finding lights up its live
+    /// range, and the path from the consume to the use.
     pub fn to_html(&self) -> String {
-        let mut menu: String = self
-            .remarks
-            .iter()
-            .map(|remark| format!("<p>{}</p>\n", escape(remark)))
-            .collect();
-        menu += if self.findings.is_empty() {
-            "<h2>No findings</h2>\n"
-        } else {
-            "<h2>Findings</h2>\n"
-        };
-        for (index, finding) in self.findings.iter().enumerate() {
-            let ((word, colour), data) = (
-                style(finding.severity),
-                data(&finding.places, &BTreeSet::from([index])),
-            );
-            let _ = writeln!(
-                menu,
-                r#"<button class="finding" aria-pressed="false" {data}><b style="color:{colour}">{word}</b> {} <small>{}</small></button>"#,
-                escape(&finding.message),
-                escape(&finding.point)
-            );
+        let title = escape(&self.title);
+        let mut menu = String::new();
+        for remark in &self.remarks {
+            menu += &format!("<p>{}</p>\n", escape(remark));
         }
-        menu += if self.places.is_empty() {
-            ""
-        } else {
-            "<h2>Live ranges</h2>\n"
-        };
-        // A finding's places are never the ones that are left out.
-        let explains = |index: usize| {
-            self.findings
-                .iter()
-                .any(|finding| finding.places.contains(&index))
-        };
-        for (index, place) in self
-            .places
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| index < PLACES || explains(index))
-        {
-            let _ = writeln!(
-                menu,
-                r#"<button class="place" aria-pressed="false" {}>{}</button>"#,
-                data(&BTreeSet::from([index]), &BTreeSet::new()),
-                escape(place)
-            );
-        }
+        menu += &finding_buttons(self);
+        menu += &range_buttons(self);
+        let picture = svg::draw(self, Vec::new());
+        let source = source_pane(self);
         format!(
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>\n{}</style>\n\
-             <nav>\n<h1>{title}</h1>\n{menu}</nav>\n<main>\n{}</main>\n{}<script>\n{}</script>\n</html>\n",
-            include_str!("page.css"),
-            self.draw(&[]),
-            self.source(),
-            include_str!("page.js"),
-            title = escape(&self.title),
+            r#"<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<title>{title}</title>
+<style>
+{STYLES}</style>
+<nav>
+<h1>{title}</h1>
+{menu}</nav>
+<main>
+{picture}</main>
+{source}<script>
+{SCRIPT}</script>
+</html>
+"#
         )
     }
+}
 
-    /// The lines around the statements that are drawn, each lit up with them.
-    fn source(&self) -> String {
-        let mut out = String::new();
-        let rows = self
-            .nodes
-            .iter()
-            .flat_map(|node| &node.rows)
-            .filter_map(|row| Some((row.location.as_ref()?, row)));
-        for (file, rows) in rows
-            .into_group_map_by(|(at, _)| at.file())
-            .into_iter()
-            .sorted_by_key(|&(file, _)| file)
-        {
-            let mut lines: BTreeMap<usize, [BTreeSet<usize>; 2]> = BTreeMap::new();
-            for (at, row) in &rows {
-                let [live, on_path] = lines.entry(at.line()).or_default();
-                live.extend(&row.live);
-                on_path.extend(&row.on_path);
-                for line in at.line().saturating_sub(CONTEXT_LINES)..=at.line() + CONTEXT_LINES {
-                    lines.entry(line).or_default();
-                }
-            }
-            let _ = writeln!(out, "<h2>{}</h2>", escape(file));
-            let (source, mut next) = (&rows[0].0.source, 1);
-            for (number, [live, on_path], span) in lines
-                .iter()
-                .filter_map(|(&number, sets)| Some((number, sets, source.line(number)?)))
-            {
-                out += if std::mem::replace(&mut next, number + 1) < number {
-                    "<div><i>…</i></div>\n"
-                } else {
-                    ""
-                };
-                let text: String = source.text()[span.range()]
-                    .chars()
-                    .take(LINE_CHARS)
-                    .collect();
-                let _ = writeln!(
-                    out,
-                    "<div {}><i>{number}</i>{}</div>",
-                    data(live, on_path),
-                    escape(&text.replace('\t', "    "))
-                );
-            }
-        }
-        if out.is_empty() {
-            out
-        } else {
-            format!("<aside>\n{out}</aside>\n")
+fn finding_buttons(graph: &Graph) -> String {
+    if graph.findings.is_empty() {
+        return "<h2>No findings</h2>\n".to_owned();
+    }
+    let mut out = String::from("<h2>Findings</h2>\n");
+    for (id, finding) in graph.findings.iter_enumerated() {
+        let lights = Lights {
+            live: finding.ranges.clone(),
+            on_path: BTreeSet::from([id]),
+        };
+        let content = format!(
+            r#"<b style="color:{}">{}</b> {} <small>{}</small>"#,
+            colour(finding.severity),
+            word(finding.severity),
+            escape(&finding.message),
+            escape(&finding.point)
+        );
+        out += &button("finding", &lights, &content);
+    }
+    out
+}
+
+fn range_buttons(graph: &Graph) -> String {
+    if graph.ranges.is_empty() {
+        return String::new();
+    }
+    let mut offered: BTreeSet<RangeId> = graph.ranges.indices().take(RANGES).collect();
+    for finding in &graph.findings {
+        offered.extend(&finding.ranges);
+    }
+    let mut out = String::from("<h2>Live ranges</h2>\n");
+    for range in offered {
+        let lights = Lights {
+            live: BTreeSet::from([range]),
+            on_path: BTreeSet::new(),
+        };
+        out += &button("place", &lights, &escape(&graph.ranges[range]));
+    }
+    out
+}
+
+fn button(class: &str, lights: &Lights, content: &str) -> String {
+    let lights = lights.attributes();
+    format!("<button class=\"{class}\" aria-pressed=\"false\" {lights}>{content}</button>\n")
+}
+
+/// The lines of one file that are shown, by their numbers.
+struct Excerpt<'g> {
+    source: &'g Source,
+    lines: BTreeMap<usize, Lights>,
+}
+
+/// The lines around the statements that are drawn, each lit up with them.
+fn source_pane(graph: &Graph) -> String {
+    let mut files: BTreeMap<&str, Excerpt<'_>> = BTreeMap::new();
+    for row in graph.nodes.iter().flat_map(|node| &node.rows) {
+        let Some(location) = &row.location else {
+            continue;
+        };
+        let excerpt = files.entry(location.file()).or_insert_with(|| Excerpt {
+            source: &location.source,
+            lines: BTreeMap::new(),
+        });
+        let line = location.line();
+        let lights = excerpt.lines.entry(line).or_default();
+        lights.live.extend(&row.lights.live);
+        lights.on_path.extend(&row.lights.on_path);
+        for context in line.saturating_sub(CONTEXT_LINES)..=line + CONTEXT_LINES {
+            excerpt.lines.entry(context).or_default();
         }
     }
+    if files.is_empty() {
+        return String::new();
+    }
+    let mut out = String::from("<aside>\n");
+    for (file, excerpt) in files {
+        out += &format!("<h2>{}</h2>\n{}", escape(file), lines(&excerpt));
+    }
+    out + "</aside>\n"
+}
+
+fn lines(excerpt: &Excerpt<'_>) -> String {
+    let mut out = String::new();
+    let mut previous = 0;
+    for (&number, lights) in &excerpt.lines {
+        let Some(span) = excerpt.source.line(number) else {
+            continue;
+        };
+        if number > previous + 1 {
+            out += "<div><i>…</i></div>\n";
+        }
+        previous = number;
+        let whole = &excerpt.source.text()[span.range()];
+        let text: String = whole.chars().take(LINE_CHARS).collect();
+        let text = escape(&text.replace('\t', "    "));
+        out += &format!("<div {}><i>{number}</i>{text}</div>\n", lights.attributes());
+    }
+    out
 }

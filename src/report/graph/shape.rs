@@ -1,140 +1,75 @@
-//! A body's straight runs of statements, and ways through them.
+//! A body's straight runs of statements, and the edges between them.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 
-use itertools::Itertools;
+use index_vec::{IndexVec, define_index_type};
+use ownlog_datalog::data::Symbols;
 use rustc_hash::FxHashMap;
 
-use crate::engine::chains;
-use crate::facts::{Database, Value};
+use crate::facts::schema::{CfgEdge, Point};
+use crate::front::presentation::statement_name;
+use crate::report::search::Flow;
 
-/// The most chains that are drawn.
-pub const NODES: usize = 40;
-
-/// The chains of a body, cut into statements.
-pub struct Shape {
-    /// Each statement is a point, or a Start and its Mid.
-    pub chains: Vec<Vec<Vec<Value>>>,
-    /// For each point, its chain and its statement there.
-    pub places: FxHashMap<Value, (usize, usize)>,
-    /// The edges between chains, each with the two points.
-    pub links: BTreeMap<(usize, usize), [Value; 2]>,
+define_index_type! {
+    /// A straight run, in the order of the input.
+    pub struct RunId = u32;
 }
 
-impl Shape {
-    pub fn of(facts: &Database) -> Self {
-        let edges = facts
-            .table(facts.schema.find("cfg_edge").unwrap())
-            .rows()
-            .map(|edge| [edge[0], edge[1]]);
-        let is_one_statement = |a: &Value, b: &Value| {
-            facts
-                .symbols
-                .name(*a)
-                .strip_prefix("Start(")
-                .is_some_and(|rest| facts.symbols.name(*b).strip_prefix("Mid(") == Some(rest))
+/// The points of one statement: a single one, or a start and its middle.
+pub type Statement<'f> = &'f [Point];
+
+/// A statement, by its run and its index there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Spot {
+    pub run: RunId,
+    pub index: usize,
+}
+
+pub struct Shape<'f> {
+    pub runs: IndexVec<RunId, Vec<Statement<'f>>>,
+    /// By the runs that they leave and enter.
+    pub links: BTreeMap<(RunId, RunId), CfgEdge>,
+    spots: FxHashMap<Point, Spot>,
+}
+
+impl<'f> Shape<'f> {
+    pub fn of(flow: &'f Flow, symbols: &Symbols) -> Self {
+        let mut shape = Self {
+            runs: IndexVec::new(),
+            links: BTreeMap::new(),
+            spots: FxHashMap::default(),
         };
-        let rows = chains(edges.clone())
-            .into_iter()
-            .sorted_by_key(|&[.., position]| position)
-            .collect_vec();
-        let points = rows
-            .chunk_by(|a, b| a[1] == b[1])
-            .map(|chain| chain.iter().map(|&[point, ..]| point).collect_vec());
-        let chains = points
-            .map(|points| {
-                points
-                    .chunk_by(is_one_statement)
-                    .map(<[Value]>::to_vec)
-                    .collect_vec()
-            })
-            .sorted_by_key(|chain| chain[0][0])
-            .collect_vec();
-        let mut places = FxHashMap::default();
-        for (index, chain) in chains.iter().enumerate() {
-            places.extend(
-                chain
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(at, points)| points.iter().map(move |&point| (point, (index, at)))),
-            );
-        }
-        let links = edges
-            .filter(|[_, to]| chains[places[to].0][0][0] == *to)
-            .map(|[from, to]| ((places[&from].0, places[&to].0), [from, to]))
-            .collect();
-        Self {
-            chains,
-            places,
-            links,
-        }
-    }
-
-    fn successors(&self, chain: usize) -> impl Iterator<Item = usize> {
-        self.links
-            .range((chain, 0)..(chain + 1, 0))
-            .map(|(&(_, to), _)| to)
-    }
-
-    /// The chains nearest to the points of `focus`, in the order of the body.
-    pub fn near(&self, focus: &[Value]) -> BTreeSet<usize> {
-        let neighbours = self
-            .links
-            .keys()
-            .flat_map(|&(from, to)| [(from, to), (to, from)])
-            .into_group_map();
-        let (mut shown, mut queue) = (
-            BTreeSet::new(),
-            focus
-                .iter()
-                .map(|point| self.places[point].0)
-                .collect::<VecDeque<_>>(),
-        );
-        let mut unconnected = 0..self.chains.len();
-        while let Some(chain) = queue
-            .pop_front()
-            .or_else(|| unconnected.next())
-            .filter(|_| shown.len() < NODES)
-        {
-            if shown.insert(chain) {
-                queue.extend(neighbours.get(&chain).into_iter().flatten().take(NODES));
+        let mut chains: Vec<_> = flow.chains().collect();
+        chains.sort_by_key(|chain| flow.point(chain.first));
+        for chain in chains {
+            let points = flow.points(chain.first..=chain.last);
+            let statements = points.chunk_by(|&a, &b| statement_name(symbols, a, b).is_some());
+            let run = shape.runs.push(statements.collect());
+            for (index, &statement) in shape.runs[run].iter().enumerate() {
+                for &point in statement {
+                    shape.spots.insert(point, Spot { run, index });
+                }
             }
         }
-        shown
+        for link in flow.links() {
+            let from = flow.point(link.from.last);
+            let to = flow.point(link.to.first);
+            let runs = (shape.spots[&from].run, shape.spots[&to].run);
+            shape.links.insert(runs, CfgEdge { from, to });
+        }
+        shape
     }
 
-    /// The points on a way from `from` to `to` that has the fewest chains, and at least one edge.
-    pub fn path(&self, from: Value, to: Value) -> Vec<Value> {
-        let points = |chain: usize| self.chains[chain].iter().flatten().copied();
-        let (first, last) = (self.places[&from].0, self.places[&to].0);
-        let mut path = points(first)
-            .skip_while(|&point| point != from)
-            .collect_vec();
-        if !path[1..].contains(&to) {
-            let (mut previous, mut queue) = (FxHashMap::default(), VecDeque::from([first]));
-            while let Some(chain) = queue.pop_front().filter(|_| !previous.contains_key(&last)) {
-                queue.extend(
-                    self.successors(chain)
-                        .filter(|&next| !previous.contains_key(&next))
-                        .collect_vec()
-                        .into_iter()
-                        .inspect(|&next| {
-                            previous.insert(next, chain);
-                        }),
-                );
-            }
-            let backwards =
-                std::iter::successors(previous.contains_key(&last).then_some(last), |chain| {
-                    Some(previous[chain]).filter(|&before| before != first)
-                });
-            path.extend(backwards.collect_vec().into_iter().rev().flat_map(points));
-        }
-        path.truncate(
-            path[1..]
-                .iter()
-                .position(|&point| point == to)
-                .map_or(0, |at| at + 2),
-        );
-        path
+    /// Nothing for a point that is in no edge, as those are that rules make up.
+    pub fn spot(&self, point: Point) -> Option<Spot> {
+        self.spots.get(&point).copied()
+    }
+
+    pub fn point_count(&self) -> usize {
+        self.spots.len()
+    }
+
+    pub fn statement_count(&self) -> usize {
+        self.runs.iter().map(Vec::len).sum()
     }
 }

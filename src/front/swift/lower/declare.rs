@@ -3,7 +3,7 @@
 use super::locate::Locator;
 use crate::facts::schema::{self, KeptBy, SetBeforeUse, SwiftVariable};
 use crate::front::body::{Builder, Property};
-use crate::front::source_map::{Mention, SourceMap};
+use crate::front::source_map::{Mention, Role, SourceMap};
 use crate::front::swift::declarations::Declarations;
 use crate::front::swift::operands::Op;
 use crate::front::swift::places::{Keeper, Place, PlaceId, Places, REST, Storage};
@@ -74,8 +74,8 @@ impl<'f, 's> Declarer<'f, 's> {
         let start = own.declaration.or(value.definition).unwrap_or(0);
         self.map.mentions.push(Mention {
             point: None,
-            place: place.0,
-            role: "definition",
+            place,
+            role: Role::Definition,
             operand: None,
             site: self.locator.instruction(start),
         });

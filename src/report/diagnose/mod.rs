@@ -1,0 +1,12 @@
+//! Turns rows into diagnostics, by the `//@` lines of the rule set.
+//!
+//! `collect` gives each row to a template, `word` fills that in, and `clauses` finds what its
+//! labels mark.
+
+mod clauses;
+mod collect;
+mod lookup;
+mod slots;
+mod word;
+
+pub use collect::{Diagnosis, diagnose};
