@@ -107,7 +107,12 @@ impl<'r> Loader<'r> {
         };
         let results: Vec<Result<Either<T, Option<String>>>> = match input.kind {
             InputKind::Facts => vec![work(
-                Ok(self.read_directory(&input.path, &self.needed, &self.rules.users_inputs)?),
+                Ok(self.read_directory(
+                    &input.path,
+                    input.inventory.as_ref(),
+                    &self.needed,
+                    &self.rules.users_inputs,
+                )?),
                 1,
             )],
             InputKind::Rust | InputKind::Package => {
@@ -121,7 +126,9 @@ impl<'r> Loader<'r> {
                 let lower = |dump: &rust::Dump| {
                     compiled.body(
                         dump,
-                        self.read_directory(&dump.facts, &all, &[])?.facts.database,
+                        self.read_directory(&dump.facts, None, &all, &[])?
+                            .facts
+                            .database,
                     )
                 };
                 let mut results: Vec<Result<_>> = compiled
@@ -169,7 +176,13 @@ impl<'r> Loader<'r> {
         }
     }
 
-    fn read_directory(&self, path: &Path, needed: &[bool], inputs: &[UsersInput]) -> Result<Body> {
+    fn read_directory(
+        &self,
+        path: &Path,
+        inventory: Option<&directory::Inventory>,
+        needed: &[bool],
+        inputs: &[UsersInput],
+    ) -> Result<Body> {
         let declares = |rules: &RuleSet, name: &str| rules.engine.program.find(name).is_some();
         let is_result = |name: &str| {
             declares(self.rules, name)
@@ -183,7 +196,7 @@ impl<'r> Loader<'r> {
             needed,
             is_result: &is_result,
         }
-        .read(path)
+        .read(path, inventory)
     }
 
     /// All the bodies of `input`.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::directory::Inventory;
+
 /// The extension of each kind of source file.
 const EXTENSIONS: [(&str, InputKind); 4] = [
     ("own", InputKind::Program),
@@ -39,6 +41,7 @@ pub struct Input {
     pub size: u64,
     /// The name of the only body that is wanted, from a path of the form `PATH::name`.
     pub only: Option<String>,
+    pub(crate) inventory: Option<Inventory>,
 }
 
 impl Input {
@@ -48,6 +51,7 @@ impl Input {
             kind,
             size,
             only: None,
+            inventory: None,
         }
     }
 

@@ -1,8 +1,8 @@
 //! Searches a tree for inputs.
 //!
 //! A fact directory may hold further inputs, so each one is listed. A large batch has 100,000 of
-//! them, which is why the directories are listed on all cores, and not by a walker such as
-//! `walkdir`.
+//! them. They are therefore listed on all cores, which `walkdir` cannot do, and each [`Inventory`]
+//! is kept for the reader.
 
 use std::ffi::OsStr;
 use std::fs::DirEntry;
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
 
-use super::directory::table_of_file;
+use super::directory::{Inventory, table_of_file};
 use super::input::{Input, InputKind};
 use crate::facts::Schema;
 use crate::text::{Error, Result};
@@ -80,6 +80,7 @@ struct Directory<'a> {
 struct Listing {
     /// For a fact directory, the size of its edges.
     body_size: Option<u64>,
+    inventory: Option<Inventory>,
     /// Those that are neither hidden nor fact files, in order.
     entries: Vec<Entry>,
 }
@@ -98,7 +99,8 @@ impl Directory<'_> {
         };
         let mut survey = Survey::default();
         if let Some(size) = listing.body_size {
-            let body = Input::new(self.path.to_owned(), InputKind::Facts, size);
+            let mut body = Input::new(self.path.to_owned(), InputKind::Facts, size);
+            body.inventory = listing.inventory;
             survey.inputs.push(Ok(body));
         }
         if listing.entries.is_empty() {
@@ -116,11 +118,22 @@ impl Directory<'_> {
     }
 
     fn list(&self) -> io::Result<Listing> {
-        let mut listing = Listing::default();
+        let mut listing = Listing {
+            inventory: Inventory::start(self.path),
+            ..Listing::default()
+        };
         for entry in self.path.read_dir()? {
             let entry = entry?;
             let name = entry.file_name();
             let name = name.to_string_lossy();
+            if name.starts_with('.') {
+                continue;
+            }
+            // The reader would try to open even a directory that is named as a fact file.
+            if name.ends_with(".facts") || !entry.file_type()?.is_dir() {
+                let inventory = listing.inventory;
+                listing.inventory = inventory.and_then(|it| it.with_file(&name, self.schema));
+            }
             if name == "cfg_edge.facts" {
                 listing.body_size = Some(entry.metadata().map_or(0, |edges| edges.len()));
             } else if name.ends_with(".facts") && !entry.file_type()?.is_dir() {
@@ -130,7 +143,7 @@ impl Directory<'_> {
             } else if is_misnamed_edges(&name) {
                 // Reading the directory will name the fault.
                 listing.body_size.get_or_insert(0);
-            } else if !name.starts_with('.') {
+            } else {
                 listing.entries.push(Entry::new(&entry)?);
             }
         }

@@ -71,3 +71,30 @@ fn an_export_has_no_directory_that_a_search_leaves_out() {
     sandbox.run(&line).exits(0);
     sandbox.run("check out").exits(0).prints("checked 3 bodies");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_directory_that_changes_after_the_search_is_read_as_it_then_is() {
+    use std::time::{Duration, SystemTime};
+
+    let sandbox = Sandbox::with(&[("a.own", "block B { def(x); consume(x); use(x); }")]);
+    sandbox.run("facts a.own -o d").exits(0);
+    // Only of a directory that has been at rest does a search remember the files.
+    let directory = std::fs::File::open(sandbox.path("d")).unwrap();
+    let rest = || directory.set_modified(SystemTime::now() - Duration::from_secs(60));
+    rest().unwrap();
+    let rules = ownlog::RuleSet::builtin("default").unwrap();
+    let loader = ownlog::Loader::new(&rules);
+    let input = loader.discover(&sandbox.path("d")).remove(0).unwrap();
+    let copies = || {
+        let body = loader.bodies(&input).unwrap().remove(0);
+        rules.analyse(body).unwrap().count("copy_required").unwrap()
+    };
+    assert_eq!(copies(), 1);
+    sandbox.write("d/move_only.facts", "x\n");
+    assert_eq!(copies(), 0);
+
+    sandbox.write("d/def_ta.facts", "");
+    rest().unwrap();
+    sandbox.run("check d").exits(2).complains("`def_ta`");
+}

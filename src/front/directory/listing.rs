@@ -8,6 +8,7 @@ use itertools::Itertools;
 use ownlog_datalog::data::{Schema, TableId};
 use ownlog_text::{Error, Problem, Result};
 
+use super::inventory::Inventory;
 use super::source_file;
 use crate::files::paths::real_path;
 use crate::front::rustc_names::renamed;
@@ -47,11 +48,15 @@ impl<'a> Listing<'a> {
     /// `is_result` says whether a rule set derives a relation, so that its file is no slip.
     pub fn of(
         directory: &Path,
+        inventory: Option<&Inventory>,
         schema: &Schema,
         inputs: &'a [UsersInput],
         is_result: &dyn Fn(&str) -> bool,
     ) -> Result<Self> {
-        let Entries { files, mut others } = Entries::of(directory, schema)?;
+        let Entries { files, mut others } = match inventory {
+            Some(known) if known.is_current(directory) => Entries::known(known, directory, schema),
+            _ => Entries::of(directory, schema)?,
+        };
         refuse_two_names(&files)?;
         let mut listing = Self {
             files,
@@ -147,6 +152,24 @@ struct Entries<'a> {
 }
 
 impl Entries<'_> {
+    fn known(inventory: &Inventory, directory: &Path, schema: &Schema) -> Self {
+        let mut files = Vec::new();
+        for (table, signature) in schema.iter() {
+            if inventory.has(table) {
+                files.push(FactFile {
+                    table,
+                    path: directory.join([&signature.name, ".facts"].concat()),
+                    format: None,
+                });
+            }
+        }
+        let mut others = Vec::new();
+        if inventory.has_source_map {
+            others.push(source_file::NAME.to_owned());
+        }
+        Self { files, others }
+    }
+
     fn of(directory: &Path, schema: &Schema) -> Result<Self> {
         let failed = |error| Error::io(directory, &error);
         let mut files = Vec::new();

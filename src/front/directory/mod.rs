@@ -3,6 +3,7 @@
 mod cells;
 mod complete;
 mod contents;
+mod inventory;
 mod listing;
 mod reader;
 mod rows;
@@ -10,6 +11,7 @@ pub mod source_file;
 mod titles;
 mod values;
 
+pub use inventory::Inventory;
 pub use listing::{is_input_file, table_of_file};
 pub use reader::Reader;
 pub use rows::{RowReader, header_row_in};

@@ -7,6 +7,7 @@ use ownlog_datalog::data::{Database, InputRow, Schema, TableId};
 use ownlog_text::{Error, Result};
 
 use super::contents::Contents;
+use super::inventory::Inventory;
 use super::listing::Listing;
 use super::{complete, source_file};
 use crate::facts::schema::{
@@ -41,8 +42,14 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn read(&self, directory: &Path) -> Result<Body> {
-        let listing = Listing::of(directory, self.schema, self.inputs, self.is_result)?;
+    pub fn read(&self, directory: &Path, inventory: Option<&Inventory>) -> Result<Body> {
+        let listing = Listing::of(
+            directory,
+            inventory,
+            self.schema,
+            self.inputs,
+            self.is_result,
+        )?;
         if !listing.has(CfgEdge::TABLE) {
             let message = "`cfg_edge.facts` is missing: every fact directory needs it";
             return Err(Error::new(message).in_file(directory));
