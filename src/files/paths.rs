@@ -40,10 +40,11 @@ pub fn end_of_links(path: &Path) -> io::Result<PathBuf> {
 
 /// The absolute path, free of links, of what a write to `path` would reach. It need not exist.
 pub fn real_path(path: &Path) -> PathBuf {
-    real_path_within(path, LINKS)
+    let mut links_left = LINKS;
+    real_path_within(path, &mut links_left)
 }
 
-fn real_path_within(path: &Path, links_left: usize) -> PathBuf {
+fn real_path_within(path: &Path, links_left: &mut usize) -> PathBuf {
     if let Ok(real) = path.canonicalize() {
         return real;
     }
@@ -58,7 +59,10 @@ fn real_path_within(path: &Path, links_left: usize) -> PathBuf {
         return real;
     };
     match real.join(name).read_link() {
-        Ok(target) if links_left > 0 => real_path_within(&real.join(target), links_left - 1),
+        Ok(target) if *links_left > 0 => {
+            *links_left -= 1;
+            real_path_within(&real.join(target), links_left)
+        }
         _ => real.join(name),
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::fact_files::{FactFile, fact_files};
-use crate::facts::schema::WRITTEN_BY_RUSTC;
-use crate::facts::{Facts, Rows, Schema, TableId};
+use crate::facts::schema::{CfgEdge, WRITTEN_BY_RUSTC};
+use crate::facts::{Facts, Rows, Schema, TableId, TypedRow};
 use crate::files::directory::{Update, update_directory};
 use crate::front::Body;
 use crate::front::directory::source_file::{self, Author};
@@ -14,7 +14,7 @@ use crate::query::Results;
 use crate::text::{Error, Result};
 
 /// No directory is read without this relation's file.
-const KEYSTONE: &str = "cfg_edge";
+const KEYSTONE: &str = CfgEdge::NAME;
 
 impl Facts {
     /// Writes a fact directory that reads back as these facts. It has rustc's eighteen files, and

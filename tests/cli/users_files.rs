@@ -105,7 +105,7 @@ fn a_link_is_written_through_and_a_mode_is_kept() {
     sandbox.run("facts faulty.own -o out/").exits(0);
     assert!(sandbox.path("out").is_symlink());
     sandbox.run("check real/out").exits(1);
-    sandbox.link("loop.dot", "loop.dot");
+    sandbox.link("loop.dot", "loop.dot/../loop.dot");
     let run = sandbox.run("graph clean.own -o loop.dot").exits(2);
     run.complains("symbolic links");
 }
