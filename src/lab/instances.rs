@@ -3,7 +3,9 @@
 use index_vec::{IndexVec, index_vec};
 use ownlog_datalog::data::{Kind, Table, Value};
 use ownlog_datalog::engine::Query;
-use ownlog_datalog::language::{Atom, Comparison, Expr, Literal, Program, Rule, Term, Variable};
+use ownlog_datalog::language::{
+    Atom, Comparison, Expr, Literal, Program, Rule, Term, Variable, VariableInfo,
+};
 use ownlog_text::Result;
 
 use crate::query::Results;
@@ -120,8 +122,9 @@ fn name_wildcards(program: &Program, rule: &mut Rule) {
     }
 }
 
-fn nameless(kind: Kind) -> (String, Kind) {
-    (String::new(), kind)
+fn nameless(kind: Kind) -> VariableInfo {
+    let name = String::new();
+    VariableInfo { name, kind }
 }
 
 pub fn positive_atoms(rule: &Rule) -> impl Iterator<Item = &Atom> {

@@ -156,7 +156,7 @@ impl<'r> Wordings<'r> {
         for piece in &template.message {
             match piece {
                 Piece::Literal(text) => message += text,
-                Piece::Slot(slot) => message += &show(template.slots[*slot].1, slots[*slot]),
+                Piece::Slot(slot) => message += &show(template.slots[*slot].kind, slots[*slot]),
             }
         }
         Ok(Wording {

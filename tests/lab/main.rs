@@ -16,12 +16,14 @@ mod extend;
 mod files;
 mod inputs;
 mod mistakes;
+mod names;
 mod outputs;
 mod profile;
 mod proofs;
 mod reduce;
 mod rule_sets;
 mod rule_text;
+mod wording;
 
 use support::{Run, Sandbox};
 

@@ -19,7 +19,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug)]
 enum Position {
     Nowhere,
-    File(String, Option<usize>),
+    File { name: String, line: Option<usize> },
     Source(Location),
 }
 
@@ -34,6 +34,7 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// A problem at a place in a source text.
     pub fn at(location: Location, message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
@@ -63,8 +64,11 @@ impl Problem {
 
     fn render(&self, level: Level<'_>, colour: bool) -> String {
         let title = match &self.position {
-            Position::File(file, Some(line)) => format!("{file}:{line}: {}", self.message),
-            Position::File(file, None) => format!("{file}: {}", self.message),
+            Position::File {
+                name,
+                line: Some(line),
+            } => format!("{name}:{line}: {}", self.message),
+            Position::File { name, line: None } => format!("{name}: {}", self.message),
             _ => self.message.clone(),
         };
         let marker = self.location().map(|location| Marker {
@@ -73,24 +77,17 @@ impl Problem {
             primary: true,
         });
         let help = self.help.iter().map(|help| (Level::HELP, help.clone()));
-        let quoted = self
-            .quotation
-            .iter()
-            .flat_map(|text| text.lines())
-            .map(|line| format!("  | {}", printable(line)).trim_end().to_owned());
-        std::iter::once(render(
-            Style {
-                level,
-                kind: None,
-                origin: None,
-                colour,
-            },
-            &title,
-            marker.as_slice(),
-            help.collect(),
-        ))
-        .chain(quoted)
-        .join("\n")
+        let style = Style {
+            level,
+            kind: None,
+            origin: None,
+            colour,
+        };
+        let mut text = render(style, &title, marker.as_slice(), help.collect());
+        for line in self.quotation.as_deref().unwrap_or_default().lines() {
+            text += format!("\n  | {}", printable(line)).trim_end();
+        }
+        text
     }
 }
 
@@ -123,6 +120,7 @@ impl Error {
         Self::new(error.to_string()).in_file(path)
     }
 
+    /// An error at a place in a source text.
     pub fn at(location: Location, message: impl Into<String>) -> Self {
         Self {
             problems: vec![Problem::at(location, message)],
@@ -142,24 +140,32 @@ impl Error {
         })
     }
 
+    /// The error of a text in another encoding.
     pub fn not_utf8() -> Self {
         Self::new("the text is not valid UTF-8").help("save the file as UTF-8")
     }
 
     /// Blames a file as a whole.
     pub fn in_file(mut self, path: &Path) -> Self {
-        self.problems[0].position = Position::File(path.display().to_string(), None);
+        self.problems[0].position = Position::File {
+            name: path.display().to_string(),
+            line: None,
+        };
         self
     }
 
+    /// Blames a line of a file, counted from 1.
     pub fn on_line(mut self, path: &Path, line: usize) -> Self {
-        self.problems[0].position = Position::File(path.display().to_string(), Some(line));
+        self.problems[0].position = Position::File {
+            name: path.display().to_string(),
+            line: Some(line),
+        };
         self
     }
 
     /// Says which body was being analysed, unless one of its files is to blame.
     pub fn in_body(mut self, body: &str) -> Self {
-        if !matches!(self.problems[0].position, Position::File(..)) {
+        if !matches!(self.problems[0].position, Position::File { .. }) {
             self.problems[0].message.insert_str(0, &format!("{body}: "));
         }
         self
@@ -171,6 +177,7 @@ impl Error {
         self
     }
 
+    /// Adds what another program said.
     pub fn quote(mut self, output: String) -> Self {
         self.problems[0].quotation = Some(output);
         self

@@ -1,6 +1,7 @@
 //! Source text, positions in it, and the errors that point into it.
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 mod error;
 mod snippet;

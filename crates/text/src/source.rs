@@ -13,6 +13,8 @@ pub struct Span {
 }
 
 impl Span {
+    /// The bytes from `start` up to `end`. Offsets must fit in 32 bits.
+    #[inline]
     pub fn new(start: usize, end: usize) -> Self {
         Self {
             start: start as u32,
@@ -20,7 +22,16 @@ impl Span {
         }
     }
 
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self {
+            start: self.start,
+            end: last.end,
+        }
+    }
+
     /// The span as an index into the text.
+    #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -57,6 +68,7 @@ impl Source {
         &self.text
     }
 
+    /// A span of this text.
     pub fn at(self: &Arc<Self>, span: Span) -> Location {
         Location {
             source: Arc::clone(self),
@@ -67,11 +79,12 @@ impl Source {
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let first = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
-            let later = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
-            std::iter::once(first)
-                .chain(later)
-                .map(|start| start as u32)
-                .collect()
+            let bytes = self.text.as_bytes();
+            // A lone CR ends no line for rustc or for most editors, unless the text has no LF.
+            let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+            let mut starts = vec![first as u32];
+            starts.extend(memchr::memchr_iter(line_end, bytes).map(|at| at as u32 + 1));
+            starts
         })
     }
 
@@ -87,9 +100,11 @@ impl Source {
         offset as usize - self.continuations().partition_point(|&at| at < offset)
     }
 
-    /// The byte at a line and a column in characters, both from 1. A column past its line is the end.
+    /// The byte at a line and a column in characters, both from 1. A column past its line is the
+    /// end of that line.
     pub fn offset(&self, (line, column): (usize, usize)) -> Option<u32> {
-        let (line, continuations) = (self.line(line)?, self.continuations());
+        let line = self.line(line)?;
+        let continuations = self.continuations();
         let mut offset = (line.start as usize).saturating_add(column.saturating_sub(1));
         for &at in &continuations[continuations.partition_point(|&at| at < line.start)..] {
             if at as usize > offset || at >= line.end {
@@ -114,17 +129,17 @@ impl Source {
         let end = starts
             .get(number)
             .map_or(self.text.len(), |&next| next as usize);
-        Some(Span::new(
-            start,
-            start + self.text[start..end].trim_end_matches(['\n', '\r']).len(),
-        ))
+        let line = self.text[start..end].trim_end_matches(['\n', '\r']);
+        Some(Span::new(start, start + line.len()))
     }
 }
 
 /// A span of a particular source text.
 #[derive(Clone, Debug)]
 pub struct Location {
+    /// The text.
     pub source: Arc<Source>,
+    /// The bytes of it.
     pub span: Span,
 }
 
@@ -144,13 +159,13 @@ impl Location {
         self.line_and_column().1
     }
 
+    /// The [line](Self::line) and the [column](Self::column).
     pub fn line_and_column(&self) -> (usize, usize) {
-        let (source, line) = (&self.source, self.line());
+        let source = &self.source;
+        let line = self.line();
         let start = source.line_starts()[line - 1].min(self.span.start);
-        (
-            line,
-            1 + source.chars_before(self.span.start) - source.chars_before(start),
-        )
+        let column = 1 + source.chars_before(self.span.start) - source.chars_before(start);
+        (line, column)
     }
 
     /// The text of the span.

@@ -12,11 +12,14 @@ use crate::source::{Source, Span};
 /// A fault that a lexer or a grammar action found.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fault {
+    /// Where it is.
     pub span: Span,
+    /// What is wrong.
     pub message: String,
 }
 
 impl Fault {
+    /// A fault at `span`.
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self {
             span,
@@ -39,6 +42,7 @@ impl Fault {
         Self::new(span, message)
     }
 
+    /// The fault as an error in the text that was being parsed.
     pub fn into_error(self, source: &Arc<Source>) -> Error {
         Error::at(source.at(self.span), self.message)
     }
@@ -69,13 +73,17 @@ pub fn unquote(token: &str) -> String {
     let mut text = String::new();
     let mut chars = token[1..token.len() - 1].chars();
     while let Some(c) = chars.next() {
-        match (c == '\\').then(|| chars.next()).flatten() {
-            None => text.push(c),
+        if c != '\\' {
+            text.push(c);
+            continue;
+        }
+        match chars.next() {
             Some('n') => text.push('\n'),
             Some('t') => text.push('\t'),
             Some('r') => text.push('\r'),
             Some(quoted @ ('"' | '\'' | '\\')) => text.push(quoted),
             Some(other) => text.extend(['\\', other]),
+            None => text.push('\\'),
         }
     }
     text
@@ -88,34 +96,21 @@ pub fn word_error<T>(
     error: ParseError<usize, T, Fault>,
     describe: fn(&str) -> Option<String>,
 ) -> Error {
-    let (span, found, expected) = match error {
+    let (span, expected) = match error {
         ParseError::User { error } => return error.into_error(source),
-        ParseError::InvalidToken { location } => (Span::new(location, location), None, Vec::new()),
+        ParseError::InvalidToken { location } => (Span::new(location, location), Vec::new()),
         ParseError::UnrecognizedEof { location, expected } => {
-            (Span::new(location, location), Some(""), expected)
+            (Span::new(location, location), expected)
         }
-        ParseError::UnrecognizedToken {
-            token: (start, _, end),
-            expected,
-        } => (
-            Span::new(start, end),
-            source.text().get(start..end),
-            expected,
-        ),
-        ParseError::ExtraToken {
-            token: (start, _, end),
-        } => (
-            Span::new(start, end),
-            source.text().get(start..end),
-            Vec::new(),
-        ),
+        ParseError::UnrecognizedToken { token, expected } => (span_of(token), expected),
+        ParseError::ExtraToken { token } => (span_of(token), Vec::new()),
     };
-    let found = match found {
-        None | Some("") if span.end as usize >= source.text().trim_end().len() => {
+    let found = match source.text().get(span.range()).unwrap_or_default() {
+        "" if span.end as usize >= source.text().trim_end().len() => {
             "the end of the file".to_owned()
         }
-        None | Some("" | "\n") => "the end of the line".to_owned(),
-        Some(text) => format!("`{text}`"),
+        "" | "\n" | "\r\n" | "\r" => "the end of the line".to_owned(),
+        text => format!("`{text}`"),
     };
     let expected: Vec<String> = expected
         .iter()
@@ -128,4 +123,8 @@ pub fn word_error<T>(
         [others @ .., last] => format!("expected {} or {last}, found {found}", others.join(", ")),
     };
     Error::at(source.at(span), message)
+}
+
+fn span_of<T>((start, _, end): (usize, T, usize)) -> Span {
+    Span::new(start, end)
 }

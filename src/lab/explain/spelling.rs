@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use ownlog_datalog::data::{Column, Value};
 use ownlog_datalog::language::{
     Aggregate, Aggregator, Atom, Comparison, Constant, Expr, Literal, Program, RelationId, Rule,
-    Term, Variable,
+    Spelling, Term, Variable, VariableInfo,
 };
 use ownlog_text::Result;
 use rustc_hash::FxHashMap;
@@ -122,7 +122,7 @@ impl<'a, 'r> Speller<'a, 'r> {
         let mut cells = Vec::new();
         for &term in &atom.terms {
             let name = match term {
-                Term::Variable(variable) => rule.variables[variable].0.as_str(),
+                Term::Variable(variable) => rule.variables[variable].name.as_str(),
                 Term::Constant(_) | Term::Any => "",
             };
             cells.push(match value_of(term, binding, self.results.constants()) {
@@ -170,8 +170,10 @@ impl<'a, 'r> Speller<'a, 'r> {
                     texts.push(self.expr(rule, argument, binding)?);
                 }
                 Ok(match functor.spelling() {
-                    (operator, true) => format!("({})", texts.join(&format!(" {operator} "))),
-                    (name, false) => format!("{name}({})", texts.join(", ")),
+                    Spelling::Infix(operator) => {
+                        format!("({})", texts.join(&format!(" {operator} ")))
+                    }
+                    Spelling::Prefix(name) => format!("{name}({})", texts.join(", ")),
                 })
             }
         }
@@ -179,7 +181,7 @@ impl<'a, 'r> Speller<'a, 'r> {
 
     /// Its value is shown as in the first column that it stands in.
     fn variable(&mut self, rule: &Rule, variable: Variable, binding: &Binding) -> Result<String> {
-        let (name, kind) = &rule.variables[variable];
+        let VariableInfo { name, kind } = &rule.variables[variable];
         let Some(value) = binding[variable] else {
             return Ok(name.clone());
         };

@@ -80,8 +80,9 @@ impl Clauses {
         slots: &mut Slots,
     ) -> Result<Verdict> {
         let mut route = None;
-        for (index, (connective, pattern)) in label.clauses.iter().enumerate() {
-            let direction = match connective {
+        for (index, clause) in label.clauses.iter().enumerate() {
+            let pattern = &clause.pattern;
+            let direction = match clause.connective {
                 Connective::If if self.bind(results, pattern, slots)? => continue,
                 Connective::Unless if !self.bind(results, pattern, slots)? => continue,
                 Connective::If | Connective::Unless => return Ok(Verdict::Fails),
@@ -93,7 +94,7 @@ impl Clauses {
                 direction,
                 sought: pattern,
                 until: match label.clauses.get(index + 1) {
-                    Some((Connective::Until, until)) => Some(until),
+                    Some(next) if next.connective == Connective::Until => Some(&next.pattern),
                     _ => None,
                 },
             };

@@ -40,7 +40,7 @@ impl Slots {
             match *piece {
                 Piece::Literal(ref literal) => filled += literal,
                 Piece::Slot(slot) => {
-                    let (_, kind) = template.slots[slot];
+                    let kind = template.slots[slot].kind;
                     match self.get(slot) {
                         Some(value) => filled += &results.display(kind, value),
                         None => filled.push('?'),

@@ -19,10 +19,9 @@ pub enum Kind {
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Number {
-            "number"
-        } else {
-            "symbol"
+        f.write_str(match self {
+            Self::Number => "number",
+            Self::Symbol => "symbol",
         })
     }
 }

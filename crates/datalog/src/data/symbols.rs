@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
+use ownlog_text::{Error, Result, Span};
 use rustc_hash::FxBuildHasher;
 
 use super::schema::Kind;
-use ownlog_text::{Error, Result};
 
 /// A cell of a row: the number of a symbol, or the bits of an `i32`.
 pub type Value = u32;
@@ -17,7 +17,8 @@ pub type Value = u32;
 #[derive(Clone, Debug, Default)]
 pub struct Symbols {
     text: String,
-    spans: Vec<(u32, u32)>,
+    /// Where the name of each symbol is in `text`.
+    spans: Vec<Span>,
     index: HashTable<Value>,
 }
 
@@ -26,6 +27,7 @@ fn hash(bytes: &[u8]) -> u64 {
 }
 
 impl Symbols {
+    /// The symbol with these bytes, if there is one.
     #[inline]
     pub fn find(&self, name: &[u8]) -> Option<Value> {
         self.index
@@ -33,6 +35,7 @@ impl Symbols {
             .copied()
     }
 
+    /// The symbol with this name, which is added if it is new.
     #[inline]
     pub fn intern(&mut self, name: &str) -> Value {
         self.find(name.as_bytes()).unwrap_or_else(|| self.add(name))
@@ -41,14 +44,11 @@ impl Symbols {
     /// Adds a name that is not there yet.
     pub fn add(&mut self, name: &str) -> Value {
         let value = self.spans.len() as Value;
-        let start = self.text.len() as u32;
+        let start = self.text.len();
         self.text.push_str(name);
-        self.spans.push((start, self.text.len() as u32));
-        let (text, spans) = (self.text.as_bytes(), &self.spans);
-        let rehash = |&old: &Value| {
-            let (start, end) = spans[old as usize];
-            hash(&text[start as usize..end as usize])
-        };
+        self.spans.push(Span::new(start, self.text.len()));
+        let text = self.text.as_bytes();
+        let rehash = |&old: &Value| hash(&text[self.spans[old as usize].range()]);
         // Growing hashes every name again, so it is done seldom.
         if self.index.len() == self.index.capacity() {
             self.index
@@ -61,7 +61,7 @@ impl Symbols {
 
     /// A symbol with no name, distinct from every other.
     pub fn anonymous(&mut self) -> Value {
-        self.spans.push((0, 0));
+        self.spans.push(Span::default());
         self.spans.len() as Value - 1
     }
 
@@ -78,16 +78,16 @@ impl Symbols {
         }
     }
 
+    /// The name of a symbol.
     #[inline]
     pub fn name(&self, value: Value) -> &str {
-        let (start, end) = self.spans[value as usize];
-        &self.text[start as usize..end as usize]
+        &self.text[self.spans[value as usize].range()]
     }
 
+    /// The same, as bytes.
     #[inline]
     pub fn bytes(&self, value: Value) -> &[u8] {
-        let (start, end) = self.spans[value as usize];
-        &self.text.as_bytes()[start as usize..end as usize]
+        &self.text.as_bytes()[self.spans[value as usize].range()]
     }
 
     /// The text of a value in a column of this kind.
@@ -98,11 +98,13 @@ impl Symbols {
         }
     }
 
+    /// The number of symbols.
     #[inline]
     pub fn len(&self) -> usize {
         self.spans.len()
     }
 
+    /// Whether there are no symbols.
     pub fn is_empty(&self) -> bool {
         self.spans.is_empty()
     }
@@ -117,6 +119,7 @@ impl Symbols {
         self.text.len()
     }
 
+    /// Removes all symbols, and keeps the memory.
     pub fn clear(&mut self) {
         self.text.clear();
         self.spans.clear();

@@ -11,6 +11,7 @@ pub struct Table {
 }
 
 impl Table {
+    /// A table with this many columns, and no rows.
     pub fn new(arity: usize) -> Self {
         Self {
             arity,
@@ -19,11 +20,13 @@ impl Table {
         }
     }
 
+    /// Adds a row, which must have a value for each column.
     #[inline]
     pub fn push(&mut self, row: &[Value]) {
         self.push_from(row.iter().copied());
     }
 
+    /// The same, from an iterator.
     #[inline]
     pub fn push_from(&mut self, row: impl IntoIterator<Item = Value>) {
         self.cells.extend(row);
@@ -31,11 +34,13 @@ impl Table {
         debug_assert_eq!(self.cells.len(), self.len * self.arity);
     }
 
+    /// The row at an index.
     #[inline]
     pub fn row(&self, index: usize) -> &[Value] {
         &self.cells[index * self.arity..][..self.arity]
     }
 
+    /// All rows, in order.
     #[inline]
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Value]> + Clone {
         (0..self.len).map(|index| self.row(index))
@@ -43,7 +48,8 @@ impl Table {
 
     /// The rows that `other` lacks. Both must be sorted and free of duplicates.
     pub fn without(&self, other: &Self) -> Self {
-        let (mut rest, mut others) = (Self::new(self.arity), other.rows().peekable());
+        let mut rest = Self::new(self.arity);
+        let mut others = other.rows().peekable();
         for row in self.rows() {
             while others.next_if(|&smaller| smaller < row).is_some() {}
             if others.peek() != Some(&row) {
@@ -53,26 +59,31 @@ impl Table {
         rest
     }
 
+    /// The values of all rows, one row after another.
     #[inline]
     pub fn cells(&self) -> &[Value] {
         &self.cells
     }
 
+    /// The number of columns.
     #[inline]
     pub fn arity(&self) -> usize {
         self.arity
     }
 
+    /// The number of rows.
     #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether it has no rows.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
+    /// Removes all rows, and keeps the memory.
     pub fn clear(&mut self) {
         self.cells.clear();
         self.len = 0;

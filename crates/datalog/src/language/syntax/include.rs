@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use ownlog_text::syntax::word_error;
-use ownlog_text::{Error, Location, Result, Source, Span};
+use ownlog_text::{Error, Location, Problem, Result, Source, Span};
 use rustc_hash::FxHashSet;
 use typed_arena::Arena;
 
 use super::ast::{Item, ItemKind};
-use super::{grammar, lexer};
+use super::lexer;
 use crate::limits;
 
 /// The text of one rule file.
@@ -45,6 +44,10 @@ impl Placed<'_> {
     pub fn error(&self, span: Span, message: impl Into<String>) -> Error {
         Error::at(self.source.at(span), message)
     }
+
+    pub fn warning(&self, span: Span, message: impl Into<String>) -> Problem {
+        Problem::at(self.source.at(span), message)
+    }
 }
 
 /// A program with each included file in the place of its `.include`.
@@ -52,7 +55,8 @@ impl Placed<'_> {
 pub struct Expanded<'s> {
     pub items: Vec<Placed<'s>>,
     /// The text between the directives, in order.
-    pub pieces: Vec<&'s str>,
+    pieces: Vec<&'s str>,
+    pub warnings: Vec<Problem>,
 }
 
 struct Loader<'s, 'i> {
@@ -62,6 +66,7 @@ struct Loader<'s, 'i> {
     expanded: Expanded<'s>,
 }
 
+/// Parses `unit` and what it includes. `units` keeps the texts that the items borrow from.
 pub fn expand<'s>(
     units: &'s Arena<Unit>,
     unit: Unit,
@@ -94,9 +99,7 @@ impl Loader<'_, '_> {
             return Ok(());
         }
         let source = &unit.source;
-        let items = grammar::FileParser::new()
-            .parse(lexer::Tokens::new(source.text()))
-            .map_err(|error| word_error(source, error, lexer::describe))?;
+        let items = lexer::parse(source, &mut self.expanded.warnings)?;
         let mut copied = 0;
         for item in items {
             let ItemKind::Include(name) = &item.kind else {
@@ -113,10 +116,10 @@ impl Loader<'_, '_> {
                 let message = format!("includes are nested over the limit of {depth}");
                 return Err(Error::at(at, message));
             }
-            self.expanded
-                .pieces
-                .push(&source.text()[copied..item.span.start as usize]);
-            copied = item.span.end as usize;
+            let directive = item.span.range();
+            let before = &source.text()[copied..directive.start];
+            self.expanded.pieces.push(before);
+            copied = directive.end;
             self.load(self.includes.find(unit, name, at)?, depth + 1)?;
         }
         self.expanded.pieces.push(&source.text()[copied..]);

@@ -1,16 +1,17 @@
 //! The tokens of a rule file. Soufflé's features outside the dialect are refused here, by name,
 //! where one token gives them away.
 
-use logos::{FilterResult, Logos};
+use logos::Logos;
+use ownlog_text::Span;
+use ownlog_text::syntax::{Fault, block_comment};
 
 use super::ast::{Direction, OperatorKind};
-use super::program::{Aggregator, Comparison, Functor, Severity};
-use crate::limits;
-use ownlog_text::Span;
-use ownlog_text::syntax::{Fault, block_comment, line_comment};
+use crate::language::program::{Aggregator, Comparison, Functor, Severity};
+
+const PREPROCESSOR: &str = "preprocessor directives other than `#include`";
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(skip r"[ \t\r\f\u{a0}\u{feff}]+")]
+#[logos(skip r"[ \t\f\u{a0}\u{feff}]+")]
 pub enum Token<'s> {
     #[regex(r"[\p{XID_Start}_?][\p{XID_Continue}?]*")]
     Name(&'s str),
@@ -115,14 +116,16 @@ pub enum Token<'s> {
     #[token("eqrel", |_| "`eqrel` relations")]
     #[token("autoinc", |_| "`autoinc` counters")]
     #[token("recursive_iteration_cnt", |_| "iteration counters")]
-    #[regex(r"#[ \t]*(define|if|ifdef|ifndef|undef|pragma)", |_| "preprocessor directives other than `#include`")]
+    #[regex(r"#[ \t]*(define|if|ifdef|ifndef|undef|pragma)", |_| PREPROCESSOR)]
     Unsupported(&'s str),
-    #[token("//", comment_or_wording)]
+    /// The start of a line comment, which may be wording. A block comment is skipped.
+    #[token("//")]
     #[token("/*", block_comment)]
-    WordingStart,
-    #[token("\n")]
+    Comment,
+    #[regex(r"\r\n|\r|\n")]
     LineEnd,
 
+    // The lexer makes these from a dot or a mark, and the word after it.
     Decl,
     Type,
     LegacyType(&'s str),
@@ -147,16 +150,8 @@ pub enum Qualifier {
     Hint,
 }
 
-fn comment_or_wording<'s>(lexer: &mut logos::Lexer<'s, Token<'s>>) -> FilterResult<(), ()> {
-    let rest = lexer.remainder();
-    if rest.starts_with("@ ") || rest.starts_with("@\t") {
-        lexer.bump(1);
-        return FilterResult::Emit(());
-    }
-    line_comment(lexer)
-}
-
-fn directive(word: &str) -> Option<Token<'static>> {
+/// The token of a dot with this word after it.
+pub fn directive(word: &str) -> Option<Token<'static>> {
     Some(match word {
         "decl" => Token::Decl,
         "type" => Token::Type,
@@ -179,7 +174,8 @@ fn directive(word: &str) -> Option<Token<'static>> {
     })
 }
 
-fn wording(word: &str) -> Option<Token<'static>> {
+/// The token of a `//@` with this word after it.
+pub fn wording(word: &str) -> Option<Token<'static>> {
     Some(match word {
         "error" => Token::Severity(Severity::Error),
         "warning" => Token::Severity(Severity::Warning),
@@ -194,6 +190,7 @@ fn wording(word: &str) -> Option<Token<'static>> {
     })
 }
 
+/// The fault of using a feature, named in the plural, that the dialect lacks.
 pub fn unsupported(span: Span, feature: &str) -> Fault {
     Fault::new(span, format!("{feature} are not supported"))
 }
@@ -211,126 +208,6 @@ pub fn number(token: &str, span: Span) -> Result<i64, Fault> {
         _ => token.parse::<u32>().ok().map(i64::from),
     };
     value.ok_or_else(|| Fault::new(span, "this number does not fit in 32 bits"))
-}
-
-/// The tokens that the grammar sees: a dot and a directive's name are one, and the end of a line
-/// counts only on a `//@` line.
-pub struct Tokens<'s> {
-    lexer: logos::Lexer<'s, Token<'s>>,
-    in_wording: bool,
-    after_also: bool,
-    in_type: bool,
-    nesting: usize,
-}
-
-impl<'s> Tokens<'s> {
-    pub fn new(text: &'s str) -> Self {
-        Self {
-            lexer: Token::lexer(text),
-            in_wording: false,
-            after_also: false,
-            in_type: false,
-            nesting: 0,
-        }
-    }
-
-    /// Takes the next word, after `blanks`, if `keyword` knows it.
-    fn keyword(
-        &mut self,
-        blanks: &[char],
-        keyword: fn(&str) -> Option<Token<'static>>,
-    ) -> Option<Token<'s>> {
-        let rest = self.lexer.remainder();
-        let from_word = rest.trim_start_matches(blanks);
-        let after_word = from_word.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-        // `a(1).input(2).` is two facts.
-        let token = keyword(&from_word[..from_word.len() - after_word.len()])
-            .filter(|_| !after_word.starts_with('('))?;
-        self.lexer.bump(rest.len() - after_word.len());
-        Some(token)
-    }
-
-    /// Steps over the `//@` of the next line if that goes on with this one: it is indented after the
-    /// mark, and starts with no keyword.
-    fn enter_continuation(&mut self) -> bool {
-        let rest = self.lexer.remainder();
-        let Some(text) = rest.trim_start_matches([' ', '\t']).strip_prefix("//@  ") else {
-            return false;
-        };
-        let text = text.trim_start_matches([' ', '\t']);
-        let after_word = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-        let word = &text[..text.len() - after_word.len()];
-        if wording(word).is_some() && !after_word.starts_with('(') {
-            return false;
-        }
-        self.lexer.bump(rest.len() - text.len());
-        true
-    }
-
-    fn refine(&mut self, token: Token<'s>) -> Result<Token<'s>, Fault> {
-        let token = match token {
-            Token::Dot => self.keyword(&[], directive).unwrap_or(token),
-            Token::Name(word) if self.after_also => wording(word).unwrap_or(token),
-            Token::Name("range") if self.lexer.remainder().trim_start().starts_with('(') => {
-                Token::Unsupported("`range` generators")
-            }
-            Token::OpenBracket if !self.in_wording => Token::Unsupported("records"),
-            Token::OpenBrace if self.in_type => Token::Unsupported("algebraic data types (ADTs)"),
-            Token::WordingStart => {
-                self.in_wording = true;
-                let expected = "expected `error`, `warning`, `note`, `list`, `also`, `label`, `help`, `per` or `aside` after `//@`";
-                self.keyword(&[' ', '\t'], wording)
-                    .ok_or_else(|| Fault::new(self.span(), expected))?
-            }
-            _ => token,
-        };
-        self.after_also = token == Token::Also;
-        use Token::*;
-        self.in_type = token == Type || (self.in_type && matches!(token, Name(_) | Equal | Bar));
-        match token {
-            Unsupported(feature) => return Err(unsupported(self.span(), feature)),
-            Dot | LineEnd => self.nesting = 0,
-            Close | CloseBrace => self.nesting = self.nesting.saturating_sub(1),
-            Open | OpenBrace | Not | Minus | Infix(_) | Power | Prefix(_) | Extreme(_) | Sum
-            | Count => self.nesting += 1,
-            _ => {}
-        }
-        if self.nesting > limits::RULE_NESTING {
-            let message = format!(
-                "this rule is over the limit of {} operators and nested brackets",
-                limits::RULE_NESTING
-            );
-            return Err(Fault::new(self.span(), message));
-        }
-        Ok(token)
-    }
-
-    fn span(&self) -> Span {
-        Span::new(self.lexer.span().start, self.lexer.span().end)
-    }
-}
-
-impl<'s> Iterator for Tokens<'s> {
-    type Item = Result<(usize, Token<'s>, usize), Fault>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let token = loop {
-            match self.lexer.next() {
-                Some(Ok(Token::LineEnd)) if self.in_wording && self.enter_continuation() => {}
-                None | Some(Ok(Token::LineEnd)) if std::mem::take(&mut self.in_wording) => {
-                    break Token::LineEnd;
-                }
-                Some(Ok(Token::LineEnd)) => {}
-                Some(Ok(token)) => break token,
-                Some(Err(())) => return Some(Err(Fault::stray(self.span(), self.lexer.slice()))),
-                None => return None,
-            }
-        };
-        Some(
-            self.refine(token)
-                .map(|token| (self.lexer.span().start, token, self.lexer.span().end)),
-        )
-    }
 }
 
 /// The words for a terminal of `grammar/datalog.lalrpop`.

@@ -1,0 +1,14 @@
+//! Rule files as they are written: from text to items, with each included file in its place.
+
+pub mod ast;
+pub mod include;
+mod lexer;
+mod mark;
+mod token;
+pub mod walk;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_imports)]
+    grammar,
+    "/datalog.rs"
+);
