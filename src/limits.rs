@@ -9,3 +9,5 @@ pub(crate) const FACT_LINE_BYTES: usize = 1 << 20;
 pub(crate) const FIELD_DEPTH: usize = 64;
 /// Syntax errors reported for one file.
 pub(crate) const SYNTAX_ERRORS: usize = 20;
+/// Warnings of one kind that are shown for one body of a program, before one that counts the rest.
+pub(crate) const WARNINGS_OF_A_KIND: usize = 20;

@@ -108,6 +108,36 @@ fn faults_have_a_position_and_a_cause() {
             "write it as a header",
         ),
         (
+            "borrowed { x } block B { def_at(x); }",
+            "1:33",
+            "`x` cannot be defined",
+        ),
+        (
+            "block B { def(p), def_at(p.a); }",
+            "1:26",
+            "`p.a` overlaps `p`",
+        ),
+        (
+            "owned { a } child_path { (a, b) } block B { }",
+            "1:9",
+            "must be a whole variable",
+        ),
+        (
+            "fields { p.a } child_path { (p.a, q) } block B { }",
+            "1:16",
+            "`p.a` is a field of two places, `p` and `q`",
+        ),
+        (
+            "loan_of { (x, L) } block B { def(x), loan_issued_at('a, L); }",
+            "1:1",
+            "`L` is a loan, not a place",
+        ),
+        (
+            "path_is_var { (_1, mp0) } block B { }",
+            "1:1",
+            "are the columns swapped?",
+        ),
+        (
             "child_path { (a, b), (b, a) } block B { }",
             "1:1",
             "a cycle in `child_path`",

@@ -22,6 +22,7 @@ mod odd_rules;
 mod random;
 #[cfg(unix)]
 mod signals;
+mod slips;
 #[cfg(unix)]
 mod special_files;
 mod support;

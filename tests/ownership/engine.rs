@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use ownlog::{Loader, Result};
+
+use crate::rows::Rows;
 use crate::support::{builtin, builtin_for, labelled_rows, on_threads};
 
 pub fn rows(rule_set: &str, program: &str, relations: &[&str]) -> BTreeSet<Vec<String>> {
@@ -27,6 +30,22 @@ pub fn edited(old: &str, new: &str) -> impl Fn(&str, &[&str]) -> BTreeSet<Vec<St
             relations,
         )
     }
+}
+
+/// None if the program is refused. Otherwise its rows, and what becomes of its export.
+pub fn rows_and_rows_of_export(program: &str, relations: &[&str]) -> Option<(Rows, Result<Rows>)> {
+    let rules = builtin("default");
+    let body = rules.program("test.own", program).ok()?.remove(0);
+    let scratch = tempfile::tempdir().unwrap();
+    let directory = scratch.path().join("export");
+    let read_back = || {
+        body.facts.export(&directory)?;
+        let loader = Loader::new(rules);
+        let mut bodies = loader.bodies(&loader.discover(&directory).remove(0)?)?;
+        Ok(labelled_rows(rules, bodies.remove(0), relations))
+    };
+    let of_export = read_back();
+    Some((labelled_rows(rules, body, relations), of_export))
 }
 
 pub fn annotate(program: &str) -> String {

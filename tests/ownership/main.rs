@@ -7,10 +7,14 @@ mod checker;
 mod corrupt;
 mod coverage;
 mod engine;
+mod exports;
 mod generate;
 mod mutations;
 mod parse;
 mod program;
+#[allow(dead_code, unused_imports, reason = "only its seeds are needed")]
+#[path = "../random/mod.rs"]
+mod random;
 mod reference;
 mod rows;
 mod shrink;
@@ -26,22 +30,28 @@ use corrupt::{Corruption, corruptions};
 use generate::{MOSTLY_VALID, PROFILES, Profile, generate};
 use parse::parse;
 use program::Program;
+use random::seeds;
 use rows::{PLACEMENTS, Rows, compare, every_relation, has_errors, results, row, select, show};
 
 const RULE_SETS: [&str; 2] = ["default", "ownership-naive"];
 
-/// How many programs of each profile a test runs.
+/// How many programs of each profile a test usually runs.
 const SEEDS: u64 = 1000;
 
 type Outcome = Result<(), String>;
 
-/// Runs `test` on the first `seeds` programs. A failure shows the seed, the program, and a small
-/// part of it that still fails.
-fn for_programs(profile: &Profile, seeds: u64, mut test: impl FnMut(&Program) -> Outcome) {
+/// Whether a test has run enough programs to tell how common their features are.
+fn is_a_full_run() -> bool {
+    seeds(SEEDS).count() as u64 >= SEEDS
+}
+
+/// Runs `test` on the program of each of the usual `count` seeds. A failure shows the seed, the
+/// program, and a small part of it that still fails.
+fn for_programs(profile: &Profile, count: u64, mut test: impl FnMut(&Program) -> Outcome) {
     let mut test = |program: &Program| {
         catch_unwind(AssertUnwindSafe(|| test(program))).unwrap_or(Err("panicked".to_owned()))
     };
-    for seed in 0..seeds {
+    for seed in seeds(count) {
         let program = generate(profile, seed);
         if let Err(failure) = test(&program) {
             let small = shrink::shrink(program.clone(), |program| test(program).is_err());
@@ -73,7 +83,10 @@ fn for_valid_programs(test: impl Fn(&Program, &Rows) -> Outcome) {
             test(program, &rows)
         });
     }
-    assert!(valid >= 2 * SEEDS, "only {valid} programs have no error");
+    assert!(
+        valid >= 2 * SEEDS || !is_a_full_run(),
+        "only {valid} programs have no error"
+    );
 }
 
 fn accept_rows(program: &Program, rows: &Rows) -> Outcome {
@@ -198,7 +211,8 @@ fn checker_rejects_corrupted_rows() {
         }
         Ok(())
     });
-    assert!(tried.values().all(|&count| count >= 200), "{tried:?}");
+    let is_enough = tried.values().all(|&count| count >= 200);
+    assert!(is_enough || !is_a_full_run(), "{tried:?}");
 }
 
 #[test]
@@ -285,5 +299,8 @@ fn random_programs_cover_every_shape_relation_and_kind() {
         });
     }
     counts.retain(|_, count| *count < SEEDS / 20);
-    assert!(counts.is_empty(), "too rare: {counts:?}");
+    assert!(
+        counts.is_empty() || !is_a_full_run(),
+        "too rare: {counts:?}"
+    );
 }

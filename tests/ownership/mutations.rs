@@ -75,6 +75,7 @@ const MUTATIONS: [(&str, &str, &str); 12] = [
 
 #[test]
 fn checker_fails_when_a_rule_is_broken() {
+    // It asks for some program that fails, so no one seed can stand for it, and more add nothing.
     let programs: Vec<_> = (0..SEEDS)
         .map(|seed| generate(&MOSTLY_VALID, seed))
         .filter(|program| !has_errors(&reference::rows(program)))

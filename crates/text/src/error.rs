@@ -49,10 +49,23 @@ impl Problem {
         &self.message
     }
 
+    /// What would fix it, if that is known.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
     /// The place in a source text, if the problem has one.
     pub fn location(&self) -> Option<&Location> {
         match &self.position {
             Position::Source(location) => Some(location),
+            _ => None,
+        }
+    }
+
+    /// The file and the line, if the problem has those and no [`location`](Self::location).
+    pub fn file_and_line(&self) -> Option<(&str, usize)> {
+        match &self.position {
+            Position::File { name, line } => Some((name, (*line)?)),
             _ => None,
         }
     }

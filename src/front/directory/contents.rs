@@ -71,6 +71,11 @@ impl<'a> Contents<'a> {
         self.rows.points = Some(Points { count });
     }
 
+    /// From now on, a first row in quotes is no header, whatever its words.
+    pub fn trust_quotes(&mut self) {
+        self.rows.trusts_quotes = true;
+    }
+
     pub fn refuse_header_rows(&self) -> Result<()> {
         for part in &self.parts {
             if part.starts_with_titles

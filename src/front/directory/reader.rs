@@ -104,6 +104,10 @@ impl Reader<'_> {
         }
         validate_edges(&contents.facts).map_err(|finding| contents.blame(finding))?;
         contents.end_edges();
+        // An export has all these files and quotes every value, and a program may use any name.
+        if WRITTEN_BY_RUSTC.iter().all(|&table| listing.has(table)) {
+            contents.trust_quotes();
+        }
 
         let needs_all_names = complete::may_be_incomplete(listing, &contents.facts);
         for file in others {

@@ -27,6 +27,8 @@ use crate::front::rustc_names::{may_be_move_path, may_be_origin};
 pub struct RowReader {
     /// Known once the edges are read.
     pub(super) points: Option<Points>,
+    /// Whether a first row in quotes is a row, whatever its words.
+    pub(super) trusts_quotes: bool,
     /// For each point, the one that last followed it in the last column of a file.
     follows: Vec<Option<Value>>,
 }
@@ -51,6 +53,7 @@ impl RowReader {
             signature,
             expected,
             points: self.points,
+            trusts_quotes: self.trusts_quotes,
             follows: &mut self.follows,
             symbols,
             table,
@@ -67,6 +70,7 @@ struct FileReader<'a> {
     signature: &'a Signature,
     expected: SmallVec<[Expected; 4]>,
     points: Option<Points>,
+    trusts_quotes: bool,
     follows: &'a mut [Option<Value>],
     symbols: &'a mut Symbols,
     table: &'a mut Table,
@@ -166,7 +170,7 @@ impl FileReader<'_> {
             Err(error) => return Err(error),
         }
         self.has_rows = true;
-        self.starts_with_titles |= is_titles;
+        self.starts_with_titles |= is_titles && !(self.trusts_quotes && text.starts_with('"'));
         Ok(())
     }
 }

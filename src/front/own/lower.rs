@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ownlog_datalog::data::{Database, Schema};
-use ownlog_text::{Error, Result, Source, Span};
+use ownlog_text::{Result, Source, Span};
 use rustc_hash::FxHashMap;
 
 use super::blocks::Blocks;
@@ -50,21 +50,16 @@ pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Res
         finding.into_error(Some(source.at(*span.unwrap_or(&body.blocks[0].name.span))))
     };
     validate(&built.facts).map_err(locate)?;
-    let mut doubts: Vec<Error> = slips::unmentioned_places(&built.facts)
-        .into_iter()
-        .map(locate)
-        .collect();
-    doubts.extend(warnings::undefined_blocks(source, body, &blocks));
-    doubts.extend(warnings::unreachable_blocks(
-        source,
-        body,
-        &built,
-        &lowerer.map,
-    ));
+    let unmentioned = slips::unmentioned_places(&built.facts);
+    let kinds = [
+        unmentioned.into_iter().map(locate).collect(),
+        warnings::undefined_blocks(source, body, &blocks),
+        warnings::unreachable_blocks(source, body, &built, &lowerer.map),
+    ];
     Ok(Body {
         name: body.name.as_ref().map(|name| name.text.clone()),
         map: lowerer.map,
-        warnings: doubts.iter().flat_map(Error::problems).cloned().collect(),
+        warnings: kinds.into_iter().flat_map(warnings::abridge).collect(),
         ..Body::unnamed(built.facts)
     })
 }

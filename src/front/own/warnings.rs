@@ -1,8 +1,8 @@
-//! Slips in the `goto`s of a program.
+//! The warnings about a program: slips in its `goto`s, and how many of one kind are shown.
 
 use std::sync::Arc;
 
-use ownlog_text::{Error, Source};
+use ownlog_text::{Error, Problem, Source};
 use rustc_hash::FxHashSet;
 
 use super::blocks::Blocks;
@@ -10,9 +10,25 @@ use crate::front::body::slips::{Reach, ownership_effects};
 use crate::front::body::{BlockId, Built};
 use crate::front::source_map::SourceMap;
 use crate::ir::{self, Terminator};
+use crate::limits::WARNINGS_OF_A_KIND;
 
-/// The missing blocks that get a suggestion, each of which takes a look at every block.
-const SUGGESTIONS: usize = 20;
+/// The first of `warnings`, and then one that counts the rest. Showing one costs the length of its
+/// line, and a generated program may be all one line.
+pub fn abridge(warnings: Vec<Error>) -> Vec<Problem> {
+    let mut all = warnings.iter().flat_map(Error::problems);
+    let mut shown: Vec<Problem> = all.by_ref().take(WARNINGS_OF_A_KIND).cloned().collect();
+    if let Some(next) = all.next() {
+        let rest = all.count();
+        shown.push(match next.location() {
+            Some(location) if rest > 0 => {
+                let message = format!("{} (and {rest} more of this kind)", next.message());
+                Problem::at(location.clone(), message)
+            }
+            _ => next.clone(),
+        });
+    }
+    shown
+}
 
 pub fn undefined_blocks(source: &Arc<Source>, body: &ir::Body, blocks: &Blocks<'_>) -> Vec<Error> {
     let mut warnings = Vec::new();
@@ -21,7 +37,8 @@ pub fn undefined_blocks(source: &Arc<Source>, body: &ir::Body, blocks: &Blocks<'
         let message =
             format!("the block `{name}` is not defined: it is taken to be empty, and to return");
         let mut warning = Error::at(source.at(target.span), message);
-        if warnings.len() < SUGGESTIONS {
+        // A suggestion takes a look at every block, so only those that are shown get one.
+        if warnings.len() < WARNINGS_OF_A_KIND {
             warning = warning.suggest(name, body.blocks.iter().map(|it| it.name.text.as_str()));
         }
         warnings.push(warning);

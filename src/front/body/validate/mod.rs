@@ -5,6 +5,7 @@
 
 mod edges;
 mod fields;
+mod names;
 mod ownership;
 
 pub use edges::validate_edges;
@@ -28,6 +29,7 @@ pub fn validate_with_names(
     name: &dyn Fn(Place) -> String,
 ) -> Result<(), Finding> {
     validate_edges(facts)?;
+    names::validate(facts)?;
     let nesting = Nesting::of(facts);
     fields::validate(facts, &nesting, name)?;
     ownership::validate(facts, &nesting, name)
