@@ -196,7 +196,7 @@ impl Error {
         self
     }
 
-    /// Attaches a value by which a caller can tell this kind of failure without reading its message.
+    /// Attaches a value by which a caller can tell this failure without reading its message.
     pub fn with_detail(mut self, detail: impl Detail) -> Self {
         self.detail = Some(Arc::new(detail));
         self

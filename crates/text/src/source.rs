@@ -116,7 +116,7 @@ impl Source {
     }
 
     /// The number, from 1, of the line that holds `offset`.
-    pub fn line_of(&self, offset: u32) -> usize {
+    pub(crate) fn line_of(&self, offset: u32) -> usize {
         self.line_starts()
             .partition_point(|&start| start <= offset)
             .max(1)

@@ -111,7 +111,7 @@ impl Schema {
     }
 
     /// The table here that stands for `table` of `other`, which has the same fixed tables.
-    pub fn counterpart(&self, other: &Self, table: TableId) -> Option<TableId> {
+    pub(super) fn counterpart(&self, other: &Self, table: TableId) -> Option<TableId> {
         if other.is_fixed(table) {
             return Some(table);
         }

@@ -23,7 +23,7 @@ pub enum Comparison {
 
 impl Comparison {
     /// The comparison that holds where this one does not.
-    pub fn negated(self) -> Self {
+    pub(crate) fn negated(self) -> Self {
         match self {
             Self::Equal => Self::NotEqual,
             Self::NotEqual => Self::Equal,
@@ -148,7 +148,7 @@ impl Functor {
     }
 
     /// Whether its result may be a symbol that was not there before.
-    pub fn makes_symbols(self) -> bool {
+    pub(crate) fn makes_symbols(self) -> bool {
         matches!(self, Self::Cat | Self::Substr | Self::ToString)
     }
 
