@@ -1,37 +1,55 @@
-//! The bytes in the relations of one evaluation.
+//! Sorted rows that count against the budget for as long as they live.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::ops::Deref;
 
-use ownlog_text::Location;
+use super::budget::Overrun;
+use super::frog::Sorted;
+use super::meter::{Charge, Meter};
+use super::row::Row;
 
-use super::Halt;
-use super::budget::{Culprit, Overrun};
-use super::meter::Meter;
-
-pub struct Held {
-    pub meter: Meter,
-    pub bytes: AtomicUsize,
+pub struct Held<R: Row> {
+    rows: Sorted<R>,
+    charge: Charge,
 }
 
-impl Held {
-    pub fn held(&self) -> usize {
-        self.bytes.load(Ordering::Relaxed)
+impl<R: Row> Held<R> {
+    /// `charge` was raised to make room for `rows`. What they do not need of it is given back.
+    pub fn new(rows: Sorted<R>, mut charge: Charge) -> Self {
+        charge.lower_to(size_of_val(&rows[..]));
+        Self { rows, charge }
     }
 
-    pub fn set_held(&mut self, bytes: usize) {
-        *self.bytes.get_mut() = bytes;
+    pub fn empty() -> Self {
+        Self::new(Sorted::from_ascending(Vec::new()), Charge::default())
     }
 
-    pub fn hold(&self, bytes: usize) {
-        self.bytes.fetch_add(bytes, Ordering::Relaxed);
+    /// Makes room for `rows`, and only then makes and sorts them.
+    pub fn collect(rows: impl ExactSizeIterator<Item = R>, meter: &Meter) -> Result<Self, Overrun> {
+        let charge = meter.charge(rows.len() * size_of::<R>())?;
+        Ok(Self::new(Sorted::sort(rows.collect()), charge))
     }
 
-    /// Fails if the time is up, or if `growing` more bytes do not fit. `rule` is the one at work.
-    pub(super) fn check(&self, growing: usize, rule: Option<&Location>) -> Result<(), Halt> {
-        let room = self.meter.charge(self.held() + growing);
-        room.and(self.meter.check_time()).map_err(|overrun| {
-            let culprit = rule.cloned().map(Culprit::Busy);
-            Halt::Failed(Overrun { culprit, ..overrun }.into_error())
-        })
+    pub fn merge(self, other: Self, meter: &Meter) -> Result<Self, Overrun> {
+        if other.is_empty() {
+            return Ok(self);
+        }
+        if self.is_empty() {
+            return Ok(other);
+        }
+        let charge = meter.charge((self.len() + other.len()) * size_of::<R>())?;
+        Ok(Self::new(self.rows.merge(other.rows), charge))
+    }
+
+    /// The rows, and the charge to keep for as long as nothing else covers them.
+    pub fn into_parts(self) -> (Vec<R>, Charge) {
+        (self.rows.into_vec(), self.charge)
+    }
+}
+
+impl<R: Row> Deref for Held<R> {
+    type Target = Sorted<R>;
+
+    fn deref(&self) -> &Sorted<R> {
+        &self.rows
     }
 }

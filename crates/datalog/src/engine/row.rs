@@ -1,7 +1,7 @@
 //! Rows packed into integers.
 //!
 //! Column 0 takes the highest bits and unused columns are zero, so rows sort by their columns, and
-//! the rows with a given prefix are a range. All columns have the width of the body's largest value.
+//! the rows with a given prefix are a range. All columns are as wide as the body's largest value.
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -20,6 +20,7 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// The narrowest columns that `value` fits in.
     pub fn holding(value: Value) -> Self {
         Self {
             bits: (value | 1).ilog2() + 1,
@@ -32,11 +33,21 @@ impl Layout {
         }
     }
 
+    /// The largest value that fits in a column.
     pub fn largest(self) -> Value {
         Value::MAX >> (Value::BITS - self.bits)
     }
 }
 
+/// A row as one bit of a set of bitmaps, in which 64 neighbouring rows share a word.
+#[derive(Clone, Copy)]
+pub struct Bit<R> {
+    /// The row without its lowest six bits. Words sort as their rows do.
+    pub word: R,
+    pub index: u32,
+}
+
+/// A row of values. It does not know how many it has, nor their layout.
 pub trait Row: Copy + Ord + Hash + Debug + Send + Sync + 'static {
     const EMPTY: Self;
 
@@ -57,52 +68,64 @@ pub trait Row: Copy + Ord + Hash + Debug + Send + Sync + 'static {
     /// The greatest row with the same first `len` columns.
     fn ceiling(self, len: usize, layout: Layout) -> Self;
 
-    fn pack(values: impl IntoIterator<Item = Value>, layout: Layout) -> Self {
-        values
-            .into_iter()
-            .enumerate()
-            .fold(Self::EMPTY, |row, (column, value)| {
-                row.with(column, value, layout)
-            })
-    }
+    /// `arity` is at least one.
+    fn to_bit(self, arity: usize, layout: Layout) -> Bit<Self>;
 
-    /// The row without the lowest six bits of its last column, and those bits.
-    fn word(self, arity: usize, layout: Layout) -> (Self, u32);
-
-    /// The inverse of `word`.
-    fn with_bit(self, bit: u32, arity: usize, layout: Layout) -> Self;
+    fn from_bit(bit: Bit<Self>, arity: usize, layout: Layout) -> Self;
 
     /// A hash whose high bits are good.
     fn scatter(self) -> u64;
 
-    /// Appends a range of the rows of `table`.
-    fn pack_all(table: &Table, range: Range<usize>, layout: Layout, rows: &mut Vec<Self>) {
-        let cells = &table.cells()[range.start * table.arity()..range.end * table.arity()];
-        // With a constant arity, the loop is unrolled and vectorised.
-        match table.arity() {
-            2 => rows.extend(
-                cells
-                    .as_chunks::<2>()
-                    .0
-                    .iter()
-                    .map(|&row| Self::pack(row, layout)),
-            ),
-            3 => rows.extend(
-                cells
-                    .as_chunks::<3>()
-                    .0
-                    .iter()
-                    .map(|&row| Self::pack(row, layout)),
-            ),
-            _ => {
-                rows.extend(range.map(|index| Self::pack(table.row(index).iter().copied(), layout)))
-            }
+    #[inline]
+    fn pack(values: impl IntoIterator<Item = Value>, layout: Layout) -> Self {
+        let mut row = Self::EMPTY;
+        for (column, value) in values.into_iter().enumerate() {
+            row = row.with(column, value, layout);
         }
+        row
     }
 
     fn unpack(self, arity: usize, layout: Layout) -> impl Iterator<Item = Value> {
         (0..arity).map(move |column| self.get(column, layout))
     }
+
+    /// A row of these columns.
+    #[inline]
+    fn select(self, columns: &[u8], layout: Layout) -> Self {
+        let values = columns
+            .iter()
+            .map(|&column| self.get(column.into(), layout));
+        Self::pack(values, layout)
+    }
+
+    /// Appends a range of the rows of `table`.
+    fn pack_all(table: &Table, range: Range<usize>, layout: Layout, rows: &mut Vec<Self>) {
+        let cells = &table.cells()[range.start * table.arity()..range.end * table.arity()];
+        match table.arity() {
+            2 => pack_cells::<Self, 2>(cells, layout, rows),
+            3 => pack_cells::<Self, 3>(cells, layout, rows),
+            _ => rows.extend(range.map(|row| Self::pack(table.row(row).iter().copied(), layout))),
+        }
+    }
+}
+
+/// With a constant arity, the loop is unrolled and vectorised.
+fn pack_cells<R: Row, const ARITY: usize>(cells: &[Value], layout: Layout, rows: &mut Vec<R>) {
+    let (unpacked, _) = cells.as_chunks::<ARITY>();
+    rows.extend(unpacked.iter().map(|&row| R::pack(row, layout)));
+}
+
+pub fn unpack_all<R: Row>(rows: &[R], arity: usize, layout: Layout) -> Table {
+    let mut table = Table::new(arity);
+    for row in rows {
+        table.push_from(row.unpack(arity, layout));
+    }
+    table
+}
+
+/// What rows take once they are unpacked.
+pub fn table_bytes(rows: usize, arity: usize) -> usize {
+    rows * arity * size_of::<Value>()
 }
 
 macro_rules! integer_row {
@@ -149,20 +172,24 @@ macro_rules! integer_row {
             }
 
             #[inline]
-            fn word(self, arity: usize, layout: Layout) -> (Self, u32) {
+            fn to_bit(self, arity: usize, layout: Layout) -> Bit<Self> {
                 let aligned = self >> (Self::BITS - arity as u32 * layout.bits);
-                (aligned >> 6, aligned as u32 & 63)
+                Bit {
+                    word: aligned >> 6,
+                    index: aligned as u32 & 63,
+                }
             }
 
             #[inline]
-            fn with_bit(self, bit: u32, arity: usize, layout: Layout) -> Self {
-                (self << 6 | Self::from(bit)) << (Self::BITS - arity as u32 * layout.bits)
+            fn from_bit(bit: Bit<Self>, arity: usize, layout: Layout) -> Self {
+                let aligned = bit.word << 6 | Self::from(bit.index);
+                aligned << (Self::BITS - arity as u32 * layout.bits)
             }
 
             #[inline]
             fn scatter(self) -> u64 {
-                (self as u64 ^ (self.unbounded_shr(64) as u64).wrapping_mul(GOLDEN_RATIO))
-                    .wrapping_mul(GOLDEN_RATIO)
+                let high = self.unbounded_shr(64) as u64;
+                (self as u64 ^ high.wrapping_mul(GOLDEN_RATIO)).wrapping_mul(GOLDEN_RATIO)
             }
         }
     };
@@ -171,7 +198,7 @@ macro_rules! integer_row {
 integer_row!(u64);
 integer_row!(u128);
 
-/// The row of last resort, with a word for each column.
+/// The row of last resort, with a whole value for each column.
 pub type Wide = [Value; limits::ARITY];
 
 impl Row for Wide {
@@ -204,20 +231,22 @@ impl Row for Wide {
         self
     }
 
-    fn word(mut self, arity: usize, _: Layout) -> (Self, u32) {
-        let bit = self[arity - 1] & 63;
+    fn to_bit(mut self, arity: usize, _: Layout) -> Bit<Self> {
+        let index = self[arity - 1] & 63;
         self[arity - 1] >>= 6;
-        (self, bit)
+        Bit { word: self, index }
     }
 
-    fn with_bit(mut self, bit: u32, arity: usize, _: Layout) -> Self {
-        self[arity - 1] = self[arity - 1] << 6 | bit;
-        self
+    fn from_bit(Bit { mut word, index }: Bit<Self>, arity: usize, _: Layout) -> Self {
+        word[arity - 1] = word[arity - 1] << 6 | index;
+        word
     }
 
     fn scatter(self) -> u64 {
-        self.iter().fold(0, |hash, &value| {
-            (hash ^ u64::from(value)).wrapping_mul(GOLDEN_RATIO)
-        })
+        let mut hash = 0;
+        for value in self {
+            hash = (hash ^ u64::from(value)).wrapping_mul(GOLDEN_RATIO);
+        }
+        hash
     }
 }
