@@ -29,7 +29,7 @@ pub use analysis::{
     Analysis, Annotator, Loader, Rows, RuleSet, annotate, annotate_swift, annotator, run_batch,
 };
 pub use datalog::Severity;
-pub use engine::{Budget, Culprit, Limit, Overrun, share_memory};
+pub use engine::{Budget, Culprit, Limit, Overrun, Work, share_memory};
 pub use facts::{Column, Facts, Kind, Signature};
 pub use files::{paths::real_path, protected::Protected, shutdown::Shutdown, write::write_file};
 pub use front::Body;

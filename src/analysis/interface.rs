@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ownlog_datalog::engine::Work;
 use ownlog_datalog::language::Severity;
 use ownlog_text::{Result, Source};
 
@@ -47,6 +48,22 @@ impl Analysis<'_> {
     /// The rows of any relation that the rules declare.
     pub fn rows(&mut self, relation: &str) -> Result<Rows<'_>> {
         self.results.rows(self.results.program().require(relation)?)
+    }
+
+    /// Opens a span of the caller's own work, which the budget covers until it is dropped.
+    pub fn start_work(&self) -> Work {
+        self.results.start_work()
+    }
+
+    /// As [`rows`](Self::rows), for a caller that will hold their text with `frame` more bytes on
+    /// each line. It fails if that text does not fit in the budget, and else charges it to `work`.
+    pub fn rows_to_show(
+        &mut self,
+        relation: &str,
+        frame: usize,
+        work: &mut Work,
+    ) -> Result<Rows<'_>> {
+        self.results.rows_to_show(relation, frame, work)
     }
 
     /// The number of rows in a relation.

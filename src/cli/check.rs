@@ -202,8 +202,10 @@ impl Checker<'_> {
 
     fn plain_rows(&self, job: &Job<'_>, analysis: &mut Analysis<'_>) -> Result<Vec<u8>> {
         let mut text = String::new();
+        let mut work = analysis.start_work();
         for relation in self.relations {
-            for row in analysis.rows(relation)?.iter() {
+            let frame = job.label.len() + relation.len();
+            for row in analysis.rows_to_show(relation, frame, &mut work)?.iter() {
                 text += &printable(&format!("{}: {relation}({})", job.label, row.join(", ")));
                 text.push('\n');
             }
@@ -213,8 +215,11 @@ impl Checker<'_> {
 
     fn tsv(&self, job: &Job<'_>, analysis: &mut Analysis<'_>) -> Result<Vec<u8>> {
         let mut out = Vec::new();
+        let mut work = analysis.start_work();
         for relation in self.relations {
-            analysis.rows(relation)?.write_tsv(&mut out, &[&job.label]);
+            let frame = job.label.len() + relation.len();
+            let rows = analysis.rows_to_show(relation, frame, &mut work)?;
+            rows.write_tsv(&mut out, &[&job.label]);
         }
         Ok(out)
     }
@@ -226,6 +231,7 @@ impl Checker<'_> {
         mut diagnostics: Vec<Diagnostic>,
     ) -> Result<Vec<u8>> {
         diagnostics.extend(analysis.diagnostics(Severity::Note)?);
+        let mut work = analysis.start_work();
         // Each `Rows` borrows the analysis, so the object is put together a member at a time.
         let mut out = br#"{"body":"#.to_vec();
         push_json(&mut out, &job.label)?;
@@ -236,7 +242,7 @@ impl Checker<'_> {
             }
             push_json(&mut out, relation)?;
             out.push(b':');
-            push_json(&mut out, &analysis.rows(relation)?)?;
+            push_json(&mut out, &analysis.rows_to_show(relation, 0, &mut work)?)?;
         }
         out.extend(br#"},"diagnostics":"#);
         push_json(&mut out, &diagnostics)?;

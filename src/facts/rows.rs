@@ -66,6 +66,22 @@ impl<'a> Rows<'a> {
             .collect()
     }
 
+    /// About the bytes that the rows and their text take, with `frame` more for each line.
+    pub(crate) fn bytes_as_text(&self, frame: usize) -> usize {
+        /// The value itself, two quotes and a separator.
+        const CELL_BYTES: usize = size_of::<Value>() + 3;
+        let mut bytes = self.len() * frame + self.table.cells().len() * CELL_BYTES;
+        for (index, column) in self.signature.columns.iter().enumerate() {
+            for row in self.table.rows() {
+                bytes += match column.kind {
+                    Kind::Number => itoa::Buffer::new().format(row[index] as i32).len(),
+                    Kind::Symbol => self.symbols.bytes(row[index]).len(),
+                };
+            }
+        }
+        bytes
+    }
+
     /// Appends a line for each row.
     pub(crate) fn write(&self, out: &mut Vec<u8>, layout: &Layout<'_>) {
         let mut digits = itoa::Buffer::new();

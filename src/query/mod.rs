@@ -114,6 +114,19 @@ impl Results<'_> {
         typed::relation_of::<R>(self.program()).ok()
     }
 
+    /// As `rows`, for a caller that will hold their text, with `frame` more bytes on each line.
+    /// The text is charged to `work` before it is made.
+    pub fn rows_to_show(
+        &mut self,
+        relation: &str,
+        frame: usize,
+        work: &mut Work,
+    ) -> Result<Rows<'_>> {
+        let rows = self.rows(self.program().require(relation)?)?;
+        work.hold(rows.bytes_as_text(frame))?;
+        Ok(rows)
+    }
+
     /// The typed rows of one of the results of the default rules.
     pub fn read<R: TypedRow>(&mut self) -> Result<Vec<R>> {
         let id = typed::relation_of::<R>(self.program())?;

@@ -89,11 +89,10 @@ fn new_files(results: &mut Results<'_>, old: &[FactFile]) -> Result<BTreeMap<Str
         let errors = rules.outputs().find(|&output| output == "errors");
         relations.extend(errors.or(rules.outputs().next()));
     }
+    let mut work = results.start_work();
     let mut files = BTreeMap::new();
     for relation in relations {
-        let (_, contents) = results
-            .rows(results.program().require(relation)?)?
-            .to_file();
+        let (_, contents) = results.rows_to_show(relation, 0, &mut work)?.to_file();
         files.insert(relation.to_owned(), contents);
     }
     Ok(files)

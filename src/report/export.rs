@@ -82,11 +82,12 @@ fn update_source(update: &mut Update<'_>, source: Option<&[u8]>, directory: &Pat
 /// Writes `RELATION.facts` into `directory` for each of `relations`.
 pub fn write(results: &mut Results<'_>, directory: &Path, relations: &[&str]) -> Result<()> {
     // An update holds up other writers and Ctrl-C, so the rules run before it.
+    let mut work = results.start_work();
     let mut files = BTreeMap::new();
     for relation in relations {
-        let (name, contents) = results
-            .rows(results.program().require(relation)?)?
-            .to_file();
+        let (name, contents) = results.rows_to_show(relation, 0, &mut work)?.to_file();
+        // The update gets a copy.
+        work.hold(contents.len())?;
         files.insert(name, contents);
     }
     let schema = &results.rules().schema;

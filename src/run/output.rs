@@ -40,14 +40,17 @@ pub fn write(
     for output in written.chain(&plan.printed) {
         check_reads_back(text_of(output), warnings)?;
     }
+    // What is printed is held whole and may not fit, so it is made before any file is written.
+    let mut work = analysis.start_work();
+    for output in &plan.printed {
+        for piece in text_of(output).pieces() {
+            work.hold(piece.len())?;
+            printed.extend(piece);
+        }
+    }
     for target in &plan.targets {
         let texts = target.outputs.iter().map(text_of);
         write_file(&target.path, texts.flat_map(Text::pieces))?;
-    }
-    for output in &plan.printed {
-        for piece in text_of(output).pieces() {
-            printed.extend(piece);
-        }
     }
     Ok(printed)
 }

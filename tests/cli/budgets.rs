@@ -7,7 +7,10 @@ use crate::support::{Run, Sandbox};
 /// `n` has the numbers below `count`.
 fn with_numbers(count: usize, rules: &str) -> Sandbox {
     let numbers = format!(".decl n(x: number) n(0). n(x + 1) :- n(x), x + 1 < {count}.");
-    Sandbox::with(&[("r.dl", &format!("{numbers}\n{rules}")), ("p.own", "block B { }")])
+    Sandbox::with(&[
+        ("r.dl", &format!("{numbers}\n{rules}")),
+        ("p.own", "block B { }"),
+    ])
 }
 
 const PAIRS: &str = ".decl r(x: number, y: number) .output r r(x, y) :- n(x), n(y).";
@@ -52,8 +55,14 @@ fn text_that_is_held_for_printing_counts() {
 fn the_time_limit_covers_reports_and_pictures() {
     // The rules have too little to do here to look at the clock.
     let sandbox = Sandbox::with(&[("p.own", "block B { def(x); consume(x); use(x); }")]);
-    sandbox.run("check --format tsv p.own --time-limit 0").exits(0);
-    for command in ["check p.own", "graph p.own", "explain p.own copy_required(_,x,_)"] {
+    sandbox
+        .run("check --format tsv p.own --time-limit 0")
+        .exits(0);
+    for command in [
+        "check p.own",
+        "graph p.own",
+        "explain p.own copy_required(_,x,_)",
+    ] {
         sandbox
             .run(&format!("{command} --time-limit 0"))
             .exits(2)

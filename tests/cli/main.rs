@@ -5,6 +5,7 @@ mod assume_copyable;
 mod batches;
 mod blessing;
 mod browser;
+mod budgets;
 mod check;
 mod diagnostics;
 #[cfg(unix)]

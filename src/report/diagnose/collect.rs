@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use ownlog_datalog::data::Value;
+use ownlog_datalog::engine::Work;
 use ownlog_datalog::language::wording::Template;
 use ownlog_datalog::language::{RelationId, Severity};
 use ownlog_text::Result;
@@ -30,9 +31,13 @@ pub struct Diagnosis {
 /// The diagnostics down to the severity `least`. For [`Severity::Listing`] they include the rows of
 /// outputs that the rules do not word.
 pub fn diagnose(results: &mut Results<'_>, least: Severity) -> Result<Diagnosis> {
-    let _work = results.start_work();
     let program = results.program();
-    let mut collector = Collector::default();
+    let mut collector = Collector {
+        wording: Wording::default(),
+        diagnostics: Vec::new(),
+        worded: FxHashSet::default(),
+        work: results.start_work(),
+    };
     for template in &program.templates {
         if template.severity <= least {
             collector.apply(results, template)?;
@@ -69,12 +74,12 @@ fn rank(diagnostic: &Diagnostic) -> Option<Point> {
     }
 }
 
-#[derive(Default)]
 struct Collector {
     wording: Wording,
     diagnostics: Vec<Diagnostic>,
     /// The first template that fits a row words it.
     worded: FxHashSet<(RelationId, SmallVec<[Value; 4]>)>,
+    work: Work,
 }
 
 impl Collector {
@@ -91,17 +96,28 @@ impl Collector {
             let mut slots = Slots::new(template, hidden_row);
             let diagnostic = self.wording.word(results, template, row, &mut slots)?;
             let Some(per) = &template.per else {
-                self.diagnostics.push(diagnostic);
+                self.keep(diagnostic)?;
                 continue;
             };
             match faults.entry(per.iter().map(|&slot| slots.get(slot)).collect()) {
                 Entry::Occupied(fault) => merge(&mut self.diagnostics[*fault.get()], diagnostic),
                 Entry::Vacant(fault) => {
                     fault.insert(self.diagnostics.len());
-                    self.diagnostics.push(diagnostic);
+                    self.keep(diagnostic)?;
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Charges a diagnostic twice, as it will be held beside its rendering.
+    fn keep(&mut self, diagnostic: Diagnostic) -> Result<()> {
+        let mut bytes = size_of::<Diagnostic>() + diagnostic.message.len();
+        for label in &diagnostic.labels {
+            bytes += size_of::<Label>() + label.text.len();
+        }
+        self.work.hold(2 * bytes)?;
+        self.diagnostics.push(diagnostic);
         Ok(())
     }
 
@@ -115,8 +131,7 @@ impl Collector {
         for row in results.table(relation)?.rows() {
             results.check_time()?;
             if !self.worded.contains(&(relation, row.into())) {
-                self.diagnostics
-                    .push(plain(results, relation, row, severity));
+                self.keep(plain(results, relation, row, severity))?;
             }
         }
         Ok(())

@@ -72,7 +72,7 @@ pub fn release_spare<R>(rows: &mut Vec<R>) {
 ///
 /// **A departure:** they are a `Relation` only because a leapjoin takes nothing else. It reads its
 /// source once from first to last, and our leapers seek in both directions, so the order changes no
-/// result. BAG_PROFILE
+/// result.
 pub struct Bag<R: Row>(Relation<R>);
 
 impl<R: Row> Bag<R> {
@@ -127,7 +127,6 @@ pub trait Leapers<'a, R> {
 ///
 /// **A departure:** the rows leave through `emit`, and datafrog's own result is empty. That result
 /// would hold a whole stage before the next could start or a budget be checked, and then be sorted.
-/// RESULT_PROFILE
 #[inline]
 pub fn leapjoin<'a, R: Row, L: Leapers<'a, R>>(
     bindings: Bindings<'_, R>,
@@ -173,7 +172,7 @@ pub enum Use {
     /// They only scan its recent rows. The caller adds no row twice.
     ///
     /// **A departure:** its recent rows are not sorted, and are dropped after their round, so that
-    /// datafrog never merges them. SCANNED_PROFILE
+    /// datafrog never merges them.
     Scanned,
 }
 

@@ -32,7 +32,9 @@ fn lines(rule: &str) -> Vec<String> {
     let line = |plan: &Plan| {
         let source = plan.source.map_or("", |id| program[id].name());
         let mut stages = plan.stages.iter().map(|stage| show_stage(&program, stage));
-        format!("{source}: {}", stages.join(" | ")).trim_end().to_owned()
+        format!("{source}: {}", stages.join(" | "))
+            .trim_end()
+            .to_owned()
     };
     plans.iter().map(line).collect()
 }
@@ -46,7 +48,10 @@ fn show_stage(program: &Program, stage: &Stage) -> String {
         Target::Aggregation => "aggregate".to_owned(),
     };
     let show_test = |test: &Test| match *test {
-        Test::Lookup { lookup, present: true } => name(lookup),
+        Test::Lookup {
+            lookup,
+            present: true,
+        } => name(lookup),
         Test::Lookup { lookup, .. } => format!("!{}", name(lookup)),
         Test::Compare { comparison, .. } => comparison.symbol().to_owned(),
     };
@@ -71,13 +76,22 @@ fn a_connected_atom_comes_before_a_cross_product() {
 
 #[test]
 fn the_atom_with_most_bound_variables_comes_next_and_else_the_first() {
-    assert_plan("path(p, q) :- a(x, y), b(x, p), t(x, y, q).", "a: [t] | [b]");
-    assert_plan("path(p, q) :- a(x, y), c(x, p), b(y, q), x != y.", "a: != [c] | [b]");
+    assert_plan(
+        "path(p, q) :- a(x, y), b(x, p), t(x, y, q).",
+        "a: [t] | [b]",
+    );
+    assert_plan(
+        "path(p, q) :- a(x, y), c(x, p), b(y, q), x != y.",
+        "a: != [c] | [b]",
+    );
 }
 
 #[test]
 fn a_range_breaks_a_tie() {
-    assert_plan("path(y, z) :- out(x), u(y), v(z), z < x.", "out: [v] < | [u]");
+    assert_plan(
+        "path(y, z) :- out(x), u(y), v(z), z < x.",
+        "out: [v] < | [u]",
+    );
 }
 
 #[test]
@@ -110,8 +124,14 @@ fn a_division_waits_for_every_atom_and_test() {
 fn a_comparison_bounds_the_proposal_from_either_side() {
     let plan = first_plan("out(z) :- a(x, y), u(z), x < z, z <= y, z != x.");
     let expected = [
-        Bound { comparison: Comparison::Greater, limit: Code::Binding(0) },
-        Bound { comparison: Comparison::AtMost, limit: Code::Binding(1) },
+        Bound {
+            comparison: Comparison::Greater,
+            limit: Code::Binding(0),
+        },
+        Bound {
+            comparison: Comparison::AtMost,
+            limit: Code::Binding(1),
+        },
     ];
     assert_eq!(plan.stages[0].bounds, expected);
 }
@@ -145,15 +165,36 @@ fn a_column_that_is_not_needed_is_dropped_before_a_join() {
     let plan = first_plan("out(z) :- a(_, y), b(y, z).");
     assert_eq!(plan.stages.len(), 2);
     assert!(plan.stages[0].projects && plan.stages[0].proposers.is_empty());
-    assert_eq!(plan.stages[0].output.from_binding[..], [Run { from: 1, to: 0, len: 1 }]);
+    assert_eq!(
+        plan.stages[0].output.from_binding[..],
+        [Run {
+            from: 1,
+            to: 0,
+            len: 1
+        }]
+    );
 }
 
 #[test]
 fn the_next_key_comes_first_in_a_binding() {
     let plan = first_plan("path(x, w) :- a(x, y), b(y, z), c(z, w).");
     let output = &plan.stages[0].output;
-    assert_eq!(output.from_proposal[..], [Run { from: 0, to: 0, len: 1 }]);
-    assert_eq!(output.from_binding[..], [Run { from: 0, to: 1, len: 1 }]);
+    assert_eq!(
+        output.from_proposal[..],
+        [Run {
+            from: 0,
+            to: 0,
+            len: 1
+        }]
+    );
+    assert_eq!(
+        output.from_binding[..],
+        [Run {
+            from: 0,
+            to: 1,
+            len: 1
+        }]
+    );
 }
 
 #[test]

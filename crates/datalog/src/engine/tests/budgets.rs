@@ -53,7 +53,10 @@ fn a_recursion_that_makes_new_values_may_never_stop() {
         ".decl r, s(x: number) r(1). r(x) :- s(x).\ns(1000 * x + k) :- r(x), n(k).",
     ] {
         let culprit = culprit(rules);
-        assert!(matches!(culprit, Some(Culprit::Endless(rule)) if rule.line() == 3), "{rules}");
+        assert!(
+            matches!(culprit, Some(Culprit::Endless(rule)) if rule.line() == 3),
+            "{rules}"
+        );
     }
 }
 
@@ -66,7 +69,10 @@ fn any_other_rule_is_only_busy() {
         ".decl r(x: number, y: number) r(x, x) :- n(x).\nr(x, z) :- r(x, y), n(z), z != y + 1.",
     ] {
         let culprit = culprit(rules);
-        assert!(matches!(culprit, Some(Culprit::Busy(rule)) if rule.line() == 3), "{rules}");
+        assert!(
+            matches!(culprit, Some(Culprit::Busy(rule)) if rule.line() == 3),
+            "{rules}"
+        );
     }
 }
 
@@ -119,7 +125,9 @@ fn an_unpacked_table_counts() {
     );
     let mut evaluation = start(&engine, SMALL);
     assert_eq!(count(&mut evaluation, "r").unwrap(), 150_000);
-    let error = evaluation.table(engine.program.require("r").unwrap()).unwrap_err();
+    let error = evaluation
+        .table(engine.program.require("r").unwrap())
+        .unwrap_err();
     assert_eq!(overrun(&error).limit, Limit::Memory(SMALL.memory));
 }
 

@@ -24,11 +24,21 @@ impl Case {
         };
         // A full row is where a shift can overflow.
         let capacity = R::capacity(layout);
-        let arity = if random.bool() { capacity } else { random.usize(1..=capacity) };
+        let arity = if random.bool() {
+            capacity
+        } else {
+            random.usize(1..=capacity)
+        };
         let first: Vec<Value> = (0..arity).map(|_| value(&mut random, layout)).collect();
         let mut second = first[..random.usize(0..=arity)].to_vec();
         second.resize_with(arity, || value(&mut random, layout));
-        Self { seed, random, layout, first, second }
+        Self {
+            seed,
+            random,
+            layout,
+            first,
+            second,
+        }
     }
 
     fn pack<R: Row>(&self, values: &[Value]) -> R {
@@ -65,7 +75,12 @@ fn a_prefix_is_a_range<R: Row>(case: Case) {
         let key: R = case.pack(prefix);
         let range = key..=key.ceiling(len, case.layout);
         let is_inside = range.contains(&case.pack(&case.second));
-        assert_eq!(is_inside, case.second.starts_with(prefix), "seed {}", case.seed);
+        assert_eq!(
+            is_inside,
+            case.second.starts_with(prefix),
+            "seed {}",
+            case.seed
+        );
     }
 }
 
@@ -93,7 +108,10 @@ fn selects_columns<R: Row>(mut case: Case) {
     let mut columns: Vec<u8> = (0..case.arity() as u8).collect();
     case.random.shuffle(&mut columns);
     columns.truncate(case.random.usize(0..=columns.len()));
-    let values: Vec<Value> = columns.iter().map(|&column| case.first[column as usize]).collect();
+    let values: Vec<Value> = columns
+        .iter()
+        .map(|&column| case.first[column as usize])
+        .collect();
     let selected = case.pack::<R>(&case.first).select(&columns, case.layout);
     assert_eq!(selected, case.pack(&values), "seed {}", case.seed);
 }
@@ -102,9 +120,16 @@ fn is_one_bit_of_a_bitmap<R: Row>(case: Case) {
     let row: R = case.pack(&case.first);
     let bit = row.to_bit(case.arity(), case.layout);
     assert!(bit.index < u64::BITS, "seed {}", case.seed);
-    assert_eq!(R::from_bit(bit, case.arity(), case.layout), row, "seed {}", case.seed);
+    assert_eq!(
+        R::from_bit(bit, case.arity(), case.layout),
+        row,
+        "seed {}",
+        case.seed
+    );
 
-    let other = case.pack::<R>(&case.second).to_bit(case.arity(), case.layout);
+    let other = case
+        .pack::<R>(&case.second)
+        .to_bit(case.arity(), case.layout);
     let order = (bit.word, bit.index).cmp(&(other.word, other.index));
     assert_eq!(order, case.first.cmp(&case.second), "seed {}", case.seed);
 }
