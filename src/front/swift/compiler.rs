@@ -1,14 +1,14 @@
-//! Runs `swiftc` for the SIL of a file, as it stands just before the compiler's own ownership checks.
+//! Runs `swiftc` for the SIL of a file, as it stands just before the compiler's ownership checks.
 
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use itertools::Itertools;
+use ownlog_text::{Error, Problem, Result, Source};
 
-use super::split::DUMP_HEADING;
+use super::parse::DUMP_HEADING;
 use crate::files::scratch::Scratch;
 use crate::files::shutdown::output_of;
-use crate::text::{Error, Problem, Result, Source};
 
 /// The name of the copy that is compiled.
 pub const FILE_NAME: &str = "input.swift";
@@ -18,15 +18,23 @@ const FLAGS: &str = "OWNLOG_SWIFTFLAGS";
 const QUOTED_LINES: usize = 10;
 
 const BEFORE_CHECKER: &str = "-sil-print-before=sil-move-only-checker";
-/// With the checkers off, the next pass over the whole module still sees each function as they would.
+/// With the checkers off, the next pass over the whole module sees each function as they would.
 const WITHOUT_CHECKERS: [&str; 2] = [
     "-sil-print-before=mandatory-inlining",
     "-sil-disable-pass=sil-move-only-checker,sil-consume-operator-copyable-addresses-checker,\
-     sil-consume-operator-copyable-values-checker,lifetime-dependence-diagnostics,sil-move-only-type-eliminator",
+     sil-consume-operator-copyable-values-checker,lifetime-dependence-diagnostics,\
+     sil-move-only-type-eliminator",
+];
+/// How the report of a crash starts. It prints the function that it was in once more.
+const CRASH_MARKS: [&str; 3] = [
+    "\nSIL verification failed",
+    "\nPlease submit a bug report",
+    "\nStack dump:",
 ];
 
 /// The command that gives the SIL to analyse.
-pub const COMMAND: &str = "swiftc -emit-sil -parse-as-library -Xllvm -sil-print-before=sil-move-only-checker \
+pub const COMMAND: &str = "swiftc -emit-sil -parse-as-library \
+                           -Xllvm -sil-print-before=sil-move-only-checker \
                            -Xllvm -sil-print-debuginfo f.swift -o /dev/null 2> f.sil";
 
 pub struct Compiled {
@@ -43,6 +51,7 @@ struct Compiler<'a> {
     scratch: &'a Path,
     is_library: bool,
     verifies: bool,
+    warnings: Vec<Problem>,
 }
 
 pub fn compile(path: &Path, source: &Source) -> Result<Compiled> {
@@ -55,61 +64,21 @@ pub fn compile(path: &Path, source: &Source) -> Result<Compiled> {
         scratch: scratch.path(),
         is_library: true,
         verifies: true,
+        warnings: Vec::new(),
     };
+    let silgen = compiler.silgen()?;
+    let dump = compiler.dump()?;
 
-    let mut silgen = compiler.run("-emit-silgen", &[])?;
-    if !silgen.status.success() && text(&silgen.stderr).contains("at the top level") {
-        compiler.is_library = false;
-        silgen = compiler.run("-emit-silgen", &[])?;
-    }
-    let mut warnings = Vec::new();
-    let mut warn = |how: &str| {
-        let warning = Error::new(format!(
-            "swiftc crashed on this file, so its SIL was taken with {how}"
-        ));
-        warnings.extend_from_slice(warning.in_file(path).problems());
-    };
-    if has_crashed(&silgen) {
-        compiler.verifies = false;
-        silgen = compiler.run("-emit-silgen", &[])?;
-        warn("swiftc's verifier off");
-    }
-    if !silgen.status.success() {
-        return Err(compiler.failure(&silgen, &text(&silgen.stderr)));
-    }
-
-    let mut dump = compiler.run("-emit-sil", &[BEFORE_CHECKER])?;
-    if has_crashed(&dump) {
-        let crash = compiler.failure(&dump, &text(&dump.stderr));
-        dump = compiler.run("-emit-sil", &WITHOUT_CHECKERS)?;
-        // Later passes cannot cope with unchecked code, so only the dump counts, and not how the run ends.
-        let sil = text(&dump.stderr);
-        if !sil.contains("*** SIL module before") {
-            return Err(crash);
-        }
-        warn("swiftc's checkers off");
-    }
     let mut sil = text(&dump.stderr);
-    let start = sil.find(DUMP_HEADING);
-    let before = &sil[..start.unwrap_or(sil.len())];
-    let is_rejected = before.lines().any(is_error) || (start.is_none() && !dump.status.success());
-    let rejection = is_rejected.then(|| compiler.failure(&dump, before));
-    // A crash prints the function that it was in once more.
-    let crash = [
-        "SIL verification failed",
-        "Please submit a bug report",
-        "Stack dump:",
-    ];
-    let end = crash
-        .iter()
-        .filter_map(|mark| sil.find(&format!("\n{mark}")))
-        .min();
-    sil.truncate(end.unwrap_or(sil.len()));
+    let rejection = compiler.rejection(&dump, &sil);
+    if let Some(crash) = CRASH_MARKS.iter().filter_map(|mark| sil.find(mark)).min() {
+        sil.truncate(crash);
+    }
     Ok(Compiled {
-        silgen: text(&silgen.stdout),
+        silgen,
         sil,
         rejection,
-        warnings,
+        warnings: compiler.warnings,
     })
 }
 
@@ -128,31 +97,75 @@ fn has_crashed(output: &Output) -> bool {
 }
 
 impl Compiler<'_> {
+    /// Gives raw SILGen, and finds the settings under which the file compiles.
+    fn silgen(&mut self) -> Result<String> {
+        let mut output = self.run("-emit-silgen", &[])?;
+        if !output.status.success() && text(&output.stderr).contains("at the top level") {
+            self.is_library = false;
+            output = self.run("-emit-silgen", &[])?;
+        }
+        if has_crashed(&output) {
+            self.verifies = false;
+            output = self.run("-emit-silgen", &[])?;
+            self.warn_of_crash("swiftc's verifier off");
+        }
+        if !output.status.success() {
+            return Err(self.failure(&output, &text(&output.stderr)));
+        }
+        Ok(text(&output.stdout))
+    }
+
+    /// A run that has printed the SIL to its standard error.
+    fn dump(&mut self) -> Result<Output> {
+        let checked = self.run("-emit-sil", &[BEFORE_CHECKER])?;
+        if !has_crashed(&checked) {
+            return Ok(checked);
+        }
+        let unchecked = self.run("-emit-sil", &WITHOUT_CHECKERS)?;
+        // Later passes cannot cope with unchecked code, so it does not count how the run ends.
+        if !text(&unchecked.stderr).contains("*** SIL module before") {
+            return Err(self.failure(&checked, &text(&checked.stderr)));
+        }
+        self.warn_of_crash("swiftc's checkers off");
+        Ok(unchecked)
+    }
+
+    /// The errors that come before the SIL in what the run `dump` has `said`.
+    fn rejection(&self, dump: &Output, said: &str) -> Option<Error> {
+        let start = said.find(DUMP_HEADING);
+        let before = &said[..start.unwrap_or(said.len())];
+        let failed_early = start.is_none() && !dump.status.success();
+        if failed_early || before.lines().any(is_error) {
+            return Some(self.failure(dump, before));
+        }
+        None
+    }
+
+    fn warn_of_crash(&mut self, remedy: &str) {
+        let message = format!("swiftc crashed on this file, so its SIL was taken with {remedy}");
+        let warning = Error::new(message).in_file(self.path);
+        self.warnings.extend_from_slice(warning.problems());
+    }
+
     fn run(&self, mode: &str, llvm_options: &[&str]) -> Result<Output> {
         let mut command = Command::new("swiftc");
         command.current_dir(self.scratch).stdin(Stdio::null());
         // If swiftc is killed, its own temporary files go with the scratch directory.
         command.env("TMPDIR", self.scratch);
-        // This style prints each diagnostic at once, so their place in the dump tells which pass found them.
-        command.args([
-            mode,
-            "-module-name",
-            "m",
-            "-suppress-warnings",
-            "-diagnostic-style",
-            "llvm",
-        ]);
-        command.args(self.is_library.then_some("-parse-as-library"));
+        command.args([mode, "-module-name", "m", "-suppress-warnings"]);
+        // This style prints each diagnostic at once, so its place in the dump tells its pass.
+        command.args(["-diagnostic-style", "llvm"]);
+        if self.is_library {
+            command.arg("-parse-as-library");
+        }
         if !self.verifies {
             command.args(["-Xfrontend", "-sil-verify-none"]);
         }
+        for option in llvm_options {
+            command.args(["-Xllvm", option]);
+        }
         if !llvm_options.is_empty() {
-            command.args(
-                llvm_options
-                    .iter()
-                    .chain(&["-sil-print-debuginfo"])
-                    .flat_map(|option| ["-Xllvm", option]),
-            );
+            command.args(["-Xllvm", "-sil-print-debuginfo"]);
             command.args(["-o", "output.sil"]);
         }
         command
@@ -172,26 +185,23 @@ impl Compiler<'_> {
             .lines()
             .filter(|line| is_error(line) || line.contains("While "))
             .collect();
-        let what =
-            match has_crashed(output) && !lines.iter().any(|line| line.starts_with(FILE_NAME)) {
-                true => format!("swiftc crashed ({})", output.status),
-                false => "swiftc rejects this file before it checks ownership".to_owned(),
-            };
+        let blames_the_file = lines.iter().any(|line| line.starts_with(FILE_NAME));
+        let what = if has_crashed(output) && !blames_the_file {
+            format!("swiftc crashed ({})", output.status)
+        } else {
+            "swiftc rejects this file before it checks ownership".to_owned()
+        };
         if lines.is_empty() {
             lines.extend(said.lines().filter(|line| !line.trim().is_empty()));
         }
-        let quote = |line: &&str| {
-            Error::new(
-                line.replace(": error: ", ": ")
-                    .replace(FILE_NAME, &self.path.to_string_lossy()),
-            )
-        };
         let whole = Error::new(what).in_file(self.path);
-        Error::join(
-            [whole.clone()]
-                .into_iter()
-                .chain(lines.iter().unique().take(QUOTED_LINES).map(quote)),
-        )
-        .unwrap_or(whole)
+        let mut errors = vec![whole.clone()];
+        for line in lines.iter().unique().take(QUOTED_LINES) {
+            let quoted = line.replace(": error: ", ": ");
+            errors.push(Error::new(
+                quoted.replace(FILE_NAME, &self.path.to_string_lossy()),
+            ));
+        }
+        Error::join(errors).unwrap_or(whole)
     }
 }

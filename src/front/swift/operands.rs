@@ -1,209 +1,10 @@
-//! Operand ownership: the one table of what each instruction does to its operands.
+//! Operand ownership: the one table of what each class of instructions does to its operands.
 
+use ownlog_text::syntax::Fault;
+
+use super::opcodes::Op;
+use super::signature::{Convention, Signature};
 use super::syntax::{Attribute, Block, Function, Instruction, Ownership};
-use super::types::{Convention, Signature};
-use crate::text::syntax::Fault;
-
-/// A class of instructions that treat their operands and results alike.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Op {
-    #[default]
-    Unknown,
-    /// It has nothing to do with ownership.
-    Inert,
-    /// It gives a value the name of a variable.
-    Debug,
-    /// It reads its operands, and gives a trivial or unowned result.
-    Read,
-    /// It reads its operands, and gives a new owned value.
-    Make,
-    /// It consumes its operands. A result is a new owned value.
-    Consume,
-    /// It consumes the first operand, and its last result is a new owned value.
-    Replace,
-    /// It ends a lifetime and does nothing else.
-    Destroy,
-    Copy,
-    Move,
-    /// It puts a value or an address under the checker for noncopyable types.
-    Mark,
-    Borrow,
-    EndScope,
-    /// The result has the ownership of the operands, and consumes those that are owned.
-    Forward,
-    /// It forwards the first operand, which depends on the second.
-    Depend,
-    /// The result depends on the operand, but is no part of it.
-    View,
-    /// A copyable value comes under `borrowing` or `consuming`.
-    Wrap,
-    Unwrap,
-    DropDeinit,
-    /// A field of a borrowed value.
-    Extract,
-    Destructure,
-    Stack,
-    Global,
-    /// An address in memory that something else owns.
-    Interior,
-    SameAddress,
-    FieldAddress,
-    PayloadAddress,
-    Load,
-    LoadBorrow,
-    Store,
-    StoreBorrow,
-    CopyAddress,
-    /// It initialises the last operand with a copy that the program asks for.
-    ExplicitCopyAddress,
-    /// The `consume` operator on memory.
-    MoveAddress,
-    /// It completes the initialisation of its operand.
-    InitAddress,
-    /// It initialises its first operand from the others.
-    BuildAddress,
-    /// It stores a reference that does not keep the object alive.
-    StoreWeak,
-    LoadWeak,
-    /// It may change what is at the address.
-    Modify,
-    Apply,
-    BeginApply,
-    PartialApply,
-    Builtin,
-    /// Only raw SILGen has it.
-    Raw,
-    // The terminators.
-    TryApply,
-    Branch,
-    /// It forwards its operand to the arguments of its successors.
-    Switch,
-    /// It reads its operands, and goes on to one of its successors.
-    Test,
-    CastAddressBranch,
-    Yield,
-    Return,
-    Unreachable,
-}
-
-#[rustfmt::skip]
-pub fn classify(opcode: &str) -> Op {
-    match opcode {
-        "function_ref" | "dynamic_function_ref" | "prev_dynamic_function_ref" | "integer_literal"
-        | "float_literal" | "string_literal" | "metatype" | "alloc_global" | "global_value" | "dealloc_stack"
-        | "dealloc_stack_ref" | "dealloc_pack" | "dealloc_pack_metadata" | "alloc_pack" | "alloc_pack_metadata"
-        | "cond_fail" | "thin_to_thick_function" | "init_existential_metatype" | "open_existential_metatype"
-        | "thick_to_objc_metatype" | "objc_to_thick_metatype" | "objc_protocol" | "index_raw_pointer"
-        | "raw_pointer_to_ref" | "unmanaged_to_ref" | "bind_memory" | "rebind_memory" | "base_addr_for_offset"
-        | "get_async_continuation" | "get_async_continuation_addr" | "pack_length" | "dynamic_pack_index"
-        | "scalar_pack_index" | "pack_pack_index" | "open_pack_element" | "debug_step" | "has_symbol"
-        | "increment_profiler_counter" | "init_enum_data_addr" | "project_existential_box"
-        | "deinit_existential_addr" | "type_value"
-        | "begin_unpaired_access" | "end_unpaired_access" | "specify_test" | "extend_lifetime"
-        | "mark_function_escape" | "differentiability_witness_function" | "alloc_vector"
-        | "objc_metatype_to_object" | "objc_existential_metatype_to_object" => Op::Inert,
-        "debug_value" | "debug_value_addr" => Op::Debug,
-        "class_method" | "super_method" | "objc_method" | "objc_super_method" | "witness_method"
-        | "value_metatype" | "existential_metatype" | "fix_lifetime" | "is_escaping_closure" | "select_enum"
-        | "select_enum_addr" | "hop_to_executor" | "extract_executor" | "ref_to_raw_pointer"
-        | "ref_to_unmanaged" | "ref_to_unowned" | "unowned_to_ref" | "unchecked_trivial_bit_cast"
-        | "unchecked_bitwise_cast" | "bridge_object_to_word" | "classify_bridge_object"
-        | "value_to_bridge_object" | "unmanaged_retain_value" | "unmanaged_release_value"
-        | "unmanaged_autorelease_value" | "set_deallocating" | "ignored_use" | "merge_isolation_region"
-        | "mark_dependence_addr" | "init_block_storage_header" => Op::Read,
-        "alloc_ref" | "alloc_ref_dynamic" | "alloc_box" | "alloc_existential_box" | "explicit_copy_value"
-        | "copy_block" | "strong_copy_unowned_value" | "strong_copy_unmanaged_value" | "strong_copy_weak_value"
-        | "unowned_copy_value" | "weak_copy_value" => Op::Make,
-        "dealloc_ref" | "dealloc_box" | "dealloc_existential_box" | "end_lifetime" | "autorelease_value"
-        | "keypath" | "destroy_not_escaped_closure" => Op::Consume,
-        "dealloc_partial_ref" | "begin_cow_mutation" | "end_cow_mutation" | "end_init_let_ref"
-        | "begin_dealloc_ref" => Op::Replace,
-        "destroy_value" | "destroy_addr" => Op::Destroy,
-        "copy_value" => Op::Copy,
-        "move_value" => Op::Move,
-        "mark_unresolved_non_copyable_value" | "mark_must_check" => Op::Mark,
-        "begin_borrow" | "borrowed" => Op::Borrow,
-        "end_borrow" | "end_access" | "end_apply" | "abort_apply" => Op::EndScope,
-        "struct" | "tuple" | "enum" | "object" | "vector" | "unchecked_enum_data" | "upcast"
-        | "unchecked_ref_cast" | "unchecked_value_cast" | "unconditional_checked_cast" | "convert_function"
-        | "init_existential_ref" | "open_existential_ref" | "ref_to_bridge_object" | "bridge_object_to_ref"
-        | "differentiable_function" | "linear_function" => Op::Forward,
-        "mark_dependence" => Op::Depend,
-        "convert_escape_to_noescape" | "function_extract_isolation" | "differentiable_function_extract"
-        | "linear_function_extract" | "open_existential_box_value" | "open_existential_value"
-        | "unchecked_ownership_conversion" => Op::View,
-        "copyable_to_moveonlywrapper" => Op::Wrap,
-        "moveonlywrapper_to_copyable" => Op::Unwrap,
-        "drop_deinit" => Op::DropDeinit,
-        "struct_extract" | "tuple_extract" => Op::Extract,
-        "destructure_struct" | "destructure_tuple" => Op::Destructure,
-        "alloc_stack" => Op::Stack,
-        "global_addr" => Op::Global,
-        "ref_element_addr" | "ref_tail_addr" | "project_box"  | "open_existential_box"
-        | "pointer_to_address" | "index_addr" | "tail_addr" | "project_block_storage" | "pack_element_get"
-        | "vector_base_addr" => Op::Interior,
-        "begin_access" | "open_existential_addr" | "unchecked_addr_cast" | "copyable_to_moveonlywrapper_addr"
-        | "moveonlywrapper_to_copyable_addr" | "moveonlywrapper_to_copyable_box" => Op::SameAddress,
-        "struct_element_addr" | "tuple_element_addr" => Op::FieldAddress,
-        "unchecked_take_enum_data_addr" => Op::PayloadAddress,
-        "load" => Op::Load,
-        "load_borrow" => Op::LoadBorrow,
-        "store" => Op::Store,
-        "store_borrow" => Op::StoreBorrow,
-        "copy_addr" | "unconditional_checked_cast_addr" | "unchecked_ref_cast_addr" => Op::CopyAddress,
-        "explicit_copy_addr" => Op::ExplicitCopyAddress,
-        "mark_unresolved_move_addr" => Op::MoveAddress,
-        "inject_enum_addr" | "init_existential_addr" => Op::InitAddress,
-        "tuple_addr_constructor" => Op::BuildAddress,
-        "store_weak" | "store_unowned" => Op::StoreWeak,
-        "load_weak" | "load_unowned" => Op::LoadWeak,
-        "address_to_pointer" | "is_unique" | "pack_element_set" | "tuple_pack_element_addr"
-        | "end_cow_mutation_addr" => Op::Modify,
-        "apply" => Op::Apply,
-        "begin_apply" => Op::BeginApply,
-        "partial_apply" => Op::PartialApply,
-        "builtin" => Op::Builtin,
-        "assign" | "assign_by_wrapper" | "assign_or_init" | "mark_uninitialized" => Op::Raw,
-        "try_apply" => Op::TryApply,
-        "br" | "cond_br" => Op::Branch,
-        "switch_enum" | "checked_cast_br" => Op::Switch,
-        "switch_enum_addr" | "switch_value" | "dynamic_method_br" | "await_async_continuation" => Op::Test,
-        "checked_cast_addr_br" => Op::CastAddressBranch,
-        "yield" => Op::Yield,
-        "return" | "throw" | "throw_addr" | "unwind" => Op::Return,
-        "unreachable" => Op::Unreachable,
-        _ => Op::Unknown,
-    }
-}
-
-impl Op {
-    pub fn is_terminator(self) -> bool {
-        self as u8 >= Self::TryApply as u8
-    }
-
-    pub fn is_call(self) -> bool {
-        matches!(
-            self,
-            Self::Apply | Self::TryApply | Self::BeginApply | Self::PartialApply
-        )
-    }
-
-    /// The least numbers of operands and of results.
-    fn arity(self) -> (usize, usize) {
-        use Op::*;
-        match self {
-            Stack | Global | Make | Forward => (0, 1),
-            Copy | Move | Mark | Borrow | Depend | View | Wrap | Unwrap | DropDeinit | Extract
-            | Interior | SameAddress | FieldAddress | PayloadAddress | Load | LoadBorrow
-            | LoadWeak | PartialApply | BeginApply => (1, 1),
-            Store | StoreBorrow | StoreWeak | CopyAddress | ExplicitCopyAddress | MoveAddress
-            | CastAddressBranch => (2, 0),
-            Debug | Destroy | EndScope | Destructure | InitAddress | BuildAddress | Apply
-            | TryApply | Switch | Replace => (1, 0),
-            _ => (0, 0),
-        }
-    }
-}
 
 /// What an instruction does to one operand: to the value, or to what is at the address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -256,131 +57,192 @@ fn builtin_consumes(name: &str, index: usize) -> bool {
     }
 }
 
-/// Appends the role of each operand of `instruction`. `own` is the signature of its function, and
-/// `callee` that of what it calls.
-pub fn roles(
-    function: &Function<'_>,
-    block: &Block<'_>,
-    instruction: &Instruction<'_>,
-    [own, callee]: [&Signature<'_>; 2],
-    roles: &mut Vec<Role>,
-) -> Result<(), Fault> {
-    use Attribute::{Init, OnStack, Take, Trivial};
-    let (op, opcode, count) = (
-        instruction.op,
-        instruction.opcode,
-        function.operands(instruction).len(),
-    );
-    let has = |attribute| instruction.has(attribute);
-    let fault = |what: &str| {
-        Err(Fault::new(
-            instruction.span,
-            format!("this `{opcode}` {what}"),
-        ))
-    };
-    let passed = count.saturating_sub(1);
-    if count < op.arity().0 || function.results(instruction).len() < op.arity().1 {
-        return fault("lacks an operand or a result");
-    } else if op.is_call()
-        && (passed > callee.arguments.len()
-            || (passed < callee.arguments.len() && op != Op::PartialApply))
-    {
-        return fault(&format!(
-            "passes {passed} of the {} arguments in its type",
-            callee.arguments.len()
-        ));
-    } else if op == Op::Yield && count != own.yields.len() {
-        return fault("does not match the type of its function");
+/// The edges of a terminator that can fail, such as `try_apply`.
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
+
+/// An instruction, and what else the roles of its operands depend on.
+pub struct Operands<'a, 's> {
+    pub function: &'a Function<'s>,
+    pub block: &'a Block<'s>,
+    pub instruction: &'a Instruction<'s>,
+    /// The signature of the function.
+    pub own: &'a Signature<'s>,
+    /// That of what the instruction calls. It is empty for any other instruction.
+    pub callee: &'a Signature<'s>,
+}
+
+impl Operands<'_, '_> {
+    /// Appends the role of each operand. Later passes rely on the counts that this checks.
+    pub fn append_roles(&self, roles: &mut Vec<Role>) -> Result<(), Fault> {
+        if let Some(what) = self.miscount() {
+            let message = format!("this `{}` {what}", self.instruction.opcode);
+            return Err(Fault::new(self.instruction.span, message));
+        }
+        for index in 0..self.count() {
+            roles.push(self.role(index));
+        }
+        Ok(())
     }
-    let is_cast = op == Op::CopyAddress && opcode != "copy_addr";
-    let destination = if has(Init) || has(Trivial) || is_cast {
-        Role::Init
-    } else {
-        Role::Assign
-    };
-    roles.extend((0..count).map(|index| match (op, index) {
-        (Op::Unknown | Op::Raw | Op::Inert | Op::Debug | Op::EndScope, _) => Role::Ignored,
-        (Op::Stack | Op::Global | Op::Unreachable, _) => Role::Ignored,
-        (Op::Read | Op::Test, _) => Role::Peek,
-        (Op::Make | Op::LoadWeak, _) | (Op::StoreWeak | Op::ExplicitCopyAddress, 0) => Role::Use,
-        (Op::Consume, _) | (Op::Replace | Op::MoveAddress | Op::DropDeinit, 0) => Role::Consume,
-        (Op::Destroy, _) => Role::Destroy,
-        (Op::Forward | Op::Destructure, _) | (Op::Move | Op::Mark | Op::Depend | Op::Switch, 0) => {
-            Role::Forward
+
+    fn count(&self) -> usize {
+        self.instruction.operands.len()
+    }
+
+    fn has(&self, attribute: Attribute) -> bool {
+        self.instruction.has(attribute)
+    }
+
+    /// What is wrong with the number of operands or results.
+    fn miscount(&self) -> Option<String> {
+        let op = self.instruction.op;
+        let least = op.arity();
+        if self.count() < least.operands || self.instruction.results.len() < least.results {
+            return Some("lacks an operand or a result".to_owned());
         }
-        (Op::Wrap | Op::Unwrap, _) if has(Attribute::Guaranteed) => Role::Derive,
-        (Op::Wrap, _) => Role::Forward,
-        (Op::Unwrap, _) => Role::Consume,
-        (Op::Load, _) if has(Take) => Role::Consume,
-        (Op::Load, _) if !has(Attribute::Copy) => Role::Peek,
-        (
-            Op::Copy
-            | Op::Borrow
-            | Op::View
-            | Op::Extract
-            | Op::Interior
-            | Op::Load
-            | Op::LoadBorrow,
-            0,
-        ) => Role::Derive,
-        (Op::SameAddress | Op::FieldAddress | Op::PayloadAddress | Op::StoreBorrow, 0) => {
-            Role::Derive
-        }
-        (Op::Store, 0) if has(Trivial) => Role::Ignored,
-        (Op::Store, 0) => Role::Consume,
-        (Op::CopyAddress | Op::CastAddressBranch, 0) if has(Take) || is_cast => Role::Consume,
-        (Op::CopyAddress, 0) => Role::Derive,
-        (Op::CastAddressBranch, 0) => Role::Use,
-        (Op::CastAddressBranch, _) => Role::InitOnEdge(0),
-        (Op::Store | Op::StoreWeak | Op::CopyAddress | Op::ExplicitCopyAddress, _)
-        | (Op::BuildAddress, 0) => destination,
-        (Op::StoreBorrow | Op::MoveAddress, _) | (Op::InitAddress, 0) => Role::Init,
-        (Op::BuildAddress, _) => Role::Consume,
-        (Op::Modify, _) => Role::Modify,
-        (Op::Builtin, _) if builtin_consumes(instruction.subject, index) => Role::Consume,
-        (Op::Builtin, 0) if instruction.subject == "zeroInitializer" => Role::Init,
-        (Op::PartialApply, 0) => {
-            if has(OnStack) {
-                Role::Use
-            } else {
-                Role::Consume
+        if op.is_call() {
+            // The first operand is the callee.
+            let passed = self.count() - 1;
+            let expected = self.callee.arguments.len();
+            if passed > expected || (passed < expected && op != Op::PartialApply) {
+                return Some(format!(
+                    "passes {passed} of the {expected} arguments in its type"
+                ));
             }
         }
-        (Op::PartialApply, _) => match callee.arguments[callee.arguments.len() + index - count].0 {
+        if op == Op::Yield && self.count() != self.own.yields.len() {
+            return Some("does not match the type of its function".to_owned());
+        }
+        None
+    }
+
+    fn role(&self, index: usize) -> Role {
+        use Op::*;
+        let Instruction {
+            op,
+            opcode,
+            subject,
+            ..
+        } = *self.instruction;
+        let is_first = index == 0;
+        match op {
+            Unknown | Raw | Inert | Debug | EndScope | Stack | Global | Unreachable => {
+                Role::Ignored
+            }
+            Make | LoadWeak => Role::Use,
+            Consume => Role::Consume,
+            Destroy => Role::Destroy,
+            Modify => Role::Modify,
+            Forward | Destructure => Role::Forward,
+            Wrap | Unwrap if self.has(Attribute::Guaranteed) => Role::Derive,
+            Wrap => Role::Forward,
+            Unwrap => Role::Consume,
+            Load if self.has(Attribute::Take) => Role::Consume,
+            Load if is_first && self.has(Attribute::Copy) => Role::Derive,
+            Replace | DropDeinit if is_first => Role::Consume,
+            Move | Mark | Depend | Switch if is_first => Role::Forward,
+            Copy | Borrow | LoadBorrow | View | Extract if is_first => Role::Derive,
+            Interior | SameAddress | FieldAddress | PayloadAddress if is_first => Role::Derive,
+            InitAddress if is_first => Role::Init,
+            BuildAddress if is_first => self.overwritten(),
+            BuildAddress => Role::Consume,
+            Store | StoreWeak | StoreBorrow | CopyAddress | ExplicitCopyAddress | MoveAddress
+            | CastAddressBranch
+                if is_first =>
+            {
+                self.stored()
+            }
+            Store | StoreWeak | CopyAddress | ExplicitCopyAddress => self.overwritten(),
+            StoreBorrow | MoveAddress => Role::Init,
+            CastAddressBranch => Role::InitOnEdge(SUCCESS),
+            Builtin if builtin_consumes(subject, index) => Role::Consume,
+            Builtin if is_first && subject == "zeroInitializer" => Role::Init,
+            PartialApply => self.captured(index),
+            Apply | TryApply | BeginApply => self.passed(index),
+            Yield => Role::passing(self.own.yields[index].convention),
+            Return if opcode == "throw" || self.own.returns_owned => Role::Consume,
+            Branch => self.passed_to_block(index),
+            _ => Role::Peek,
+        }
+    }
+
+    /// A cast from memory to memory always takes its source, and fills fresh memory.
+    fn is_cast(&self) -> bool {
+        self.instruction.op == Op::CopyAddress && self.instruction.opcode != "copy_addr"
+    }
+
+    /// The role of what an instruction puts into memory.
+    fn stored(&self) -> Role {
+        let takes = self.has(Attribute::Take) || self.is_cast();
+        match self.instruction.op {
+            Op::Store if self.has(Attribute::Trivial) => Role::Ignored,
+            Op::Store | Op::MoveAddress => Role::Consume,
+            Op::CopyAddress | Op::CastAddressBranch if takes => Role::Consume,
+            Op::CopyAddress | Op::StoreBorrow => Role::Derive,
+            _ => Role::Use,
+        }
+    }
+
+    /// The role of that memory.
+    fn overwritten(&self) -> Role {
+        if self.has(Attribute::Init) || self.has(Attribute::Trivial) || self.is_cast() {
+            Role::Init
+        } else {
+            Role::Assign
+        }
+    }
+
+    /// A closure on the stack borrows its callee and its captures, and any other owns them.
+    fn captured(&self, index: usize) -> Role {
+        let held = if self.has(Attribute::OnStack) {
+            Role::Use
+        } else {
+            Role::Consume
+        };
+        if index == 0 {
+            return held;
+        }
+        // The captures are the last of the callee's arguments.
+        let arguments = &self.callee.arguments;
+        let from_end = self.count() - index;
+        match arguments[arguments.len() - from_end].convention {
             Convention::Inout => Role::Modify,
             Convention::Plain => Role::Peek,
-            _ if has(OnStack) => Role::Use,
-            _ => Role::Consume,
-        },
-        (Op::Apply | Op::TryApply | Op::BeginApply, 0) => {
-            if callee.consumes_callee {
+            _ => held,
+        }
+    }
+
+    fn passed(&self, index: usize) -> Role {
+        if index == 0 {
+            return if self.callee.consumes_callee {
                 Role::Consume
             } else {
                 Role::Use
-            }
+            };
         }
-        (Op::Apply | Op::TryApply | Op::BeginApply, _) => match callee.arguments[index - 1].0 {
-            Convention::Out if op == Op::TryApply => Role::InitOnEdge(0),
-            Convention::ErrorOut if op == Op::TryApply => Role::InitOnEdge(1),
+        let may_throw = self.instruction.op == Op::TryApply;
+        match self.callee.arguments[index - 1].convention {
+            Convention::Out if may_throw => Role::InitOnEdge(SUCCESS),
+            Convention::ErrorOut if may_throw => Role::InitOnEdge(FAILURE),
             Convention::ErrorOut => Role::Ignored,
             convention => Role::passing(convention),
-        },
-        (Op::Yield, _) => Role::passing(own.yields[index].0),
-        (Op::Return, _) if opcode == "throw" || own.returns_owned => Role::Consume,
-        (Op::Branch, _) => {
-            let target = block
-                .successors
-                .iter()
-                .rfind(|&&(_, before)| before <= index);
-            let argument =
-                target.and_then(|&(to, before)| function.blocks[to].arguments.get(index - before));
-            match argument.map(|&argument| function.values[argument].ownership) {
-                Some(Ownership::Owned) => Role::Consume,
-                Some(Ownership::Guaranteed) => Role::Use,
-                _ => Role::Peek,
-            }
         }
-        _ => Role::Peek,
-    }));
-    Ok(())
+    }
+
+    /// An operand of a branch has the role that the block's argument asks for.
+    fn passed_to_block(&self, index: usize) -> Role {
+        let mut successors = self.block.successors.iter();
+        let Some(successor) = successors.rfind(|it| it.operands_before <= index) else {
+            return Role::Peek;
+        };
+        let arguments = &self.function.blocks[successor.block].arguments;
+        let Some(&argument) = arguments.get(index - successor.operands_before) else {
+            return Role::Peek;
+        };
+        match self.function.values[argument].ownership {
+            Ownership::Owned => Role::Consume,
+            Ownership::Guaranteed => Role::Use,
+            Ownership::None => Role::Peek,
+        }
+    }
 }

@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
-use smallvec::SmallVec;
+use index_vec::{IndexVec, define_index_type};
+use smallvec::{SmallVec, smallvec};
 
 use super::syntax::{InstructionId, ValueId};
 use crate::limits;
 
-/// An index into [`Places`].
-pub type PlaceId = usize;
+define_index_type! {
+    /// An index into [`Places`].
+    pub struct PlaceId = u32;
+}
 
 /// The field that stands for whatever a place holds besides the fields that the function names.
 pub const REST: &str = "…";
@@ -44,6 +47,7 @@ impl Keeper {
     }
 }
 
+/// Who owns the value of a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     Local,
@@ -74,16 +78,19 @@ pub struct Place<'s> {
     pub is_move_only: bool,
     /// For a root: whether it is noncopyable or under `consume`, so that every access counts.
     pub is_checked: bool,
+    /// How many places it lies in.
     depth: usize,
 }
 
 #[derive(Default)]
-pub struct Places<'s>(pub Vec<Place<'s>>);
+pub struct Places<'s> {
+    pub all: IndexVec<PlaceId, Place<'s>>,
+}
 
 impl<'s> Places<'s> {
     pub fn root(&mut self, value: ValueId, storage: Storage) -> PlaceId {
-        let id = self.0.len();
-        self.0.push(Place {
+        let id = self.all.next_idx();
+        self.all.push(Place {
             parent: None,
             root: id,
             fields: Vec::new(),
@@ -103,12 +110,10 @@ impl<'s> Places<'s> {
 
     /// Past the limit on depth, a field stands for the place that holds it.
     pub fn field(&mut self, parent: PlaceId, name: Cow<'s, str>) -> PlaceId {
-        if let Some(&field) = self[parent]
-            .fields
-            .iter()
-            .find(|&&field| self[field].name == name)
-        {
-            return field;
+        for &field in &self[parent].fields {
+            if self[field].name == name {
+                return field;
+            }
         }
         let Place {
             root,
@@ -122,9 +127,16 @@ impl<'s> Places<'s> {
         }
         let id = self.root(value, storage);
         let field = &mut self[id];
-        (field.parent, field.root, field.name, field.depth) = (Some(parent), root, name, depth + 1);
+        field.parent = Some(parent);
+        field.root = root;
+        field.name = name;
+        field.depth = depth + 1;
         self[parent].fields.push(id);
         id
+    }
+
+    pub fn root_of(&self, place: PlaceId) -> &Place<'s> {
+        &self[self[place].root]
     }
 
     pub fn is_kept(&self, place: PlaceId) -> bool {
@@ -134,9 +146,9 @@ impl<'s> Places<'s> {
     /// The function's own places that a use of `place` needs.
     pub fn needed(&self, place: PlaceId) -> SmallVec<[PlaceId; 2]> {
         if self.is_kept(place) {
-            self[self[place].root].holds.clone()
+            self.root_of(place).holds.clone()
         } else {
-            [place].into_iter().collect()
+            smallvec![place]
         }
     }
 
@@ -164,12 +176,12 @@ impl<'s> std::ops::Index<PlaceId> for Places<'s> {
     type Output = Place<'s>;
 
     fn index(&self, id: PlaceId) -> &Place<'s> {
-        &self.0[id]
+        &self.all[id]
     }
 }
 
 impl std::ops::IndexMut<PlaceId> for Places<'_> {
     fn index_mut(&mut self, id: PlaceId) -> &mut Self::Output {
-        &mut self.0[id]
+        &mut self.all[id]
     }
 }

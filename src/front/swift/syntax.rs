@@ -1,27 +1,32 @@
 //! A parsed SIL function, as flat lists that borrow from the text.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use index_vec::{IndexVec, define_index_type};
+use ownlog_text::Span;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::DfsPostOrder;
 use smallvec::SmallVec;
 
-use super::lexer::{Lexer, describe};
-use super::operands::{Op, classify};
-use super::split::Piece;
-use crate::text::syntax::{Fault, word_error};
-use crate::text::{Result, Source, Span};
+use super::opcodes::Op;
 
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all, unused_imports)]
-    grammar,
-    "/sil.rs"
-);
+define_index_type! {
+    /// An index into [`Function::values`].
+    pub struct ValueId = u32;
+}
 
-/// An index into [`Function::values`].
-pub type ValueId = usize;
-/// An index into [`Function::instructions`].
-pub type InstructionId = usize;
+define_index_type! {
+    /// An index into [`Function::instructions`], which are in the order of the text.
+    pub struct InstructionId = u32;
+}
+
+define_index_type! {
+    /// An index into [`Function::blocks`].
+    pub struct BlockId = u32;
+}
+
+/// The block in which a function starts. The grammar gives every function one.
+pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
 /// A position in a Swift file. The column counts bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +69,7 @@ pub enum Attribute {
 }
 
 impl Attribute {
-    fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "take" | "take_always" | "take_on_success" => Self::Take,
             "copy" => Self::Copy,
@@ -81,6 +86,10 @@ impl Attribute {
             _ => return None,
         })
     }
+
+    fn bit(self) -> u16 {
+        1 << self as u16
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -94,20 +103,22 @@ pub struct Value<'s> {
     pub is_capture: bool,
     /// None for a block argument.
     pub definition: Option<InstructionId>,
-    is_defined: bool,
-    first_seen: Span,
+    pub is_defined: bool,
+    pub first_seen: Span,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Instruction<'s> {
     pub opcode: &'s str,
     pub op: Op,
-    results: Range<u32>,
-    operands: Range<u32>,
+    /// Its part of [`Function::results`].
+    pub results: Range<u32>,
+    /// Its part of [`Function::operands`].
+    pub operands: Range<u32>,
     attributes: u16,
     /// The first type that is not an operand's, or for a call the last, which is the callee's.
     pub ty: &'s str,
-    /// The field, case, symbol, builtin or variable that it names, or the index of a tuple's element.
+    /// The field, case, symbol, builtin or variable that it names, or the index of an element.
     pub subject: &'s str,
     pub loc: Option<Loc<'s>>,
     pub span: Span,
@@ -115,48 +126,85 @@ pub struct Instruction<'s> {
 
 impl Instruction<'_> {
     pub fn has(&self, attribute: Attribute) -> bool {
-        self.attributes & (1 << attribute as u16) != 0
+        self.attributes & attribute.bit() != 0
     }
 
-    /// Its part of [`Function::operands`].
+    pub fn add(&mut self, attribute: Attribute) {
+        self.attributes |= attribute.bit();
+    }
+
+    /// Its part of any list that has an item for each of [`Function::operands`].
     pub fn operand_range(&self) -> Range<usize> {
         self.operands.start as usize..self.operands.end as usize
     }
 }
 
-#[derive(Clone, Debug, Default)]
+/// A block that a terminator names.
+#[derive(Clone, Copy, Debug)]
+pub struct Successor {
+    pub block: BlockId,
+    /// How many of the terminator's operands stand before the name. Its arguments come next.
+    pub operands_before: usize,
+}
+
+#[derive(Clone, Debug)]
 pub struct Block<'s> {
     pub label: &'s str,
     pub span: Span,
-    pub arguments: SmallVec<[ValueId; 2]>,
-    /// Never empty. The last is the terminator.
+    pub arguments: SmallVec<[ValueId; 4]>,
+    /// Never empty once the function is parsed.
     pub instructions: Range<InstructionId>,
-    /// Each with the number of the terminator's operands that stand before its name.
-    pub successors: SmallVec<[(usize, usize); 2]>,
+    pub successors: SmallVec<[Successor; 2]>,
+}
+
+impl Block<'_> {
+    pub fn first(&self) -> InstructionId {
+        self.instructions.start
+    }
+
+    pub fn terminator(&self) -> InstructionId {
+        self.instructions.end - 1
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = InstructionId> + use<> {
+        let Range { start, end } = self.instructions;
+        (start.raw()..end.raw()).map(InstructionId::from_raw)
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Function<'s> {
+    /// Its symbol.
     pub name: &'s str,
+    /// Its name in Swift, if a comment gives that.
     pub title: Option<&'s str>,
     pub signature: &'s str,
     pub attributes: SmallVec<[&'s str; 2]>,
     pub span: Span,
-    pub blocks: Vec<Block<'s>>,
-    pub instructions: Vec<Instruction<'s>>,
-    pub values: Vec<Value<'s>>,
+    pub blocks: IndexVec<BlockId, Block<'s>>,
+    pub instructions: IndexVec<InstructionId, Instruction<'s>>,
+    pub values: IndexVec<ValueId, Value<'s>>,
+    /// Those of all instructions in one list, so that none needs an allocation of its own.
     pub operands: Vec<ValueId>,
-    results: Vec<ValueId>,
+    /// The same for results.
+    pub results: Vec<ValueId>,
 }
 
 impl<'s> Function<'s> {
-    pub fn parse(source: &'s Arc<Source>, piece: &Piece<'s>) -> Result<Self> {
-        let mut builder = Builder::default();
-        grammar::FunctionParser::new()
-            .parse(&mut builder, Lexer::new(source.text(), piece.range.clone()))
-            .map_err(|error| word_error(source, error, describe))?;
-        builder.function.title = piece.title;
-        builder.finish().map_err(|fault| fault.into_error(source))
+    pub fn has(&self, attribute: &str) -> bool {
+        self.attributes.contains(&attribute)
+    }
+
+    pub fn has_ownership(&self) -> bool {
+        self.has("ossa")
+    }
+
+    pub fn parameters(&self) -> &[ValueId] {
+        &self.blocks[ENTRY].arguments
+    }
+
+    pub fn instructions_of(&self, block: &Block<'_>) -> &[Instruction<'s>] {
+        &self.instructions[block.instructions.clone()].raw
     }
 
     pub fn operands(&self, instruction: &Instruction<'_>) -> &[ValueId] {
@@ -181,290 +229,25 @@ impl<'s> Function<'s> {
     }
 
     /// The blocks that the entry reaches, each after those that dominate it.
-    pub fn reverse_postorder(&self) -> Vec<usize> {
-        let (mut order, mut seen, mut stack) =
-            (Vec::new(), vec![false; self.blocks.len()], vec![(0, 0)]);
-        seen[0] = true;
-        while let Some((block, done)) = stack.pop() {
-            let Some(&(next, _)) = self.blocks[block].successors.iter().rev().nth(done) else {
-                order.push(block);
-                continue;
-            };
-            stack.push((block, done + 1));
-            if !std::mem::replace(&mut seen[next], true) {
-                stack.push((next, 0));
+    pub fn reverse_postorder(&self) -> Vec<BlockId> {
+        let node = |block: BlockId| NodeIndex::from(block.raw());
+        let mut graph: DiGraph<(), ()> = DiGraph::new();
+        for _ in &self.blocks {
+            graph.add_node(());
+        }
+        for (id, block) in self.blocks.iter_enumerated() {
+            // The search takes the edge that was added first. So the first successor is finished
+            // last, and comes before the others in the order.
+            for successor in block.successors.iter().rev() {
+                graph.add_edge(node(id), node(successor.block), ());
             }
+        }
+        let mut search = DfsPostOrder::new(&graph, node(ENTRY));
+        let mut order = Vec::with_capacity(self.blocks.len());
+        while let Some(finished) = search.next(&graph) {
+            order.push(BlockId::new(finished.index()));
         }
         order.reverse();
         order
-    }
-}
-
-/// What the item before the current one was, where that gives it its meaning.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Previous {
-    #[default]
-    Other,
-    Operand(ValueId),
-    OperandAndColon(ValueId),
-    Name,
-}
-
-/// A function while the grammar fills it.
-#[derive(Default)]
-pub struct Builder<'s> {
-    function: Function<'s>,
-    ids: FxHashMap<&'s str, ValueId>,
-    current: Instruction<'s>,
-    previous: Previous,
-    /// The words in terminators: the block, the word, and the operands before it.
-    targets: Vec<(usize, &'s str, usize)>,
-}
-
-impl<'s> Builder<'s> {
-    pub fn header(&mut self, name: &'s str, signature: &'s str, span: Span) {
-        (
-            self.function.name,
-            self.function.signature,
-            self.function.span,
-        ) = (name, signature, span);
-    }
-
-    pub fn function_attribute(&mut self, attribute: &'s str) {
-        self.function.attributes.push(attribute);
-    }
-
-    pub fn block(&mut self, label: &'s str, span: Span) {
-        let start = self.function.instructions.len();
-        self.function.blocks.push(Block {
-            label,
-            span,
-            instructions: start..start,
-            ..Block::default()
-        });
-    }
-
-    fn value(&mut self, name: &'s str, first_seen: Span) -> ValueId {
-        let values = &mut self.function.values;
-        let id = if name == "undef" {
-            values.len()
-        } else {
-            *self.ids.entry(name).or_insert(values.len())
-        };
-        if id == values.len() {
-            values.push(Value {
-                name,
-                first_seen,
-                is_defined: name == "undef",
-                ..Value::default()
-            });
-        }
-        id
-    }
-
-    pub fn define(&mut self, name: &'s str, span: Span) -> Result<u32, Fault> {
-        let id = self.value(name, span);
-        if std::mem::replace(&mut self.function.values[id].is_defined, true) {
-            return Err(Fault::new(
-                span,
-                format!("the value `{name}` is defined twice"),
-            ));
-        }
-        Ok(id as u32)
-    }
-
-    pub fn argument(&mut self, id: u32, annotations: &[&str], ty: &'s str) {
-        let value = &mut self.function.values[id as usize];
-        (value.ty, value.is_capture) = (ty, annotations.contains(&"closureCapture"));
-        if annotations.contains(&"owned") {
-            value.ownership = Ownership::Owned;
-        } else if annotations.contains(&"guaranteed") || annotations.contains(&"reborrow") {
-            value.ownership = Ownership::Guaranteed;
-        }
-        self.function
-            .blocks
-            .last_mut()
-            .into_iter()
-            .for_each(|block| block.arguments.push(id as usize));
-    }
-
-    pub fn result(&mut self, id: u32) {
-        self.function.values[id as usize].definition = Some(self.function.instructions.len());
-        self.function.results.push(id as usize);
-    }
-
-    pub fn opcode(&mut self, opcode: &'s str) {
-        (self.current.opcode, self.current.op) = (opcode, classify(opcode));
-    }
-
-    pub fn operand(&mut self, name: &'s str, span: Span) {
-        let id = self.value(name, span);
-        self.function.operands.push(id);
-        self.previous = Previous::Operand(id);
-    }
-
-    pub fn colon(&mut self) {
-        self.previous = match self.previous {
-            Previous::Operand(id) => Previous::OperandAndColon(id),
-            _ => Previous::Other,
-        };
-    }
-
-    pub fn ty(&mut self, ty: &'s str) {
-        match std::mem::take(&mut self.previous) {
-            // The type in `copy_addr %0 to %1 : $*T` and the like is that of the last operand too.
-            Previous::OperandAndColon(id) => self.function.values[id].ty = ty,
-            _ if self.current.ty.is_empty() || self.current.op.is_call() => self.current.ty = ty,
-            _ => {}
-        }
-    }
-
-    pub fn word(&mut self, word: &'s str) {
-        self.previous = if word == "name" {
-            Previous::Name
-        } else {
-            Previous::Other
-        };
-        if self.current.op.is_terminator() {
-            let before = self.function.operands.len() - self.current.operands.start as usize;
-            self.targets
-                .push((self.function.blocks.len() - 1, word, before));
-        }
-        if word.starts_with("take_") {
-            self.attribute(word);
-        }
-    }
-
-    pub fn attribute(&mut self, name: &str) {
-        self.current.attributes |=
-            Attribute::named(name).map_or(0, |attribute| 1 << attribute as u16);
-        self.punctuation();
-    }
-
-    pub fn member(&mut self, member: &'s str) {
-        if self.current.subject.is_empty() {
-            self.current.subject = member;
-        }
-        self.punctuation();
-    }
-
-    pub fn symbol(&mut self, symbol: &'s str) {
-        if self.current.opcode.ends_with("function_ref") || self.current.op == Op::Global {
-            self.member(symbol);
-        }
-    }
-
-    pub fn string(&mut self, text: &'s str) {
-        if self.previous == Previous::Name || self.current.op == Op::Builtin {
-            self.member(text);
-        }
-        self.punctuation();
-    }
-
-    pub fn number(&mut self, digits: &'s str) {
-        if self.current.opcode.starts_with("tuple_e") {
-            self.member(digits);
-        }
-        self.punctuation();
-    }
-
-    /// Line 0 stands for code that the compiler made up.
-    pub fn loc(&mut self, loc: Loc<'s>) {
-        self.current.loc = Some(loc).filter(|loc| loc.line > 0);
-    }
-
-    pub fn punctuation(&mut self) {
-        self.previous = Previous::Other;
-    }
-
-    pub fn end_instruction(&mut self, span: Span) {
-        let function = &mut self.function;
-        let (results, operands) = (
-            function.results.len() as u32,
-            function.operands.len() as u32,
-        );
-        let next = Instruction {
-            results: results..results,
-            operands: operands..operands,
-            ..Default::default()
-        };
-        let mut done = std::mem::replace(&mut self.current, next);
-        (done.results.end, done.operands.end, done.span) = (results, operands, span);
-        function.instructions.push(done);
-        function
-            .blocks
-            .last_mut()
-            .into_iter()
-            .for_each(|block| block.instructions.end += 1);
-        self.punctuation();
-    }
-
-    fn finish(self) -> Result<Function<'s>, Fault> {
-        let mut function = self.function;
-        if let Some(value) = function.values.iter().find(|value| !value.is_defined) {
-            return Err(Fault::new(
-                value.first_seen,
-                format!("the value `{}` is not defined", value.name),
-            ));
-        }
-        let mut labels = FxHashMap::default();
-        for (index, block) in function.blocks.iter().enumerate() {
-            let fault = |span, what| {
-                Err(Fault::new(
-                    span,
-                    format!("the block `{}` {what}", block.label),
-                ))
-            };
-            if labels.insert(block.label, index).is_some() {
-                return fault(block.span, "is defined twice");
-            }
-            let Some((last, others)) =
-                function.instructions[block.instructions.clone()].split_last()
-            else {
-                return fault(block.span, "is empty");
-            };
-            if let Some(early) = others
-                .iter()
-                .find(|instruction| instruction.op.is_terminator())
-            {
-                return fault(early.span, "goes on after its terminator");
-            } else if !last.op.is_terminator() && last.op != Op::Unknown {
-                return fault(last.span, "does not end with a terminator");
-            }
-        }
-        for (block, word, before) in self.targets {
-            let block = &mut function.blocks[block];
-            let is_label = || {
-                word.strip_prefix("bb")
-                    .is_some_and(|rest| rest.parse::<u32>().is_ok())
-            };
-            match labels.get(word) {
-                Some(&target) => block.successors.push((target, before)),
-                None if is_label() => {
-                    let span = function.instructions[block.instructions.end - 1].span;
-                    return Err(Fault::new(
-                        span,
-                        format!("the block `{word}` is not defined"),
-                    ));
-                }
-                None => {}
-            }
-        }
-        for block in function
-            .blocks
-            .iter()
-            .filter(|block| block.successors.is_empty())
-        {
-            let last = &function.instructions[block.instructions.end - 1];
-            if !matches!(last.op, Op::Return | Op::Unreachable | Op::Unknown) {
-                return Err(Fault::new(
-                    last.span,
-                    format!("this `{}` names no block of the function", last.opcode),
-                ));
-            }
-        }
-        function.instructions.shrink_to_fit();
-        function.values.shrink_to_fit();
-        Ok(function)
     }
 }

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::front::swift::declarations::Declarations;
+use crate::front::swift::declarations::{Declarations, Field};
 use crate::front::swift::effects::{Action, Effect, Moment};
 use crate::front::swift::places::{PlaceId, Places, REST, Storage};
-use crate::front::swift::syntax::Function;
+use crate::front::swift::syntax::{ENTRY, Function};
 use crate::front::swift::types;
 use crate::front::swift::values::Values;
 
@@ -17,13 +17,13 @@ pub fn fields<'s>(
     values: &Values<'s>,
     declarations: &Declarations<'s>,
 ) {
-    for place in 0..places.0.len() {
+    for place in places.all.indices() {
         let fields = places[place].fields.iter();
         let named = fields.filter(|&&field| places[field].name != REST).count();
         if named == 0 {
             places[place].fields.clear();
         } else if let Some(declared) = declarations.fields(places[place].struct_name) {
-            for &(name, ty) in declared {
+            for &Field { name, ty } in declared {
                 let name = if types::is_trivial(ty) { REST } else { name };
                 places.field(place, name.into());
             }
@@ -63,7 +63,7 @@ pub fn definitions(places: &Places<'_>, effects: &mut Vec<Effect>, function: &Fu
             defined.insert(effect.place);
         }
     }
-    for (place, own) in places.0.iter().enumerate() {
+    for (place, own) in places.all.iter_enumerated() {
         let is_leaf = own.fields.is_empty() && dropped_from(places, place).is_none();
         if is_leaf
             && own.storage == Storage::Local
@@ -72,7 +72,7 @@ pub fn definitions(places: &Places<'_>, effects: &mut Vec<Effect>, function: &Fu
         {
             let start = function.values[own.value].definition;
             effects.push(Effect {
-                moment: start.map_or(Moment::Enter(0), Moment::At),
+                moment: start.map_or(Moment::Enter(ENTRY), Moment::At),
                 action: Action::Def,
                 place,
                 value: own.value,

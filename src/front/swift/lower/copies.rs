@@ -3,14 +3,15 @@
 use ownlog_datalog::data::Database;
 
 use crate::facts::schema::CopyInSil;
-use crate::front::swift::operands::{Op, Role};
+use crate::front::swift::opcodes::Op;
+use crate::front::swift::operands::Role;
 use crate::front::swift::syntax::{Function, Instruction};
 use crate::front::swift::types;
 use crate::front::swift::values::Values;
 
 pub fn add_existing(function: &Function<'_>, values: &Values<'_>, facts: &mut Database) {
     for block in values.order.iter().map(|&block| &function.blocks[block]) {
-        let instructions = &function.instructions[block.instructions.clone()];
+        let instructions = function.instructions_of(block);
         for (index, instruction) in instructions.iter().enumerate() {
             if is_implicit_copy(function, values, instruction) {
                 let instruction = facts.symbols.intern(&format!("{}[{index}]", block.label));
@@ -25,13 +26,12 @@ fn is_implicit_copy(
     values: &Values<'_>,
     instruction: &Instruction<'_>,
 ) -> bool {
-    let source = instruction.operand_range().start;
     let may_copy = matches!(instruction.op, Op::Copy | Op::Load | Op::CopyAddress);
-    if !may_copy || values.roles[source] != Role::Derive {
+    if !may_copy || values.roles(instruction)[0] != Role::Derive {
         return false;
     }
     let mut results = function.results(instruction).iter();
     let is_marked = results.any(|&result| values.fates[result].is_marked);
-    let origin = values.origins[function.operands[source]];
+    let origin = values.origins[function.operands(instruction)[0]];
     !origin.is_noncopyable && !is_marked && !types::is_trivial(origin.ty)
 }

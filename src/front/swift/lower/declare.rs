@@ -1,12 +1,15 @@
 //! Gives places their names, their fields and their properties, each when it is first needed.
 
+use index_vec::{IndexVec, index_vec};
+
 use super::locate::Locator;
 use crate::facts::schema::{self, KeptBy, SetBeforeUse, SwiftVariable};
 use crate::front::body::{Builder, Property};
 use crate::front::source_map::{Mention, Role, SourceMap};
 use crate::front::swift::declarations::Declarations;
-use crate::front::swift::operands::Op;
+use crate::front::swift::opcodes::Op;
 use crate::front::swift::places::{Keeper, Place, PlaceId, Places, REST, Storage};
+use crate::front::swift::syntax::ENTRY;
 
 /// SIL has no references, and the builder refuses a field or a property only for a reference.
 const NO_REFERENCES: &str = "no place of SIL is a reference";
@@ -19,7 +22,7 @@ pub struct Declarer<'f, 's> {
     pub places: &'f Places<'s>,
     declarations: &'f Declarations<'s>,
     /// The symbol of each place, once its root has had an effect.
-    symbols: Vec<Option<schema::Place>>,
+    symbols: IndexVec<PlaceId, Option<schema::Place>>,
 }
 
 impl<'f, 's> Declarer<'f, 's> {
@@ -37,13 +40,13 @@ impl<'f, 's> Declarer<'f, 's> {
             locator,
             places,
             declarations,
-            symbols: vec![None; places.0.len()],
+            symbols: index_vec![None; places.all.len()],
         }
     }
 
     /// These must be destroyed even if nothing touches them.
     pub fn owned_parameters(&mut self) {
-        for (id, place) in self.places.0.iter().enumerate() {
+        for (id, place) in self.places.all.iter_enumerated() {
             if place.storage == Storage::OwnedParameter && place.parent.is_none() {
                 self.symbol(id);
             }
@@ -71,7 +74,8 @@ impl<'f, 's> Declarer<'f, 's> {
         if own.declaration.is_some() {
             self.builder.facts.add(SwiftVariable { place });
         }
-        let start = own.declaration.or(value.definition).unwrap_or(0);
+        let first = self.locator.function.blocks[ENTRY].first();
+        let start = own.declaration.or(value.definition).unwrap_or(first);
         self.map.mentions.push(Mention {
             point: None,
             place,

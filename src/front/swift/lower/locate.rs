@@ -2,7 +2,7 @@
 
 use crate::front::source_map::Site;
 use crate::front::swift::effects::{Action, Effect};
-use crate::front::swift::operands::Op;
+use crate::front::swift::opcodes::Op;
 use crate::front::swift::places::Place;
 use crate::front::swift::sites::Files;
 use crate::front::swift::syntax::{Function, InstructionId};

@@ -5,13 +5,14 @@
 
 use std::fmt::Write;
 
+use index_vec::{IndexVec, index_vec};
 use ownlog_datalog::data::Symbols;
 
 use crate::facts::schema::Point;
-use crate::front::body::{BlockId, Builder, Layout};
+use crate::front::body::{self, Builder, Layout};
 use crate::front::swift::effects::{Effect, Moment};
-use crate::front::swift::operands::Op;
-use crate::front::swift::syntax::{Function, InstructionId};
+use crate::front::swift::opcodes::Op;
+use crate::front::swift::syntax::{BlockId, ENTRY, Function, InstructionId};
 use crate::front::swift::values::Values;
 
 /// What happens at one point.
@@ -26,7 +27,7 @@ pub struct Steps<'e> {
     /// In the order of the text.
     pub list: Vec<Step<'e>>,
     /// For each block of the function, its number in the layout. One that is never reached has none.
-    ids: Vec<Option<BlockId>>,
+    ids: IndexVec<BlockId, Option<body::BlockId>>,
 }
 
 impl<'e> Steps<'e> {
@@ -39,7 +40,7 @@ impl<'e> Steps<'e> {
     ) -> (Self, Layout) {
         let mut steps = Self {
             list: Vec::new(),
-            ids: vec![None; function.blocks.len()],
+            ids: index_vec![None; function.blocks.len()],
         };
         let mut layout = Layout::default();
         let mut reached = values.order.clone();
@@ -48,12 +49,12 @@ impl<'e> Steps<'e> {
         for index in reached {
             steps.ids[index] = Some(layout.add_block());
             let block = &function.blocks[index];
-            let first = block.instructions.start;
+            let first = block.first();
             for moment in moments(function, index, effects) {
                 name.clear();
                 let (instruction, _) = match moment {
                     Moment::Enter(_) => (first, write!(name, "{}[entry]", block.label)),
-                    Moment::At(id) => (id, write!(name, "{}[{}]", block.label, id - first)),
+                    Moment::At(id) => (id, write!(name, "{}[{}]", block.label, (id - first).raw())),
                 };
                 let point = Point(symbols.intern(&name));
                 layout.add_statement(point, point);
@@ -70,9 +71,9 @@ impl<'e> Steps<'e> {
     pub fn connect(&self, function: &Function<'_>, builder: &mut Builder) {
         for (block, &id) in function.blocks.iter().zip(&self.ids) {
             let Some(id) = id else { continue };
-            let targets = block.successors.iter().filter_map(|&(to, _)| self.ids[to]);
+            let targets = block.successors.iter().filter_map(|to| self.ids[to.block]);
             builder.connect(id, targets);
-            if function.instructions[block.instructions.end - 1].op == Op::Unreachable {
+            if function.instructions[block.terminator()].op == Op::Unreachable {
                 builder.dead_end(id);
             }
         }
@@ -80,15 +81,15 @@ impl<'e> Steps<'e> {
 }
 
 /// The moments of one block that are points.
-fn moments(function: &Function<'_>, block: usize, effects: &[Effect]) -> Vec<Moment> {
-    let instructions = &function.blocks[block].instructions;
-    let entry = Moment::Enter(block);
-    let terminator = Moment::At(instructions.end - 1);
+fn moments(function: &Function<'_>, id: BlockId, effects: &[Effect]) -> Vec<Moment> {
+    let block = &function.blocks[id];
+    let entry = Moment::Enter(id);
+    let terminator = Moment::At(block.terminator());
     let mut moments = Vec::new();
-    if block == 0 || !between(effects, entry, entry).is_empty() {
+    if id == ENTRY || !between(effects, entry, entry).is_empty() {
         moments.push(entry);
     }
-    for effect in between(effects, Moment::At(instructions.start), terminator) {
+    for effect in between(effects, Moment::At(block.first()), terminator) {
         moments.push(effect.moment);
     }
     moments.push(terminator);

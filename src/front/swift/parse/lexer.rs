@@ -1,12 +1,13 @@
 //! The tokens of one SIL function.
 //!
 //! Types make up most of the text and little of the meaning, so each is one token, which
-//! [`types`](super::types) looks into on demand.
+//! [`types`](crate::front::swift::types) looks into on demand.
 
-use super::syntax::Loc;
-use super::types::{closing, string_end};
-use crate::text::Span;
-use crate::text::syntax::Fault;
+use ownlog_text::Span;
+use ownlog_text::syntax::Fault;
+
+use crate::front::swift::syntax::Loc;
+use crate::front::swift::types::{closing, string_end};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'s> {
@@ -63,6 +64,16 @@ fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
+/// Whether `rest`, which comes after a space, is no part of the type before that.
+fn follows_type(rest: &str) -> bool {
+    if let Some(after_brace) = rest.strip_prefix('{') {
+        // The brace of a function's body ends its line, and that of a box type does not.
+        let after_brace = after_brace.trim_start_matches([' ', '\r']);
+        return after_brace.starts_with('\n') || after_brace.starts_with("//");
+    }
+    rest.starts_with([' ', '\n']) || AFTER_TYPE.iter().any(|word| rest.starts_with(word))
+}
+
 impl<'s> Lexer<'s> {
     pub fn new(text: &'s str, range: std::ops::Range<usize>) -> Self {
         Self {
@@ -72,10 +83,12 @@ impl<'s> Lexer<'s> {
         }
     }
 
+    /// Past the end of the text, every byte is a line end.
     fn byte(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(b'\n')
     }
 
+    /// The end of the bytes from `at` on of which `holds` is true.
     fn run(&self, mut at: usize, holds: impl Fn(u8) -> bool) -> usize {
         while holds(self.byte(at)) {
             at += 1;
@@ -110,85 +123,91 @@ impl<'s> Lexer<'s> {
             match self.byte(at) {
                 b'\n' | b'\r' | b',' | b')' | b';' => return Ok(at),
                 b'(' | b'<' | b'[' | b'{' | b'"' => at = self.group(at)?,
-                b' ' => {
-                    let rest = &self.text[at + 1..];
-                    let opens_body = |rest: &str| {
-                        let rest = rest.trim_start_matches([' ', '\r']);
-                        rest.starts_with('\n') || rest.starts_with("//")
-                    };
-                    if rest.starts_with([' ', '\n'])
-                        || AFTER_TYPE.iter().any(|word| rest.starts_with(word))
-                        || rest.strip_prefix('{').is_some_and(opens_body)
-                    {
-                        return Ok(at);
-                    }
-                    at += 1;
-                }
+                b' ' if follows_type(&self.text[at + 1..]) => return Ok(at),
                 _ => at += 1,
             }
         }
     }
 
-    /// Reads `"file":line:column` from `at` on.
+    /// The end of the symbol or the member that starts at `at`. It may have parts in quotes.
+    fn name_end(&self, mut at: usize) -> Result<usize, Fault> {
+        loop {
+            match self.byte(at) {
+                b' ' | b',' | b':' | b'(' | b')' | b';' | b'\r' | b'\n' => return Ok(at),
+                b'"' => at = self.group(at)?,
+                _ => at += 1,
+            }
+        }
+    }
+
+    /// Reads ` loc "file":line:column` from `at` on, and gives its end too.
     fn loc(&self, at: usize) -> Option<(Loc<'s>, usize)> {
-        let open = self.run(at, |byte| matches!(byte, b' ' | b'*'));
-        let mut end = string_end(self.text, open).filter(|_| self.byte(open) == b'"')?;
-        let file = &self.text[open + 1..end - 1];
-        let mut number = || {
-            let start = (self.byte(end) == b':').then_some(end + 1)?;
-            end = self.run(start, |byte| byte.is_ascii_digit());
-            self.text[start..end].parse().ok()
-        };
-        let (line, column) = (number()?, number()?);
+        const KEYWORD: &str = " loc ";
+        if !self.text[at..].starts_with(KEYWORD) {
+            return None;
+        }
+        let open = self.run(at + KEYWORD.len(), |byte| matches!(byte, b' ' | b'*'));
+        if self.byte(open) != b'"' {
+            return None;
+        }
+        let file_end = string_end(self.text, open)?;
+        let file = &self.text[open + 1..file_end - 1];
+        let (line, line_end) = self.colon_and_number(file_end)?;
+        let (column, end) = self.colon_and_number(line_end)?;
         Some((Loc { file, line, column }, end))
     }
 
+    fn colon_and_number(&self, at: usize) -> Option<(u32, usize)> {
+        if self.byte(at) != b':' {
+            return None;
+        }
+        let end = self.run(at + 1, |byte| byte.is_ascii_digit());
+        Some((self.text[at + 1..end].parse().ok()?, end))
+    }
+
+    /// A token that starts with a letter, a digit or `%`, and its end.
+    fn word(&self, start: usize) -> (Token<'s>, usize) {
+        let end = self.run(start + 1, is_word);
+        let word = &self.text[start..end];
+        let token = match word.as_bytes() {
+            [b'%'] | [b'%', b'$', ..] => Token::Other,
+            [b'%', ..] => Token::Value(word),
+            [b'0'..=b'9', ..] => Token::Number(word),
+            _ if self.starts_line && matches!(self.byte(end), b'(' | b':') => Token::Label(word),
+            b"undef" => Token::Value(word),
+            _ => Token::Word(word),
+        };
+        (token, end)
+    }
+
+    /// The token at `start`, and its end.
     fn token(&self, start: usize) -> Result<(Token<'s>, usize), Fault> {
-        let (text, next) = (self.text, start + 1);
+        let text = self.text;
+        let next = start + 1;
         Ok(match self.byte(start) {
             b'\n' => (Token::Newline, next),
-            b'%' if is_word(self.byte(next)) && self.byte(next) != b'$' => {
-                let end = self.run(next, is_word);
-                (Token::Value(&text[start..end]), end)
-            }
-            b'%' => (Token::Other, self.run(next, is_word)),
             b'$' => {
                 let end = self.type_end(next)?;
                 (Token::Type(&text[next..end]), end)
             }
-            b'@' | b'#' => {
-                let mut end = next;
-                while !matches!(
-                    self.byte(end),
-                    b' ' | b',' | b':' | b'(' | b')' | b';' | b'\r' | b'\n'
-                ) {
-                    end = if self.byte(end) == b'"' {
-                        self.group(end)?
-                    } else {
-                        end + 1
-                    };
-                }
-                let name = &text[next..end];
-                (
-                    if self.byte(start) == b'@' {
-                        Token::Symbol(name)
-                    } else {
-                        Token::Member(name)
-                    },
-                    end,
-                )
+            b'@' => {
+                let end = self.name_end(next)?;
+                (Token::Symbol(&text[next..end]), end)
             }
-            b'[' => self
-                .group(start)
-                .map(|end| (Token::Attribute(&text[next..end - 1]), end))?,
-            b'"' => self
-                .group(start)
-                .map(|end| (Token::String(&text[next..end - 1]), end))?,
+            b'#' => {
+                let end = self.name_end(next)?;
+                (Token::Member(&text[next..end]), end)
+            }
+            b'[' => {
+                let end = self.group(start)?;
+                (Token::Attribute(&text[next..end - 1]), end)
+            }
+            b'"' => {
+                let end = self.group(start)?;
+                (Token::String(&text[next..end - 1]), end)
+            }
             b'<' => (Token::Other, self.group(start)?),
-            b',' => match text[next..]
-                .strip_prefix(" loc ")
-                .and_then(|_| self.loc(next + " loc ".len()))
-            {
+            b',' => match self.loc(next) {
                 Some((loc, end)) => (Token::Loc(loc), end),
                 None => (Token::Comma, next),
             },
@@ -198,20 +217,7 @@ impl<'s> Lexer<'s> {
             b'}' => (Token::CloseBrace, next),
             b':' => (Token::Colon, next),
             b'=' => (Token::Equals, next),
-            b'0'..=b'9' => {
-                let end = self.run(next, is_word);
-                (Token::Number(&text[start..end]), end)
-            }
-            byte if is_word(byte) => {
-                let end = self.run(next, is_word);
-                match &text[start..end] {
-                    word if self.starts_line && matches!(self.byte(end), b'(' | b':') => {
-                        (Token::Label(word), end)
-                    }
-                    "undef" => (Token::Value("undef"), end),
-                    word => (Token::Word(word), end),
-                }
-            }
+            byte if byte == b'%' || is_word(byte) => self.word(start),
             byte if byte.is_ascii_graphic() => (Token::Other, next),
             _ => return Err(Fault::stray(Span::new(start, next), &text[start..next])),
         })
@@ -225,20 +231,22 @@ impl<'s> Iterator for Lexer<'s> {
         loop {
             let start = self.run(self.at, |byte| matches!(byte, b' ' | b'\t' | b'\r'));
             let rest = self.text.get(start..).filter(|rest| !rest.is_empty())?;
-            // A line that starts with `[` states the function's effects.
-            if rest.starts_with("//")
-                || rest.starts_with(", scope ")
-                || (self.starts_line && rest.starts_with('['))
-            {
+            let states_effects = self.starts_line && rest.starts_with('[');
+            if rest.starts_with("//") || rest.starts_with(", scope ") || states_effects {
                 self.at = self.line_end(start);
-            } else if self.starts_line && rest.starts_with('\n') {
-                self.at = start + 1;
-            } else {
-                return Some(self.token(start).map(|(token, end)| {
-                    (self.at, self.starts_line) = (end, token == Token::Newline);
-                    (start, token, end)
-                }));
+                continue;
             }
+            if self.starts_line && rest.starts_with('\n') {
+                self.at = start + 1;
+                continue;
+            }
+            let (token, end) = match self.token(start) {
+                Ok(found) => found,
+                Err(fault) => return Some(Err(fault)),
+            };
+            self.at = end;
+            self.starts_line = token == Token::Newline;
+            return Some(Ok((start, token, end)));
         }
     }
 }
