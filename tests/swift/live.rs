@@ -138,13 +138,7 @@ fn verdicts_equal_swiftcs() {
                     let source = listing(&program, lines);
                     let errors = diagnostics(&bodies, "error")
                         .filter(|it| lines.contains(&line(&it["labels"][0])));
-                    let errors = errors.map(|it| {
-                        (
-                            it["message"].as_str().unwrap(),
-                            program.lines[line(&it["labels"][0]) - 1].as_str(),
-                        )
-                    });
-                    let cause = excuses::verdict(&said, &errors.collect_vec());
+                    let cause = excuses::verdict(&said, &errors.collect_vec(), &program.lines);
                     let ours = ours.consumes.range(lines.clone()).join(", ");
                     println!(
                         "{name}: {difference} ({cause:?})\n{source}\n{said}\nownlog blames: {ours}\n"
