@@ -135,7 +135,7 @@ func f() {
     }
 }
 
-/// How many of the copies that `sil-opt` has left in a function are there for each reason that is known.
+/// How many of the copies that `sil-opt` has left in a function are there for each known reason.
 pub fn spare_copies(function: &str) -> [(&'static str, usize); 3] {
     let mut counts = [
         ("it keeps an owned parameter alive to the end", 0),

@@ -21,8 +21,10 @@ use crate::support::{Run, Verdict, bodies, diagnostics, line, ownlog, programs, 
 /// The functions in one run of the compiler.
 const BATCH: u64 = 100;
 /// The passes that resolve variables, and then those that remove copies.
-const RESOLVE: &str = "-silgen-cleanup -definite-init -raw-sil-inst-lowering -allocbox-to-stack -noreturn-folding -diagnose-unreachable";
-const PROPAGATE: &str = "-opt-mode=speed -enable-lexical-lifetimes=false -sil-lexical-lifetime-eliminator -copy-propagation";
+const RESOLVE: &str = "-silgen-cleanup -definite-init -raw-sil-inst-lowering \
+                       -allocbox-to-stack -noreturn-folding -diagnose-unreachable";
+const PROPAGATE: &str = "-opt-mode=speed -enable-lexical-lifetimes=false \
+                         -sil-lexical-lifetime-eliminator -copy-propagation";
 
 fn batches(default: u64) -> impl Iterator<Item = Range<u64>> {
     let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
@@ -50,7 +52,8 @@ pub fn swiftc(directory: &Path, arguments: &str) -> Run {
     tool(
         directory,
         &format!(
-            "swiftc -parse-as-library -module-name m -suppress-warnings -diagnostic-style llvm {arguments}"
+            "swiftc -parse-as-library -module-name m -suppress-warnings \
+             -diagnostic-style llvm {arguments}"
         ),
     )
 }
@@ -141,7 +144,8 @@ fn verdicts_equal_swiftcs() {
                     let cause = excuses::verdict(&said, &errors.collect_vec(), &program.lines);
                     let ours = ours.consumes.range(lines.clone()).join(", ");
                     println!(
-                        "{name}: {difference} ({cause:?})\n{source}\n{said}\nownlog blames: {ours}\n"
+                        "{name}: {difference} ({cause:?})\n{source}\n{said}\n\
+                         ownlog blames: {ours}\n"
                     );
                     cause.map_or("UNEXPLAINED".to_owned(), |cause| {
                         format!("differs: {cause}")

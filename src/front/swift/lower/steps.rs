@@ -26,7 +26,7 @@ pub struct Step<'e> {
 pub struct Steps<'e> {
     /// In the order of the text.
     pub list: Vec<Step<'e>>,
-    /// For each block of the function, its number in the layout. One that is never reached has none.
+    /// For each block of the function, its number in the layout. One that is not reached has none.
     ids: IndexVec<BlockId, Option<body::BlockId>>,
 }
 
