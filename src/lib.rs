@@ -34,6 +34,7 @@ pub use facts::{Column, Facts, Kind, Signature};
 pub use files::{paths::real_path, protected::Protected, shutdown::Shutdown, write::write_file};
 pub use front::Body;
 pub use front::discover::{Input, InputKind};
+pub use front::rust::{CargoOptions, wrap_rustc};
 #[doc(hidden)]
 pub use front::swift::sil_operand_ownership;
 pub use front::walk::Survey;

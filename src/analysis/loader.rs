@@ -1,25 +1,32 @@
 //! From paths to bodies.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use itertools::{Either, Itertools};
+use itertools::Itertools;
+use ownlog_datalog::data::InputRow;
+use ownlog_text::{Error, Problem, Result};
 use rayon::prelude::*;
 
-use super::RuleSet;
+use crate::facts::schema::{AssumeCopyable, RustcError};
+use crate::files::read::read_source;
 use crate::front::discover::{Input, InputKind, discover};
+use crate::front::rust::CargoOptions;
 use crate::front::walk::Survey;
 use crate::front::{Body, directory, own, rust, swift, unsupplied};
-use crate::rules::UsersInput;
-use crate::text::{Error, Problem, Result};
+use crate::rules::{RuleSet, UsersInput};
 
-/// For telling a result of the built-in rules from a misspelt input. Few runs get as far as needing it.
+/// How many names are offered in the place of one that no body has.
+const NEAREST_NAMES: usize = 3;
+
+/// For telling a result of the built-in rules from a misspelt input. Few runs come to need it.
 static DEFAULT_RULES: LazyLock<Option<RuleSet>> =
     LazyLock::new(|| RuleSet::builtin("default").ok());
 
 /// Finds and reads inputs for a rule set.
 pub struct Loader<'r> {
     rules: &'r RuleSet,
+    /// For each table of the schema, whether to read its file.
     needed: Vec<bool>,
     /// Adds the fact `assume_copyable()` to every body.
     pub assume_copyable: bool,
@@ -27,6 +34,18 @@ pub struct Loader<'r> {
     pub edition: String,
     /// Whether a directory that holds a `Cargo.toml` is compiled as a package, rather than walked.
     pub packages: bool,
+    /// What to check of a package.
+    pub cargo: CargoOptions,
+    /// The program that cargo calls in the place of rustc. It must start with
+    /// [`wrap_rustc`](crate::wrap_rustc). Without one, a small one is compiled for each build.
+    pub wrapper: Option<PathBuf>,
+}
+
+/// What became of one body of an input.
+enum Visit<T> {
+    Done(T),
+    /// Another is wanted. This is its name.
+    Skipped(Option<String>),
 }
 
 impl<'r> Loader<'r> {
@@ -38,36 +57,34 @@ impl<'r> Loader<'r> {
             assume_copyable: false,
             edition: "2021".to_owned(),
             packages: false,
+            cargo: CargoOptions::default(),
+            wrapper: None,
         }
     }
 
     /// A loader that skips the files on which neither these relations nor any diagnostic depends.
     pub fn for_relations(rules: &'r RuleSet, relations: &[&str]) -> Result<Self> {
-        let program = &rules.engine.program;
-        let mut roots = relations
-            .iter()
-            .map(|name| program.require(name))
-            .collect::<Result<Vec<_>>>()?;
-        roots.extend(
-            program
-                .templates
-                .iter()
-                .flat_map(|template| template.reads()),
-        );
-        let (is_needed, mut loader) = (program.needed_for(roots), Self::new(rules));
+        let program = rules.datalog();
+        let mut roots = Vec::new();
+        for name in relations {
+            roots.push(program.require(name)?);
+        }
+        for template in &program.templates {
+            roots.extend(template.reads());
+        }
+        let is_needed = program.needed_for(roots);
+        let mut loader = Self::new(rules);
         loader.needed.fill(false);
-        for table in program
-            .relations()
-            .filter(|(id, _)| is_needed[id.index()])
-            .filter_map(|(id, _)| rules.engine.input(id))
-        {
-            loader.needed[table.index()] = true;
+        for (id, _) in program.relations() {
+            if let Some(table) = rules.engine.input(id) {
+                loader.needed[table.index()] |= is_needed[id.index()];
+            }
         }
         Ok(loader)
     }
 
-    /// The inputs at and below `path`, in the order of their names, with an error in the place of each
-    /// that cannot be reached. Finding nothing is an error too.
+    /// The inputs at and below `path`, in the order of their names, with an error in the place of
+    /// each that cannot be reached. Finding nothing is an error too.
     pub fn discover(&self, path: &Path) -> Vec<Result<Input>> {
         self.survey(path).inputs
     }
@@ -82,98 +99,108 @@ impl<'r> Loader<'r> {
         unsupplied::warnings(self.rules, inputs.iter().map(|input| input.kind))
     }
 
-    /// Reads `input`, and calls `work` with each of its bodies and the number of them, on all cores.
+    /// All the bodies of `input`.
+    pub fn bodies(&self, input: &Input) -> Result<Vec<Body>> {
+        self.each_body(input, |body, _| body)?.into_iter().collect()
+    }
+
+    /// Reads `input`, and calls `work` with each of its bodies and their number, on all cores.
     pub fn each_body<T: Send>(
         &self,
         input: &Input,
         work: impl Fn(Body, usize) -> T + Sync,
     ) -> Result<Vec<Result<T>>> {
+        let visits = self.read(input, |body, count| {
+            let body = self.prepared(body?);
+            Ok(match &input.only {
+                Some(name) if !body.is_called(name) => Visit::Skipped(body.name),
+                _ => Visit::Done(work(body, count)),
+            })
+        })?;
+        let mut results = Vec::new();
+        let mut skipped = Vec::new();
+        for visit in visits {
+            match visit {
+                Ok(Visit::Done(result)) => results.push(Ok(result)),
+                Ok(Visit::Skipped(name)) => skipped.extend(name),
+                Err(error) => results.push(Err(error)),
+            }
+        }
+        match &input.only {
+            Some(name) if results.is_empty() => {
+                Err(no_such_body(name, skipped).in_file(&input.path))
+            }
+            _ => Ok(results),
+        }
+    }
+
+    fn prepared(&self, mut body: Body) -> Body {
+        let facts = &mut body.facts.database;
+        if self.assume_copyable {
+            facts.add(AssumeCopyable {});
+        }
+        if facts.has::<RustcError>() && !self.rules.reports_on(RustcError::TABLE) {
+            for RustcError { message, .. } in facts.rows() {
+                let name = body.name.as_deref().unwrap_or("this body");
+                let note = format!("rustc rejects `{name}`: {}", facts.symbols.name(message));
+                body.warnings.extend_from_slice(Error::new(note).problems());
+            }
+        }
+        body
+    }
+
+    /// Hands `input` to its front end.
+    fn read<T: Send>(
+        &self,
+        input: &Input,
+        work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<Result<T>>> {
+        let Input { path, kind, .. } = input;
         let schema = &self.rules.schema;
-        let work = |body: Result<Body>, count: usize| {
-            let mut body = body?;
-            if self.assume_copyable {
-                body.facts
-                    .database
-                    .add(crate::facts::schema::AssumeCopyable {});
+        match kind {
+            InputKind::Facts => {
+                let inventory = input.inventory.as_ref();
+                let body =
+                    self.read_directory(path, inventory, &self.needed, &self.rules.users_inputs)?;
+                Ok(vec![work(Ok(body), 1)])
             }
-            if input
-                .only
-                .as_ref()
-                .is_some_and(|name| !body.is_called(name))
-            {
-                return Ok(Either::Right(body.name));
+            InputKind::Rust => {
+                let build = rust::compile_file(path, &self.edition, self.cargo.target.as_deref())?;
+                Ok(self.read_build(&build, work))
             }
-            Ok(Either::Left(work(body, count)))
-        };
-        let results: Vec<Result<Either<T, Option<String>>>> = match input.kind {
-            InputKind::Facts => vec![work(
-                Ok(self.read_directory(
-                    &input.path,
-                    input.inventory.as_ref(),
-                    &self.needed,
-                    &self.rules.users_inputs,
-                )?),
-                1,
-            )],
-            InputKind::Rust | InputKind::Package => {
-                let compiled = if input.kind == InputKind::Rust {
-                    rust::compile_file(&input.path, &self.edition)
-                } else {
-                    rust::compile_package(&input.path)
-                }?;
-                // Matching the MIR with the facts needs them all.
-                let all = vec![true; schema.table_count()];
-                let lower = |dump: &rust::Dump| {
-                    compiled.body(
-                        dump,
-                        self.read_directory(&dump.facts, None, &all, &[])?
-                            .facts
-                            .database,
-                    )
-                };
-                let mut results: Vec<Result<_>> = compiled
-                    .dumps
-                    .par_iter()
-                    .map(|dump| work(lower(dump), compiled.dumps.len()))
-                    .collect();
-                results.extend(compiled.failures.iter().cloned().map(Err));
-                results
+            InputKind::Package => {
+                let build = rust::compile_package(path, &self.cargo, self.wrapper.as_deref())?;
+                Ok(self.read_build(&build, work))
             }
-            InputKind::Sil => swift::each_sil_body(&input.path, schema, work)?,
-            InputKind::Swift => swift::each_swift_body(&input.path, schema, work)?,
+            InputKind::Sil => swift::each_sil_body(path, schema, work),
+            InputKind::Swift => swift::each_swift_body(path, schema, work),
             InputKind::Program => {
-                let source = crate::files::read::read_source(&input.path)?;
+                let source = read_source(path)?;
                 let bodies = own::bodies(&source)?;
                 let count = bodies.len();
-                let lower = |body: crate::ir::Body| own::lower(&source, &body, schema);
-                bodies
+                let lowered = bodies
                     .into_par_iter()
-                    .map(|body| work(lower(body), count))
-                    .collect()
+                    .map(|body| own::lower(&source, &body, schema));
+                Ok(lowered.map(|body| work(body, count)).collect())
             }
-        };
-        let (wanted, others): (Vec<Result<T>>, Vec<Option<String>>) =
-            results.into_iter().partition_map(|result| {
-                result.map_or_else(|error| Either::Left(Err(error)), |body| body.map_left(Ok))
-            });
-        match input.only.as_ref().filter(|_| wanted.is_empty()) {
-            Some(name) => {
-                let names = others
-                    .iter()
-                    .flatten()
-                    .sorted_by_cached_key(|other| strsim::levenshtein(name, other));
-                let nearest = names
-                    .take(3)
-                    .format_with(", ", |other, f| f(&format_args!("`{other}`")));
-                let error = Error::new(format!("there is no body `{name}`")).in_file(&input.path);
-                Err(if others.iter().any(Option::is_some) {
-                    error.help(format!("the nearest names are {nearest}"))
-                } else {
-                    error
-                })
-            }
-            None => Ok(wanted),
         }
+    }
+
+    fn read_build<T: Send>(
+        &self,
+        build: &rust::Build,
+        work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
+    ) -> Vec<Result<T>> {
+        // Matching the MIR with the facts needs them all.
+        let all = vec![true; self.rules.schema.table_count()];
+        let read = |directory: Option<&Path>| match directory {
+            Some(directory) => Ok(self
+                .read_directory(directory, None, &all, &[])?
+                .facts
+                .database),
+            None => Ok(self.rules.facts().database),
+        };
+        rust::each_body(build, read, work)
     }
 
     fn read_directory(
@@ -183,24 +210,29 @@ impl<'r> Loader<'r> {
         needed: &[bool],
         inputs: &[UsersInput],
     ) -> Result<Body> {
-        let declares = |rules: &RuleSet, name: &str| rules.engine.program.find(name).is_some();
         let is_result = |name: &str| {
-            declares(self.rules, name)
-                || DEFAULT_RULES
-                    .as_ref()
-                    .is_some_and(|rules| declares(rules, name))
+            let declares = |rules: &RuleSet| rules.datalog().find(name).is_some();
+            declares(self.rules) || DEFAULT_RULES.as_ref().is_some_and(declares)
         };
-        directory::Reader {
+        let reader = directory::Reader {
             schema: &self.rules.schema,
             inputs,
             needed,
             is_result: &is_result,
-        }
-        .read(path, inventory)
+        };
+        reader.read(path, inventory)
     }
+}
 
-    /// All the bodies of `input`.
-    pub fn bodies(&self, input: &Input) -> Result<Vec<Body>> {
-        self.each_body(input, |body, _| body)?.into_iter().collect()
+fn no_such_body(name: &str, mut others: Vec<String>) -> Error {
+    let error = Error::new(format!("there is no body `{name}`"));
+    if others.is_empty() {
+        return error;
     }
+    others.sort_by_cached_key(|other| strsim::levenshtein(name, other));
+    let nearest = others
+        .iter()
+        .take(NEAREST_NAMES)
+        .map(|other| format!("`{other}`"));
+    error.help(format!("the nearest names are {}", nearest.format(", ")))
 }

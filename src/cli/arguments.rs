@@ -250,6 +250,8 @@ pub struct Reading {
     /// The edition of a .rs file
     #[arg(long, value_name = "YEAR", default_value = "2021")]
     pub edition: String,
+    #[command(flatten)]
+    pub cargo: ownlog::CargoOptions,
 }
 
 #[derive(Args)]

@@ -46,6 +46,7 @@ pub struct Finished<'a, T> {
 struct Done<T> {
     timing: Timing,
     warnings: Vec<Problem>,
+    leaves_code_unchecked: bool,
     result: Result<T>,
 }
 
@@ -105,6 +106,7 @@ impl<'a> Batch<'a> {
         let mut totals = Totals {
             bodies: 0,
             failures: self.failures,
+            has_unchecked_code: false,
         };
         let mut slowest = Slowest {
             limit: self.slowest.unwrap_or(SLOWEST),
@@ -118,6 +120,11 @@ impl<'a> Batch<'a> {
             bodies
         };
         let report_input = |input: &Input, bodies: Vec<Result<Done<T>>>| {
+            let is_partial = bodies
+                .iter()
+                .flatten()
+                .any(|done| done.leaves_code_unchecked);
+            totals.has_unchecked_code |= is_partial;
             let (results, mut errors): (Vec<T>, Vec<_>) = bodies
                 .into_iter()
                 .map(|done| done?.take_result(console, &mut slowest))
@@ -126,7 +133,7 @@ impl<'a> Batch<'a> {
             let finished = Finished {
                 input,
                 results,
-                is_complete: errors.is_empty() && input.only.is_none(),
+                is_complete: errors.is_empty() && !is_partial && input.only.is_none(),
             };
             if let Err(error) = report(console, finished) {
                 errors.push(error);
@@ -160,6 +167,7 @@ impl<'a> Batch<'a> {
             let start = if bodies == 1 { opened } else { Instant::now() };
             let job = Job::new(input, &body, bodies);
             let warnings = body.warnings.clone();
+            let leaves_code_unchecked = body.leaves_code_unchecked;
             let result = work(&job, body).map_err(|error| error.in_body(&job.label));
             let timing = Timing {
                 label: job.label,
@@ -168,6 +176,7 @@ impl<'a> Batch<'a> {
             Done {
                 timing,
                 warnings,
+                leaves_code_unchecked,
                 result,
             }
         });
@@ -216,12 +225,14 @@ impl Slowest {
 pub struct Totals {
     pub bodies: usize,
     pub failures: usize,
+    /// Whether errors in some code kept a compiler from other code. Then the run cannot be clean.
+    has_unchecked_code: bool,
 }
 
 impl Totals {
     pub fn status(&self, has_findings: bool) -> Status {
         match (self.failures, has_findings) {
-            (0, false) => Status::Clean,
+            (0, false) if !self.has_unchecked_code => Status::Clean,
             (0, true) => Status::Findings,
             _ => Status::BadInput,
         }

@@ -26,8 +26,7 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
     // Freeing the rules would be a tenth of a short run.
     let rules = std::mem::ManuallyDrop::new(arguments.rules.load(console)?);
     let relations = wanted_relations(arguments, &rules)?;
-    let mut loader = Loader::for_relations(&rules, &relations)?;
-    loader.packages = true;
+    let loader = Loader::for_relations(&rules, &relations)?;
     let mut batch = Batch::new(&arguments.batch, loader, console)?;
     batch.is_human = arguments.format == Format::Human;
     let targets = match &arguments.output {
@@ -79,7 +78,7 @@ fn wanted_relations<'a>(arguments: &'a Check, rules: &'a RuleSet) -> Result<Vec<
 }
 
 fn summarise(totals: &Totals, counts: &Counts, format: Format, console: &mut Console) {
-    if totals.bodies == 0 {
+    if totals.bodies == 0 && totals.failures > 0 {
         return;
     }
     let summary = totals.summary("checked", &counts.in_words());

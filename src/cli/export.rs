@@ -15,8 +15,7 @@ use crate::words::{brief_paths, shown};
 
 pub fn run(arguments: &Export, console: &mut Console) -> Result<Status> {
     let rules = arguments.rules.load(console)?;
-    let mut loader = Loader::new(&rules);
-    loader.packages = true;
+    let loader = Loader::new(&rules);
     let batch = Batch::new(&arguments.batch, loader, console)?;
     let root = arguments.output.as_path();
     let targets = Targets::new(root, &batch, &rules)?;

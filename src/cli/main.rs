@@ -39,6 +39,9 @@ use status::Status;
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {
+    if let Some(status) = ownlog::wrap_rustc() {
+        return status;
+    }
     let arguments = Arguments::parse();
     let mut console = Console::new();
     let status = dispatch(arguments, &mut console).unwrap_or_else(|error| {

@@ -13,6 +13,9 @@ impl Reading {
     pub fn apply<'r>(&self, mut loader: Loader<'r>) -> Loader<'r> {
         loader.assume_copyable = self.assume_copyable;
         loader.edition.clone_from(&self.edition);
+        loader.packages = true;
+        loader.cargo = self.cargo.clone();
+        loader.wrapper = std::env::current_exe().ok();
         loader
     }
 }

@@ -32,6 +32,8 @@ pub struct Body {
     pub(crate) map: SourceMap,
     /// What is doubtful in the input, such as a `goto` to a block that is not defined.
     pub warnings: Vec<Problem>,
+    /// Whether one of the warnings is of other code in its input, which could not be checked.
+    pub leaves_code_unchecked: bool,
 }
 
 impl Body {
@@ -45,6 +47,7 @@ impl Body {
             facts: Facts { database },
             map: SourceMap::default(),
             warnings: Vec::new(),
+            leaves_code_unchecked: false,
         }
     }
 

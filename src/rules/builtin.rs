@@ -5,7 +5,7 @@ use ownlog_datalog::language::Unit;
 use ownlog_text::{Error, Result, Source};
 
 /// The name of each built-in rule set, and what it derives.
-pub const RULE_SETS: [(&str, &str); 5] = [
+pub const RULE_SETS: [(&str, &str); 6] = [
     (
         "default",
         "Copies, destroys, move-only errors and loans, as right as the input allows",
@@ -14,6 +14,7 @@ pub const RULE_SETS: [(&str, &str); 5] = [
         "ownership-naive",
         "The rows of `default` by the plainest rules, point by point",
     ),
+    ("nll", "The verdict of stable rustc: non-lexical lifetimes"),
     (
         "polonius",
         "Exactly Polonius' errors, subset_errors and move_errors, fast",
@@ -69,4 +70,15 @@ pub fn rule_set(name: &str) -> Result<Unit> {
             ))
             .suggest(name, names())),
     }
+}
+
+/// The main file of a rule set that is chosen by its name. `default` then has rustc's verdict as a
+/// net under it, which an experiment that includes it, or edits a copy, must not have.
+pub fn as_run(name: &str) -> Result<Unit> {
+    let mut unit = rule_set(name)?;
+    if name == "default" {
+        let text = format!("{}rustc_decides().\n", unit.source.text());
+        unit.source = Source::new(unit.source.name(), text);
+    }
+    Ok(unit)
 }

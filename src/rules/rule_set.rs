@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use ownlog_datalog::data::{Database, Schema};
+use ownlog_datalog::data::{Database, Schema, TableId};
 use ownlog_datalog::engine::{Budget, Engine, Tuning};
 use ownlog_datalog::language::{self, Program, RelationId, Severity, Unit};
 use ownlog_text::{Problem, Result, Source};
@@ -41,7 +41,7 @@ impl RuleSet {
 
     /// One of [`Self::BUILTIN`].
     pub fn builtin(name: &str) -> Result<Self> {
-        Self::for_bodies(builtin::rule_set(name)?)
+        Self::for_bodies(builtin::as_run(name)?)
     }
 
     /// The text of a built-in rule set, as one file that runs as it is.
@@ -52,7 +52,7 @@ impl RuleSet {
     /// A built-in rule set by its name, or else a rule file by its path.
     pub fn load(name_or_path: &Path) -> Result<Self> {
         let is_name = name_or_path.extension().is_none() && name_or_path.components().count() == 1;
-        match builtin::rule_set(&name_or_path.to_string_lossy()) {
+        match builtin::as_run(&name_or_path.to_string_lossy()) {
             Ok(unit) => Self::for_bodies(unit),
             Err(error) if is_name && !name_or_path.is_file() => Err(error),
             Err(_) => Self::for_bodies(users_file(read_source(name_or_path)?)),
@@ -110,6 +110,14 @@ impl RuleSet {
     /// The checked program.
     pub(crate) fn datalog(&self) -> &Program {
         &self.engine.program
+    }
+
+    /// Whether some diagnostic depends on this input.
+    pub(crate) fn reports_on(&self, table: TableId) -> bool {
+        let program = self.datalog();
+        let is_needed = program.needed_for(program.templates.iter().flat_map(|it| it.reads()));
+        let mut needed = program.relations().filter(|(id, _)| is_needed[id.index()]);
+        needed.any(|(id, _)| self.engine.input(id) == Some(table))
     }
 
     /// Whether the rules declare the schema, as those do that include it.

@@ -125,7 +125,12 @@ fn a_signal_stops_the_compiler_and_removes_its_scratch_directory() {
         let pipe = sandbox.path("alive");
         std::thread::spawn(move || opened.send(fs::File::open(pipe).unwrap()));
         let mut alive = wait_for_open.recv_timeout(Duration::from_secs(60)).unwrap();
-        assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 1);
+        // A package is built under its own target directory.
+        let scratch_directories = if line == "check p" { 0 } else { 1 };
+        assert_eq!(
+            sandbox.path("tmp").read_dir().unwrap().count(),
+            scratch_directories
+        );
 
         let signalled = Instant::now();
         // SAFETY: the child has not been reaped, so the id is still its own.

@@ -19,16 +19,10 @@ fn an_earlier_error_is_quoted() {
 }
 
 #[test]
-fn a_file_with_no_body_is_bad_input() {
-    check("pub struct S;", "").exits(2).complains("no body");
-}
-
-#[test]
-fn an_error_that_is_out_of_scope_is_a_warning() {
-    check("pub fn f(x: &String) -> String { *x }", "")
+fn a_file_with_no_body_is_fine() {
+    check("pub struct S;", "")
         .exits(0)
-        .complains("does not check")
-        .complains("E0507");
+        .prints("checked 0 bodies");
 }
 
 #[test]
@@ -84,5 +78,25 @@ fn a_compiler_that_dies_is_not_believed() {
                 .exits(2)
                 .complains(message);
         }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_old_compiler_is_named_as_such() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mock = "#!/bin/sh\nrustc \"$@\" | sed 's/^release: .*/release: 1.89.0/'\n";
+    let manifest = "[package]\nname = \"p\"\n[lib]\npath = \"a.rs\"\n[workspace]\n";
+    let sandbox = Sandbox::with(&[("a.rs", ""), ("Cargo.toml", manifest), ("mock", mock)]);
+    std::fs::set_permissions(sandbox.path("mock"), PermissionsExt::from_mode(0o755)).unwrap();
+    for input in ["a.rs", "."] {
+        Run::of(
+            sandbox
+                .command(&["check", input])
+                .env("RUSTC", sandbox.path("mock")),
+        )
+        .exits(2)
+        .complains("rustc 1.89.0 is too old: ownlog needs Rust 1.90 or later");
     }
 }

@@ -14,3 +14,4 @@ mod rustc;
 #[path = "../cli/support.rs"]
 mod support;
 mod tools;
+mod verdicts;

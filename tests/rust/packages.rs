@@ -26,31 +26,28 @@ fn package(rest: &str, files: &[(&str, &str)]) -> Sandbox {
     sandbox
 }
 
+/// The files below `directory`, but for ownlog's own folder and the lock file, which is cargo's.
 fn snapshot(directory: &Path) -> BTreeMap<PathBuf, (SystemTime, Vec<u8>)> {
     let mut files = BTreeMap::new();
-    for path in directory
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-    {
-        let bytes = if path.is_dir() {
+    for entry in directory.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.ends_with("target/ownlog") || path.ends_with("Cargo.lock") {
+            continue;
+        } else if path.is_dir() {
             files.extend(snapshot(&path));
-            Vec::new()
         } else {
-            std::fs::read(&path).unwrap()
-        };
-        files.insert(
-            path.clone(),
-            (path.metadata().unwrap().modified().unwrap(), bytes),
-        );
+            let modified = path.metadata().unwrap().modified().unwrap();
+            files.insert(path.clone(), (modified, std::fs::read(&path).unwrap()));
+        }
     }
     files
 }
 
-/// Runs a command, and asserts that it changed no file.
+/// Runs a command, and asserts that it changed none of the user's files.
 fn run(sandbox: &Sandbox, line: &str) -> Run {
     let before = snapshot(&sandbox.path(""));
-    let run = sandbox.run(line);
+    let arguments: Vec<&str> = line.split_whitespace().collect();
+    let run = Run::of(sandbox.command(&arguments).env_remove("CARGO_TARGET_DIR"));
     assert!(
         before == snapshot(&sandbox.path("")),
         "`{line}` changed the tree"
@@ -75,7 +72,7 @@ fn a_library_is_checked_by_its_directory_or_its_manifest() {
 }
 
 #[test]
-fn a_cached_build_and_a_stale_lock_file_stay_as_they_are() {
+fn the_build_of_cargo_stays_as_it_is_and_so_does_a_locked_lock_file() {
     let sandbox = package("", &[("src/lib.rs", RIGHT)]);
     let mut cargo = Command::new(env!("CARGO"));
     cargo
@@ -87,6 +84,11 @@ fn a_cached_build_and_a_stale_lock_file_stay_as_they_are() {
         "p/Cargo.toml",
         sandbox.read("p/Cargo.toml").replace("0.1.0", "0.2.0"),
     );
+    let locked = sandbox.read("p/Cargo.lock");
+    run(&sandbox, "check p --locked")
+        .exits(2)
+        .complains("--locked");
+    assert_eq!(sandbox.read("p/Cargo.lock"), locked);
     run(&sandbox, "check p").exits(0).prints("checked 1 body");
 }
 
@@ -202,4 +204,173 @@ fn a_broken_manifest_is_bad_input() {
     run(&package("[lib", &[]), "check p")
         .exits(2)
         .complains("cargo cannot read this package");
+}
+
+#[test]
+fn features_are_unified_as_cargo_unifies_them() {
+    let needs_extra = "[dependencies]\nbase = { path = \"../base\", features = [\"extra\"] }";
+    let sandbox = Sandbox::with(&[
+        (
+            "w/Cargo.toml",
+            "[workspace]\nresolver = \"2\"\nmembers = [\"base\", \"app\"]",
+        ),
+        (
+            "w/base/Cargo.toml",
+            &manifest("base", "[features]\nextra = []"),
+        ),
+        (
+            "w/base/src/lib.rs",
+            &format!("{RIGHT}#[cfg(feature = \"extra\")] {WRONG}"),
+        ),
+        ("w/app/Cargo.toml", &manifest("app", needs_extra)),
+        ("w/app/src/main.rs", "fn main() {}"),
+    ]);
+    for (arguments, status) in [
+        ("w", 1),
+        ("w -p base", 0),
+        ("w -p app", 1),
+        ("w/base", 0),
+        ("w/base --workspace", 1),
+        ("w/base --features extra", 1),
+        ("w/base --all-features", 1),
+        ("w/base --no-default-features", 0),
+        ("w -p bsae", 2),
+        ("w/base --features missing", 2),
+        ("w/base --target no-such-platform", 2),
+    ] {
+        let run = run(&sandbox, &format!("check {arguments}"));
+        assert_eq!(run.status, status, "{arguments}: {run:?}");
+    }
+}
+
+#[test]
+fn all_targets_adds_tests_and_examples_and_repeats_no_body() {
+    let library = format!("{RIGHT}#[cfg(test)] {WRONG}");
+    let example = format!("{WRONG}fn main() {{}}");
+    let sandbox = package("", &[("src/lib.rs", &library), ("examples/e.rs", &example)]);
+    run(&sandbox, "check p").exits(0).prints("checked 1 body");
+    let bodies = run(&sandbox, "check p --all-targets --format json")
+        .exits(1)
+        .json();
+    let names: Vec<_> = bodies
+        .iter()
+        .map(|body| body["body"].as_str().unwrap())
+        .collect();
+    let ending_in = |end: &str| {
+        names
+            .iter()
+            .filter(|name| name.ends_with(end))
+            .copied()
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(ending_in("right"), ["p::my_p.right"]);
+    assert_eq!(
+        ending_in("wrong"),
+        ["p::my_p.test.wrong", "p::e.example.wrong"]
+    );
+}
+
+#[test]
+fn a_build_script_sees_the_stable_compiler() {
+    let script = r#"fn main() {
+        assert!(std::env::var_os("RUSTC_BOOTSTRAP").is_none());
+        let [wrapper, rustc] = ["RUSTC_WORKSPACE_WRAPPER", "RUSTC"].map(|it| std::env::var(it).unwrap());
+        let unstable = |command: &mut std::process::Command| command.arg("-Zhelp").output().unwrap();
+        let direct = unstable(&mut std::process::Command::new(&rustc));
+        assert_eq!(unstable(std::process::Command::new(wrapper).arg(rustc)), direct);
+    }"#;
+    let sandbox = package("", &[("build.rs", script), ("src/lib.rs", RIGHT)]);
+    Run::of(
+        sandbox
+            .command(&["check", "p"])
+            .env_remove("RUSTC_BOOTSTRAP"),
+    )
+    .exits(0);
+}
+
+#[test]
+fn the_build_is_kept_and_follows_edits() {
+    let script = "fn main() {
+        println!(\"cargo::rerun-if-changed=build.rs\");
+        std::fs::File::create_new(\"../ran\").unwrap();
+    }";
+    let sandbox = package("", &[("build.rs", script), ("src/lib.rs", RIGHT)]);
+    sandbox.run("check p").exits(0);
+    sandbox.run("check p").exits(0).prints("checked 1 body");
+    sandbox.write("p/src/lib.rs", WRONG);
+    sandbox.run("check p").exits(1).prints("checked 1 body");
+    sandbox.run("check p").exits(1);
+    sandbox.write("p/src/lib.rs", RIGHT);
+    sandbox.run("check p").exits(0).prints("checked 1 body");
+}
+
+#[test]
+fn two_runs_at_once_both_give_the_verdict() {
+    let sandbox = package("", &[("src/lib.rs", WRONG)]);
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| {
+                sandbox
+                    .run("check p")
+                    .exits(1)
+                    .prints("checked 1 body: 1 error")
+            });
+        }
+    });
+}
+
+#[test]
+fn remapped_paths_still_lead_to_the_source() {
+    let sandbox = package("", &[("src/lib.rs", WRONG)]);
+    for flags in [
+        "--remap-path-prefix=src=/gone",
+        "--remap-path-prefix src=/gone",
+    ] {
+        Run::of(sandbox.command(&["check", "p"]).env("RUSTFLAGS", flags))
+            .exits(1)
+            .prints("--> p/src/lib.rs:3:10");
+    }
+}
+
+#[test]
+fn a_run_is_not_clean_while_a_target_is_unchecked() {
+    let sandbox = package(
+        "",
+        &[("src/lib.rs", WRONG), ("src/main.rs", "fn main() {}")],
+    );
+    run(&sandbox, "check p --assume-copyable")
+        .exits(2)
+        .complains("is not checked");
+}
+
+#[test]
+fn every_command_takes_the_directory() {
+    let sandbox = package("", &[("src/lib.rs", WRONG)]);
+    for (line, status) in [
+        ("explain p move_errors", 0),
+        ("diff --rules default --rules nll p", 0),
+        ("reduce p", 0),
+        ("graph p", 0),
+        ("facts p -o out", 0),
+        ("test --bless p", 0),
+        ("test p", 0),
+    ] {
+        sandbox.run(line).exits(status);
+    }
+}
+
+#[test]
+fn the_library_needs_no_binary_to_check_a_package() {
+    let sandbox = package("", &[("src/lib.rs", WRONG)]);
+    let rules = ownlog::RuleSet::builtin("default").unwrap();
+    let loader = ownlog::Loader::new(&rules);
+    let input = loader
+        .discover(&sandbox.path("p/Cargo.toml"))
+        .remove(0)
+        .unwrap();
+    let body = loader.bodies(&input).unwrap().remove(0);
+    assert_eq!(
+        rules.analyse(body).unwrap().count("move_errors").unwrap(),
+        1
+    );
 }

@@ -60,7 +60,13 @@ fn each_program_gets_its_verdict_and_a_label_on_a_line_that_rustc_marks() {
             !marked.is_empty(),
             "rustc on {name}"
         );
-        if marked.is_empty() || verdict.contains("it is safe") {
+        if verdict.contains("it is safe") {
+            assert!(!found.is_empty(), "{name} has no note");
+            assert!(
+                found.iter().all(|it| it["kind"] == "proved_safe"),
+                "{name}: {found:?}"
+            );
+        } else if marked.is_empty() {
             assert!(found.is_empty(), "{name}: {found:?}");
         } else {
             assert_eq!(found.len(), 1, "{name}: {found:?}");

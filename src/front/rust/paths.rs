@@ -1,164 +1,177 @@
 //! Which place each of rustc's move paths stands for. The facts name only the roots, so the others
 //! are matched with the statements that move or assign them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
+use ownlog_datalog::data::Database;
 use rustc_hash::FxHashMap;
 
-use super::extra::Points;
-use super::mir::Mir;
-use super::place::{Access, Place};
-use crate::facts::{Database, Value};
+use super::mir::{Access, Local, Place, Statement};
+use super::points::Points;
+use crate::facts::Nesting;
+use crate::facts::schema::{
+    CfgEdge, PathAssignedAtBase, PathIsVar, PathMovedAtBase, Place as Path, Point,
+};
 
 pub struct MovePaths<'t> {
-    parents: FxHashMap<Value, Value>,
-    /// The local of each root.
-    locals: FxHashMap<Value, &'t str>,
-    pub places: FxHashMap<Value, Place<'t>>,
-    pub by_place: FxHashMap<Place<'t>, Value>,
+    nesting: Nesting,
+    places: FxHashMap<Path, Place<'t>>,
+    by_place: FxHashMap<Place<'t>, Path>,
     /// The index of each path that is an element of an array.
-    indices: FxHashMap<Value, usize>,
+    indices: FxHashMap<Path, usize>,
+    /// The elements that a statement moves as one run, each with that run.
+    runs: Vec<(Path, Place<'t>)>,
 }
 
 impl<'t> MovePaths<'t> {
-    pub fn new(mir: &Mir<'t>, points: &Points<'_, 't>, facts: &Database) -> Self {
-        let table = |name: &str| facts.table(facts.schema.find(name).unwrap()).rows();
-        let mentioned: FxHashMap<Value, &'t str> = (mir
-            .blocks
-            .iter()
-            .flatten()
-            .flat_map(|statement| &statement.mentions)
-            .map(|mention| mention.place.local))
-        .chain(mir.variables.iter().map(|variable| variable.place.local))
-        .filter_map(|local| Some((facts.symbols.find(local.as_bytes())?, local)))
-        .collect();
-        let locals: FxHashMap<Value, &'t str> = table("path_is_var")
-            .filter_map(|row| Some((row[0], *mentioned.get(&row[1])?)))
-            .collect();
-        let places = locals
-            .iter()
-            .map(|(&path, &local)| {
-                (
-                    path,
-                    Place {
-                        local,
-                        projections: Vec::new(),
-                    },
-                )
-            })
-            .collect();
+    pub fn new(points: &Points<'_, 't>, facts: &Database) -> Self {
         let mut paths = Self {
-            parents: table("child_path").map(|row| (row[0], row[1])).collect(),
-            locals,
-            places,
+            nesting: Nesting::of(facts),
+            places: FxHashMap::default(),
             by_place: FxHashMap::default(),
             indices: FxHashMap::default(),
+            runs: Vec::new(),
         };
-
-        // A call assigns its result at the Start of the block that it returns to.
-        let before: FxHashMap<Value, Value> =
-            table("cfg_edge").map(|edge| (edge[1], edge[0])).collect();
-        let statement_at = |point: &Value| {
-            points
-                .by_mid
-                .get(point)
-                .or_else(|| points.by_mid.get(before.get(point)?))
-                .copied()
-        };
-        let mut runs = Vec::new();
-        for (relation, access) in [
-            ("path_moved_at_base", Access::Move),
-            ("path_assigned_at_base", Access::Write),
-        ] {
-            let children = table(relation)
-                .filter(|row| paths.parents.contains_key(&row[0]))
-                .map(|row| ((row[1], paths.local(row[0])), row[0]));
-            for ((point, local), children) in children.into_group_map().into_iter().sorted() {
-                let Some(statement) = statement_at(&point) else {
-                    continue;
-                };
-                let named = statement
-                    .mentions
-                    .iter()
-                    .filter(|mention| {
-                        mention.access == access && Some(mention.place.local) == local
-                    })
-                    .collect_vec();
-                // A run of elements is moved as each of them in turn.
-                if let [mention] = named[..]
-                    && let Some(run) = mention
-                        .place
-                        .elements()
-                        .filter(|run| run.len() == children.len())
-                {
-                    paths.indices.extend(children.iter().copied().zip(run));
-                    runs.extend(children.iter().map(|&child| (child, &mention.place)));
-                }
-                // The facts list a statement's moves in the order of its operands.
-                for (child, mention) in children
-                    .iter()
-                    .zip(&named)
-                    .filter(|_| children.len() == named.len())
-                {
-                    paths.name(*child, &mention.place);
-                }
+        for PathIsVar { path, variable } in facts.rows() {
+            if let Some(local) = local_named(facts.symbols.name(variable.0)) {
+                paths.places.insert(path, local.into());
             }
         }
-        for (element, run) in runs {
-            paths.name(element, run);
+        let moves = facts
+            .rows()
+            .map(|PathMovedAtBase { path, point }| (path, point));
+        paths.match_rows(moves, Access::Move, points, facts);
+        let writes = facts
+            .rows()
+            .map(|PathAssignedAtBase { path, point }| (path, point));
+        paths.match_rows(writes, Access::Write, points, facts);
+        for (element, run) in std::mem::take(&mut paths.runs) {
+            paths.name(element, &run);
+        }
+        for (&path, place) in &paths.places {
+            paths.by_place.insert(place.clone(), path);
+            if let Some(run) = place.elements().filter(|run| run.len() == 1) {
+                paths.indices.insert(path, run.start);
+            }
         }
         paths
-            .indices
-            .extend(paths.places.iter().filter_map(|(&path, place)| {
-                Some((path, place.elements().filter(|run| run.len() == 1)?.start))
-            }));
-        paths.by_place = paths
-            .places
-            .iter()
-            .map(|(&path, place)| (place.clone(), path))
-            .collect();
-        paths
+    }
+
+    pub fn place(&self, path: Path) -> Option<&Place<'t>> {
+        self.places.get(&path)
+    }
+
+    pub fn path(&self, place: &Place<'t>) -> Option<Path> {
+        self.by_place.get(place).copied()
+    }
+
+    /// The paths whose places are known, in order.
+    pub fn known(&self) -> impl Iterator<Item = (Path, &Place<'t>)> {
+        let all = self.places.iter().map(|(&path, place)| (path, place));
+        all.sorted_by_key(|&(path, _)| path)
     }
 
     /// The paths of the elements of `array` that are in `run`.
-    pub fn elements(&self, array: Value, run: Range<usize>) -> impl Iterator<Item = Value> {
-        let is_in_run = move |&(path, index): &(&Value, &usize)| {
-            run.contains(index) && self.parents.get(path) == Some(&array)
-        };
-        self.indices
-            .iter()
-            .filter(is_in_run)
-            .map(|(&path, _)| path)
-            .sorted()
+    pub fn elements(&self, array: Path, run: &Range<usize>) -> Vec<Path> {
+        let mut elements = Vec::new();
+        for (&path, index) in &self.indices {
+            if run.contains(index) && self.nesting.parent(path) == Some(array) {
+                elements.push(path);
+            }
+        }
+        elements.sort();
+        elements
     }
 
-    /// `path`, and then each path that it lies in.
-    pub fn outwards(&self, path: Value) -> impl Iterator<Item = Value> {
-        std::iter::successors(Some(path), |path| self.parents.get(path).copied())
-    }
-
-    pub fn local(&self, path: Value) -> Option<&'t str> {
-        self.locals.get(&self.outwards(path).last()?).copied()
+    pub fn local(&self, path: Path) -> Option<Local> {
+        Some(self.place(self.nesting.outwards(path).last()?)?.local)
     }
 
     /// Each projection is one level of paths.
-    pub fn depth(&self, path: Value) -> usize {
-        self.outwards(path).count() - 1
+    pub fn depth(&self, path: Path) -> usize {
+        self.nesting.outwards(path).count() - 1
+    }
+
+    /// Names the fields among `rows`, which say where paths get this access.
+    fn match_rows(
+        &mut self,
+        rows: impl Iterator<Item = (Path, Point)>,
+        access: Access,
+        points: &Points<'_, 't>,
+        facts: &Database,
+    ) {
+        let mut fields: BTreeMap<(Point, Local), Vec<Path>> = BTreeMap::new();
+        for (path, point) in rows {
+            if self.nesting.parent(path).is_some()
+                && let Some(local) = self.local(path)
+            {
+                fields.entry((point, local)).or_default().push(path);
+            }
+        }
+        if fields.is_empty() {
+            return;
+        }
+        let before: FxHashMap<Point, Point> = facts
+            .rows()
+            .map(|CfgEdge { from, to }| (to, from))
+            .collect();
+        for ((point, local), paths) in fields {
+            // A call assigns its result at the Start of the block that it returns to.
+            let step = match points.at(point) {
+                Some(step) if step.start == point => {
+                    before.get(&point).and_then(|&call| points.at(call))
+                }
+                step => step,
+            };
+            if let Some(step) = step {
+                self.match_statement(step.statement, access, local, &paths);
+            }
+        }
+    }
+
+    fn match_statement(
+        &mut self,
+        statement: &Statement<'t>,
+        access: Access,
+        local: Local,
+        paths: &[Path],
+    ) {
+        let mut places = Vec::new();
+        for mention in &statement.mentions {
+            if mention.access == access && mention.place.local == local {
+                places.push(&mention.place);
+            }
+        }
+        // A run of elements is moved as each of them in turn.
+        if let [place] = places[..]
+            && let Some(run) = place.elements().filter(|run| run.len() == paths.len())
+        {
+            self.indices.extend(paths.iter().copied().zip(run));
+            self.runs
+                .extend(paths.iter().map(|&path| (path, place.clone())));
+        }
+        // The facts list a statement's moves in the order of its operands.
+        if places.len() == paths.len() {
+            for (&path, place) in paths.iter().zip(places) {
+                self.name(path, place);
+            }
+        }
     }
 
     /// The place may be deeper than the path: a field of a union moves the whole union.
-    fn name(&mut self, path: Value, place: &Place<'t>) {
-        for (outer, depth) in self
-            .outwards(path)
-            .collect_vec()
-            .into_iter()
-            .rev()
-            .zip(0..=place.depth())
-        {
+    fn name(&mut self, path: Path, place: &Place<'t>) {
+        let inwards = self.nesting.outwards(path).collect_vec().into_iter().rev();
+        for (outer, depth) in inwards.zip(0..=place.depth()) {
             self.places
                 .entry(outer)
                 .or_insert_with(|| place.prefix(depth));
         }
     }
+}
+
+/// The local that the facts call `_3`.
+fn local_named(name: &str) -> Option<Local> {
+    Some(Local::from_raw(name.strip_prefix('_')?.parse().ok()?))
 }

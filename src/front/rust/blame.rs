@@ -1,0 +1,134 @@
+//! Which body each of rustc's errors is in. The error does not say, so its spans must.
+
+use std::cmp::Reverse;
+
+use super::compile::{Reason, Rejection};
+use super::mir::{Local, Mir, Position, SourceSpan, StatementKind};
+
+/// Where a body is in the source.
+pub struct Outline<'t> {
+    /// From its parameters to its end.
+    extent: SourceSpan<'t>,
+    /// Where its code starts, after the parameters.
+    code_start: Position,
+    is_closure: bool,
+    statements: Vec<SourceSpan<'t>>,
+}
+
+impl<'t> Outline<'t> {
+    pub fn of(mir: &Mir<'t>) -> Option<Self> {
+        let result = mir.locals.get(&Local::new(0))?.span?;
+        let header = closure_header(mir);
+        let mut extent = result;
+        let mut end_of_exit = None;
+        let mut statements = Vec::new();
+        for statement in mir.statements() {
+            let Some(span) = statement.span else { continue };
+            if statement.kind != StatementKind::Exit {
+                statements.push(span);
+            } else if span.file == result.file && span.end >= result.end {
+                end_of_exit = end_of_exit.max(Some(span.end));
+            }
+        }
+        let in_file = statements.iter().filter(|span| span.file == result.file);
+        extent.end = end_of_exit
+            .or(in_file.map(|span| span.end).max())?
+            .max(result.end);
+        let parameters =
+            (1..=mir.parameter_count).filter_map(|it| mir.locals[&Local::new(it)].span);
+        for span in parameters
+            .chain(header)
+            .filter(|span| span.file == result.file)
+        {
+            extent.start = extent.start.min(span.start);
+        }
+        Some(Self {
+            extent,
+            code_start: header.map_or(extent.start, |header| header.end),
+            is_closure: header.is_some(),
+            statements,
+        })
+    }
+
+    pub fn has_same_extent(&self, other: &Outline<'_>) -> bool {
+        self.extent == other.extent
+    }
+
+    /// Whether one of its statements has the error's main span.
+    pub fn has_statement_of(&self, error: &Rejection) -> bool {
+        let main = error.marks().next().and_then(|mark| mark.spans().next());
+        main.is_some_and(|main| self.statements.contains(&main))
+    }
+
+    fn code_holds(&self, span: &SourceSpan<'_>) -> bool {
+        self.extent.contains(span) && span.start >= self.code_start
+    }
+
+    fn header_holds(&self, span: &SourceSpan<'_>) -> bool {
+        self.extent.contains(span) && span.start < self.code_start
+    }
+
+    /// Whether an error whose main span is in this body's code is its own, and not that of the body
+    /// around it. rustc marks the capture within a closure when the closure's parent is at fault.
+    fn owns(&self, error: &Rejection, reason: Reason) -> bool {
+        match reason {
+            _ if !self.is_closure => true,
+            Reason::Loan => error
+                .marks()
+                .all(|mark| mark.spans().any(|it| self.code_holds(&it))),
+            Reason::Outlives => error
+                .marks()
+                .any(|mark| mark.spans().any(|it| self.header_holds(&it))),
+            Reason::Move | Reason::Other => true,
+        }
+    }
+
+    /// A macro gives many bodies the same extent, and only its arguments tell them apart.
+    fn statements_marked_by(&self, error: &Rejection) -> usize {
+        let spans = error.marks().flat_map(|mark| mark.spans());
+        spans
+            .filter(|span| self.statements.iter().any(|it| span.contains(it)))
+            .count()
+    }
+}
+
+/// The span in `&{closure@src/lib.rs:4:13: 4:15}`, the type of a closure's first parameter.
+fn closure_header<'t>(mir: &Mir<'t>) -> Option<SourceSpan<'t>> {
+    let first = mir
+        .locals
+        .get(&Local::new(1))
+        .filter(|_| mir.parameter_count > 0)?;
+    let (before, rest) = first.written_type.split_once('{')?;
+    if before.contains('<') {
+        return None;
+    }
+    SourceSpan::parse(rest.split_once('@')?.1.strip_suffix('}')?)
+}
+
+/// The index of the body that has the error. For one in a macro, the call counts before the macro.
+pub fn blame(error: &Rejection, outlines: &[Option<Outline<'_>>]) -> Option<usize> {
+    let reason = error.reason()?;
+    let spans: Vec<SourceSpan<'_>> = error.marks().next()?.spans().collect();
+    for span in spans.iter().rev() {
+        let mut candidates = Vec::new();
+        for (index, outline) in outlines.iter().enumerate() {
+            if let Some(outline) = outline.as_ref().filter(|it| it.code_holds(span)) {
+                candidates.push((index, outline));
+            }
+        }
+        let best = candidates.into_iter().max_by_key(|&(index, outline)| {
+            let innermost = (outline.extent.start, Reverse(outline.extent.end));
+            let marked = outline.statements_marked_by(error);
+            (
+                outline.owns(error, reason),
+                innermost,
+                marked,
+                Reverse(index),
+            )
+        });
+        if let Some((index, _)) = best {
+            return Some(index);
+        }
+    }
+    None
+}

@@ -1,0 +1,112 @@
+//! The files that rustc wrote for each body of a crate.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ownlog_text::{Error, Result};
+
+use super::compile::{Layout, Rejection};
+
+/// Either the facts or the MIR can be missing: rustc crashes on some bodies when it writes facts,
+/// and it cannot write a file whose name is too long.
+#[derive(Clone, Debug, Default)]
+pub struct Dump {
+    /// rustc's name for it, such as `parse-{impl#0}-next`.
+    pub name: String,
+    pub facts: Option<PathBuf>,
+    pub mir: Option<PathBuf>,
+    /// A dump that has the tables of regions too.
+    pub regions: Option<PathBuf>,
+    /// rustc's errors in it.
+    pub rejections: Vec<Rejection>,
+}
+
+/// The bodies in the order of their names.
+pub fn list(layout: &Layout) -> Result<Vec<Dump>> {
+    let mut dumps: BTreeMap<String, Dump> = BTreeMap::new();
+    for (name, path) in entries(&layout.facts())? {
+        dumps.entry(name).or_default().facts = Some(path);
+    }
+    for (file, path) in entries(&layout.mir())? {
+        match DumpName::parse(&file) {
+            Some(DumpName {
+                body,
+                pass: "renumber",
+            }) => {
+                dumps.entry(body.to_owned()).or_default().mir = Some(path);
+            }
+            Some(DumpName { body, pass: "nll" }) => {
+                let dump = dumps.entry(body.to_owned()).or_default();
+                dump.mir.get_or_insert_with(|| path.clone());
+                dump.regions = Some(path);
+            }
+            _ => {}
+        }
+    }
+    Ok(dumps
+        .into_iter()
+        .map(|(name, dump)| Dump { name, ..dump })
+        .collect())
+}
+
+pub fn by_name(dumps: Vec<Dump>) -> BTreeMap<String, Dump> {
+    dumps
+        .into_iter()
+        .map(|dump| (dump.name.clone(), dump))
+        .collect()
+}
+
+/// The parts of `CRATE.BODY.-------.PASS.0.mir`.
+struct DumpName<'n> {
+    body: &'n str,
+    pass: &'n str,
+}
+
+impl<'n> DumpName<'n> {
+    fn parse(file: &'n str) -> Option<Self> {
+        let (_, rest) = file.strip_suffix(".0.mir")?.split_once('.')?;
+        let (body, pass) = rest.split_once(".-------.")?;
+        Some(Self { body, pass })
+    }
+}
+
+/// The names and paths in a directory. rustc makes none if it has nothing to put there.
+fn entries(directory: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let listing = match directory.read_dir() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        listing => listing.map_err(|error| Error::io(directory, &error))?,
+    };
+    let mut entries = Vec::new();
+    for entry in listing {
+        let entry = entry.map_err(|error| Error::io(directory, &error))?;
+        entries.push((
+            entry.file_name().to_string_lossy().into_owned(),
+            entry.path(),
+        ));
+    }
+    Ok(entries)
+}
+
+/// The text of a dump. A constant in it may hold any bytes.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(|error| Error::io(path, &error))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+impl Dump {
+    /// The last part of its name that the user chose: `next` in `parse-next#1-{closure#0}`.
+    pub fn item_name(&self) -> Option<&str> {
+        let part = self.name.rsplit('-').find(|part| !part.starts_with('{'))?;
+        part.split('#').next()
+    }
+
+    /// Whether it is a function, constant or static within `other`, or has the name of one.
+    pub fn is_item_within(&self, other: &Self) -> bool {
+        let rest = self
+            .name
+            .strip_prefix(&other.name)
+            .and_then(|rest| rest.strip_prefix('-'));
+        rest.is_some_and(|rest| rest.split('-').any(|part| !part.starts_with('{')))
+    }
+}

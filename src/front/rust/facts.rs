@@ -1,0 +1,264 @@
+//! The facts that only the MIR has. `rules/schema.dl` says what each means.
+
+use ownlog_datalog::data::Database;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mir::{Access, Local, Mention, Mir, Place, Regions, Statement, StatementKind};
+use super::paths::MovePaths;
+use super::points::{Points, Step};
+use crate::facts::schema::{
+    Action, ActionAt, GuardLoan, HasMir, HigherRanked, InvariantOrigin, IsConstant, Loan,
+    LoanInvalidatedAt, LoanIssuedAt, Origin, PathAccessedAtBase, PathOnlyMentionedAt,
+    PathPartlyAccessedAt, PathSlicedAt, PathWrittenIntoAt, Place as Path, RequiredOfParent,
+    ResumePoint, SharedLoan, StaticOrigin, TemporaryBorrowAt, Variable,
+};
+use crate::front::rustc_names;
+
+/// A body's MIR, matched with its facts.
+pub struct Matched<'m, 't> {
+    pub mir: &'m Mir<'t>,
+    pub points: Points<'m, 't>,
+    pub paths: MovePaths<'t>,
+}
+
+impl<'m, 't> Matched<'m, 't> {
+    /// Nothing if the two are not of one body.
+    pub fn new(mir: &'m Mir<'t>, facts: &Database) -> Option<Self> {
+        let points = Points::new(mir, facts)?;
+        let paths = MovePaths::new(&points, facts);
+        Some(Self { mir, points, paths })
+    }
+
+    pub fn add_facts(&self, facts: &mut Database) {
+        facts.add(HasMir {});
+        if self.mir.is_constant {
+            facts.add(IsConstant {});
+        }
+        for access in facts.rows().collect::<Vec<PathAccessedAtBase>>() {
+            self.add_extent_of_access(access, facts);
+        }
+        let whole_variables = self
+            .mir
+            .variables
+            .iter()
+            .filter(|it| it.place.is_whole_local());
+        let named: FxHashSet<Local> = whole_variables.map(|it| it.place.local).collect();
+        for step in self.points.steps() {
+            self.add_writes(step, facts);
+            add_temporary_borrow(step, &named, facts);
+            if step.statement.kind == StatementKind::Yield
+                && let Some(resume) = self.points.after(step.statement)
+            {
+                facts.add(ResumePoint {
+                    point: resume.start,
+                });
+            }
+        }
+        self.add_loans(facts);
+        self.add_invariance(facts);
+        if let Some(origin) = origin_named(facts, rustc_names::STATIC) {
+            facts.add(StaticOrigin { origin });
+        }
+    }
+
+    /// What each loan borrows.
+    pub fn loans(&self, facts: &Database) -> Vec<Borrow<'m, 't>> {
+        let mut loans = Vec::new();
+        for LoanIssuedAt { loan, point, .. } in facts.rows() {
+            if let Some(Step { statement, .. }) = self.points.at(point)
+                && let Some(borrowed) = statement.borrowed()
+            {
+                loans.push(Borrow {
+                    loan,
+                    statement,
+                    borrowed,
+                });
+            }
+        }
+        loans
+    }
+
+    /// rustc records an access on the nearest place that has a path. It may be to less than that.
+    fn add_extent_of_access(&self, access: PathAccessedAtBase, facts: &mut Database) {
+        let PathAccessedAtBase { path, point } = access;
+        let Some(Step { statement, .. }) = self.points.at(point) else {
+            return;
+        };
+        if statement.kind == StatementKind::Mention {
+            return facts.add(PathOnlyMentionedAt { path, point });
+        }
+        let depth = self.paths.depth(path);
+        let reads = self.reads_within(statement, path);
+        if reads.is_empty() || reads.iter().any(|place| place.depth() == depth) {
+            return;
+        }
+        facts.add(PathPartlyAccessedAt { path, point });
+        // A run of an array's elements has no path of its own, yet it covers those of the elements.
+        for place in reads.iter().filter(|place| place.depth() == depth + 1) {
+            let Some(run) = place.elements() else {
+                continue;
+            };
+            for element in self.paths.elements(path, &run) {
+                facts.add(PathSlicedAt {
+                    path: element,
+                    point,
+                });
+            }
+        }
+    }
+
+    /// The places that a statement reads, and that may lie in `path`.
+    fn reads_within(&self, statement: &'m Statement<'t>, path: Path) -> Vec<&'m Place<'t>> {
+        let may_lie_in_path = |place: &Place<'t>| match self.paths.place(path) {
+            Some(whole) => place.lies_in(whole),
+            None => {
+                Some(place.local) == self.paths.local(path)
+                    && place.depth() >= self.paths.depth(path)
+            }
+        };
+        let reads = statement
+            .mentions
+            .iter()
+            .filter(|it| it.access != Access::Write);
+        reads
+            .map(|it| &it.place)
+            .filter(|place| may_lie_in_path(place))
+            .collect()
+    }
+
+    fn add_writes(&self, step: Step<'_, 't>, facts: &mut Database) {
+        for Mention { place, access } in &step.statement.mentions {
+            let needed_prefixes = match access {
+                Access::Write => place.depth(),
+                Access::RawMutableBorrow => place.depth() + 1,
+                _ => continue,
+            };
+            for depth in 0..needed_prefixes {
+                if let Some(path) = self.paths.path(&place.prefix(depth)) {
+                    facts.add(PathWrittenIntoAt {
+                        path,
+                        point: step.mid,
+                    });
+                }
+            }
+        }
+    }
+
+    fn add_loans(&self, facts: &mut Database) {
+        let mut places: FxHashMap<Loan, &Place<'t>> = FxHashMap::default();
+        for Borrow { loan, borrowed, .. } in self.loans(facts) {
+            places.insert(loan, &borrowed.place);
+            if borrowed.access != Access::MutableBorrow {
+                facts.add(SharedLoan { loan });
+            }
+            if borrowed.access == Access::GuardBorrow {
+                facts.add(GuardLoan { loan });
+            }
+        }
+        for LoanInvalidatedAt { point, loan } in facts.rows().collect::<Vec<_>>() {
+            if let (Some(step), Some(place)) = (self.points.at(point), places.get(&loan)) {
+                let action = Action(facts.symbols.intern(self.action(step.statement, place)));
+                facts.add(ActionAt {
+                    point,
+                    loan,
+                    action,
+                });
+            }
+        }
+    }
+
+    /// What a statement does to a borrowed place, in words that follow the place and "is".
+    fn action(&self, statement: &Statement<'t>, borrowed: &Place<'t>) -> &'static str {
+        let Some(mention) = statement
+            .mentions
+            .iter()
+            .rfind(|it| it.place.overlaps(borrowed))
+        else {
+            // Either the body ends, or this is the call that activates a two-phase borrow.
+            let is_exit = statement.mentions.is_empty();
+            return if is_exit {
+                "dropped"
+            } else {
+                "borrowed as mutable"
+            };
+        };
+        match mention.access {
+            Access::Write => "assigned to",
+            Access::Move => "moved",
+            Access::Storage if self.is_replaced(statement, &mention.place) => "assigned to",
+            Access::Storage => "dropped",
+            Access::SharedBorrow | Access::GuardBorrow => "borrowed as shared",
+            Access::MutableBorrow | Access::RawMutableBorrow => "borrowed as mutable",
+            Access::Read => "used",
+        }
+    }
+
+    /// Whether a drop is that of the old value in an assignment.
+    fn is_replaced(&self, drop: &Statement<'t>, dropped: &Place<'t>) -> bool {
+        let next = self
+            .points
+            .after(drop)
+            .and_then(|step| step.statement.mentions.first());
+        next.is_some_and(|next| next.access == Access::Write && next.place == *dropped)
+    }
+
+    /// No statement defines a parameter, so no subset shows the variance of its origins.
+    fn add_invariance(&self, facts: &mut Database) {
+        for index in 1..=self.mir.parameter_count {
+            let Some(parsed) = self.mir.locals[&Local::new(index)].parsed_type() else {
+                continue;
+            };
+            for occurrence in parsed.lifetimes().iter().filter(|it| it.is_behind_mutable) {
+                if let Some(origin) = origin_named(facts, occurrence.lifetime) {
+                    facts.add(InvariantOrigin { origin });
+                }
+            }
+        }
+    }
+}
+
+/// A loan with the statement that issues it.
+pub struct Borrow<'m, 't> {
+    pub loan: Loan,
+    pub statement: &'m Statement<'t>,
+    pub borrowed: &'m Mention<'t>,
+}
+
+fn add_temporary_borrow(step: Step<'_, '_>, named: &FxHashSet<Local>, facts: &mut Database) {
+    let [target, source] = step.statement.mentions.as_slice() else {
+        return;
+    };
+    let is_temporary = target.access == Access::Write
+        && target.place.is_whole_local()
+        && !named.contains(&target.place.local);
+    if is_temporary
+        && source.access == Access::MutableBorrow
+        && let Some(variable) = facts
+            .symbols
+            .find(target.place.local.to_string().as_bytes())
+    {
+        facts.add(TemporaryBorrowAt {
+            variable: Variable(variable),
+            point: step.start,
+        });
+    }
+}
+
+pub fn add_regions(regions: &Regions<'_>, facts: &mut Database) {
+    for bound in &regions.requirements {
+        if let Some(subset) = origin_named(facts, bound.longer)
+            && let Some(superset) = origin_named(facts, bound.shorter)
+        {
+            facts.add(RequiredOfParent { subset, superset });
+        }
+    }
+    for name in &regions.higher_ranked {
+        if let Some(origin) = origin_named(facts, name) {
+            facts.add(HigherRanked { origin });
+        }
+    }
+}
+
+pub fn origin_named(facts: &Database, name: &str) -> Option<Origin> {
+    facts.symbols.find(name.as_bytes()).map(Origin)
+}

@@ -1,0 +1,221 @@
+//! Cuts the dump of one body into its declarations and statements.
+//!
+//! The dump is meant for people, so its lines are known by their shape. The caller checks the result
+//! against the facts.
+
+use index_vec::IndexVec;
+use ownlog_text::{Error, Result};
+use rustc_hash::FxHashMap;
+
+use super::parse;
+use super::place::{Local, Place};
+use super::span::SourceSpan;
+use super::statement::{BlockId, Statement};
+use super::syntax::{Item, Type};
+
+/// What can follow the template of an `asm!`, which is printed with its own quotes and line breaks.
+const ASM_OPERANDS: [&str; 9] = [
+    "in(",
+    "out(",
+    "lateout(",
+    "inout(",
+    "inlateout(",
+    "const ",
+    "sym_",
+    "label ",
+    "options(",
+];
+
+#[derive(Default)]
+pub struct Mir<'t> {
+    /// Whether it is the value of a constant or a static, and not a function or a closure.
+    pub is_constant: bool,
+    pub parameter_count: usize,
+    pub locals: FxHashMap<Local, Declaration<'t>>,
+    pub variables: Vec<Variable<'t>>,
+    pub blocks: IndexVec<BlockId, Vec<Statement<'t>>>,
+    /// What only a dump from the end of borrow checking has.
+    pub regions: Regions<'t>,
+}
+
+pub struct Declaration<'t> {
+    /// The type as the dump writes it.
+    pub written_type: &'t str,
+    pub span: Option<SourceSpan<'t>>,
+}
+
+/// A user's name for a local, or for what a closure captures.
+pub struct Variable<'t> {
+    pub name: &'t str,
+    pub place: Place<'t>,
+    pub span: Option<SourceSpan<'t>>,
+}
+
+#[derive(Default)]
+pub struct Regions<'t> {
+    /// What a closure asks its parent to ensure.
+    pub requirements: Vec<Outlives<'t>>,
+    /// The origins that stand for every lifetime of a `for<'a>`, or arise within it and outlive that.
+    pub higher_ranked: Vec<&'t str>,
+}
+
+pub struct Outlives<'t> {
+    pub longer: &'t str,
+    pub shorter: &'t str,
+}
+
+impl<'t> Declaration<'t> {
+    pub fn parsed_type(&self) -> Option<Type<'t>> {
+        parse::type_of(self.written_type)
+    }
+}
+
+impl<'t> Mir<'t> {
+    pub fn parse(text: &'t str) -> Result<Self> {
+        let mut mir = Self::default();
+        let mut lines = Lines(text);
+        while let Some(line) = lines.next() {
+            if let Some(note) = line.strip_prefix('|') {
+                mir.regions.read(note.trim_start());
+            } else if !line.is_empty() && !line.starts_with("//") {
+                mir.read_header(line);
+                break;
+            }
+        }
+        while let Some(line) = lines.next() {
+            if line == "}" {
+                break;
+            } else if line.starts_with("    bb") {
+                mir.blocks.push(read_block(&mut lines)?);
+            } else {
+                mir.read_declaration(line.trim_start());
+            }
+        }
+        Ok(mir)
+    }
+
+    pub fn statements(&self) -> impl Iterator<Item = &Statement<'t>> {
+        self.blocks.iter().flatten()
+    }
+
+    pub fn is_parameter(&self, local: Local) -> bool {
+        (1..=self.parameter_count).contains(&local.index())
+    }
+
+    fn read_header(&mut self, line: &'t str) {
+        self.is_constant = !line.starts_with("fn ");
+        let Some(start) = line.find("(_1: ").filter(|_| !self.is_constant) else {
+            return;
+        };
+        let types = parse::parameters(line[start..].trim_end_matches('{')).unwrap_or_default();
+        self.parameter_count = types.len();
+        for (index, written_type) in types.into_iter().enumerate() {
+            let declaration = Declaration {
+                written_type,
+                span: None,
+            };
+            self.locals.insert(Local::new(index + 1), declaration);
+        }
+    }
+
+    fn read_declaration(&mut self, line: &'t str) -> Option<()> {
+        let (code, comment) = line.split_once(" // ")?;
+        let code = code.trim_end().strip_suffix(';')?;
+        let span = span_in(comment);
+        if let Some(binding) = code.strip_prefix("debug ") {
+            let (name, place) = binding.split_once(" => ")?;
+            let Item::Place(place) = parse::items(place)?.pop()? else {
+                return None;
+            };
+            if place.is_whole_local() && self.is_parameter(place.local) {
+                self.locals.get_mut(&place.local)?.span = span;
+            }
+            self.variables.push(Variable { name, place, span });
+            return Some(());
+        }
+        let (_, declared) = code.strip_prefix("let ")?.split_once('_')?;
+        let (number, rest) = declared.split_once(": ")?;
+        let written_type = rest.split(" as UserTypeProjection").next()?;
+        let local = Local::from_raw(number.parse().ok()?);
+        self.locals
+            .insert(local, Declaration { written_type, span });
+        Some(())
+    }
+}
+
+impl<'t> Regions<'t> {
+    /// Only the lines before the body, for a dump whose body is known already.
+    pub fn parse(text: &'t str) -> Self {
+        let mut regions = Self::default();
+        for note in text.lines().filter_map(|line| line.strip_prefix("| ")) {
+            regions.read(note);
+        }
+        regions
+    }
+
+    fn read(&mut self, note: &'t str) {
+        if let Some(bound) = note.strip_prefix("where ")
+            && let Some((longer, shorter)) = bound.split_once(": ")
+        {
+            self.requirements.push(Outlives { longer, shorter });
+        }
+        // A region with its universe and its value, as in `'?64 | U3 | {bb0[1], !3_0}`. A `for<'a>`
+        // opens a universe, and `!3_0` is its lifetime.
+        if let Some((origin, rest)) = note.split_once(" | U")
+            && let Some((universe, value)) = rest.split_once(' ')
+            && value.contains(&format!("!{universe}_"))
+        {
+            self.higher_ranked.push(origin.trim_end());
+        }
+    }
+}
+
+/// The span in a comment such as `scope 0 at src/lib.rs:3:16: 3:17`.
+fn span_in(comment: &str) -> Option<SourceSpan<'_>> {
+    SourceSpan::parse(comment.split_once(" at ")?.1)
+}
+
+fn read_block<'t>(lines: &mut Lines<'t>) -> Result<Vec<Statement<'t>>> {
+    let mut statements = Vec::new();
+    while let Some(line) = lines.next().map(str::trim_start) {
+        if line == "}" {
+            break;
+        } else if line.is_empty() || line.starts_with("//") {
+            continue;
+        }
+        let (code, comment) = line.rsplit_once(" // scope ").unwrap_or((line, ""));
+        let code = code.trim_end().trim_end_matches(';');
+        let parsed = match asm_operands(code) {
+            Some(operands) => Statement::parse_asm(operands, span_in(comment)),
+            None => Statement::parse(code, span_in(comment)),
+        };
+        let unreadable = || Error::new(format!("a statement has an unknown form: `{code}`"));
+        statements.push(parsed.ok_or_else(unreadable)?);
+    }
+    Ok(statements)
+}
+
+/// What follows the template, if `code` is an `asm!`.
+fn asm_operands(code: &str) -> Option<&str> {
+    let rest = code.strip_prefix("asm!(")?;
+    let mut candidates = rest
+        .match_indices("\", ")
+        .map(|(at, end)| &rest[at + end.len()..]);
+    candidates.find(|text| ASM_OPERANDS.iter().any(|start| text.starts_with(start)))
+}
+
+/// The lines of a dump. An `asm!` counts as one.
+struct Lines<'t>(&'t str);
+
+impl<'t> Lines<'t> {
+    fn next(&mut self) -> Option<&'t str> {
+        let text = self.0;
+        let template = match asm_operands(text.trim_start_matches(' ')) {
+            Some(operands) => text.len() - operands.len(),
+            None => 0,
+        };
+        let end = template + memchr::memchr(b'\n', &text.as_bytes()[template..])?;
+        self.0 = &text[end + 1..];
+        Some(text[..end].trim_end_matches('\r'))
+    }
+}

@@ -1,0 +1,16 @@
+//! Reads the MIR that rustc dumps for one body.
+//!
+//! `dump` cuts the file into declarations and statements, which `grammar/mir.lalrpop` parses.
+
+mod dump;
+pub mod lexer;
+mod parse;
+pub mod place;
+mod span;
+mod statement;
+pub mod syntax;
+
+pub use dump::{Declaration, Mir, Regions, Variable};
+pub use place::{Local, Place, Projection};
+pub use span::{Position, SourceSpan};
+pub use statement::{Access, BlockId, Mention, Statement, StatementKind};

@@ -1,0 +1,75 @@
+//! What the grammar makes of statements and types.
+
+use super::lexer::Token;
+use super::place::Place;
+
+/// A part of a statement.
+#[derive(Debug, PartialEq)]
+pub enum Item<'t> {
+    Place(Place<'t>),
+    /// What a pair of brackets holds.
+    Group(Vec<Item<'t>>),
+    Token(Token<'t>),
+}
+
+/// As much of a type as bears on its lifetimes.
+#[derive(Debug, PartialEq)]
+pub enum Type<'t> {
+    Lifetime(&'t str),
+    Reference {
+        lifetime: Option<&'t str>,
+        is_mutable: bool,
+        target: Box<Type<'t>>,
+    },
+    Pointer {
+        is_mutable: bool,
+        target: Box<Type<'t>>,
+    },
+    /// Any other, with the types and lifetimes that are written within it.
+    Other(Vec<Type<'t>>),
+}
+
+/// A lifetime within a type.
+#[derive(Debug, PartialEq)]
+pub struct Occurrence<'t> {
+    pub lifetime: &'t str,
+    /// Whether it lies behind a `&mut` or a `*mut`.
+    pub is_behind_mutable: bool,
+}
+
+impl<'t> Type<'t> {
+    /// The lifetimes from left to right.
+    pub fn lifetimes(&self) -> Vec<Occurrence<'t>> {
+        let mut found = Vec::new();
+        self.collect_lifetimes(false, &mut found);
+        found
+    }
+
+    fn collect_lifetimes(&self, is_behind_mutable: bool, found: &mut Vec<Occurrence<'t>>) {
+        if let Self::Lifetime(lifetime)
+        | Self::Reference {
+            lifetime: Some(lifetime),
+            ..
+        } = self
+        {
+            found.push(Occurrence {
+                lifetime,
+                is_behind_mutable,
+            });
+        }
+        match self {
+            Self::Lifetime(_) => {}
+            Self::Reference {
+                is_mutable, target, ..
+            }
+            | Self::Pointer { is_mutable, target } => {
+                target.collect_lifetimes(is_behind_mutable || *is_mutable, found);
+            }
+            Self::Other(inner) => {
+                for inner in inner {
+                    inner.collect_lifetimes(is_behind_mutable, found);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The user's source files, read once for all bodies.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ownlog_text::Source;
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Files {
+    /// What rustc's relative paths are relative to, and how the user would write that.
+    root: PathBuf,
+    shown_root: PathBuf,
+    /// An absolute path is the user's only within this. The rest are the files of macros.
+    own: Option<PathBuf>,
+    /// Where cargo builds. What a build script writes there is the user's too.
+    build: Option<PathBuf>,
+    read: Mutex<FxHashMap<String, Option<Arc<Source>>>>,
+}
+
+impl Files {
+    /// For a file that rustc was given by this path.
+    pub fn of_file(path: &Path) -> Self {
+        Self {
+            own: path
+                .parent()
+                .filter(|it| it.is_absolute())
+                .map(Path::to_owned),
+            ..Self::default()
+        }
+    }
+
+    /// For the workspace at `root`, in which the user named `directory`.
+    pub fn of_package(root: &Path, directory: &Path, build: PathBuf) -> Self {
+        let named = Path::new(".").join(directory).canonicalize().ok();
+        let is_root = named == root.canonicalize().ok();
+        Self {
+            root: root.to_owned(),
+            shown_root: if is_root { directory } else { root }.to_owned(),
+            own: Some(root.to_owned()),
+            build: Some(build),
+            read: Mutex::default(),
+        }
+    }
+
+    /// The file that rustc calls `name`, if it is the user's.
+    pub fn get(&self, name: &str) -> Option<Arc<Source>> {
+        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        read.entry(name.to_owned())
+            .or_insert_with(|| self.load(name))
+            .clone()
+    }
+
+    fn load(&self, name: &str) -> Option<Arc<Source>> {
+        let shown = self.shown(Path::new(name))?;
+        let text = std::fs::read_to_string(self.root.join(name)).ok()?;
+        // rustc counts columns from after a byte order mark.
+        Some(Source::new(
+            shown.to_string_lossy(),
+            text.trim_start_matches('\u{feff}'),
+        ))
+    }
+
+    /// How a message names a file, if it is the user's.
+    fn shown(&self, path: &Path) -> Option<PathBuf> {
+        let within = |directory: &Option<PathBuf>| path.strip_prefix(directory.as_ref()?).ok();
+        if let Some(built) = within(&self.build) {
+            let made = built.iter().skip_while(|&name| name != "out").skip(1);
+            return Some(Path::new("$OUT_DIR").iter().chain(made).collect());
+        }
+        let is_own = path.is_relative() || within(&self.own).is_some_and(is_outside_toolchain);
+        is_own.then(|| self.shown_root.join(path))
+    }
+}
+
+/// A file that is checked in the home directory has the toolchain and the registry below it.
+fn is_outside_toolchain(path: &Path) -> bool {
+    !path
+        .iter()
+        .any(|name| name == ".rustup" || name == ".cargo")
+}
