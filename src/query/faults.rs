@@ -11,7 +11,7 @@ use ownlog_text::Result;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Results;
+use super::results::Results;
 use super::typed::relation_of;
 use crate::facts::schema::{Errors, MoveErrors, MoveOnlyErrors, Place, Point, Type};
 use crate::rules::RuleSet;

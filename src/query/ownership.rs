@@ -5,7 +5,7 @@ use ownlog_datalog::language::Program;
 use ownlog_text::Result;
 use rustc_hash::FxHashSet;
 
-use super::Results;
+use super::results::Results;
 use super::typed::relation_of;
 use crate::facts::schema::{
     CfgEdge, CopyRequired, DestroyAfterDef, DestroyAfterUse, DestroyOnEdge, Place, Point,

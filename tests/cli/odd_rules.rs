@@ -31,6 +31,17 @@ fn a_finding_on_the_edge_into_the_body_is_drawn() {
 }
 
 #[test]
+fn a_label_at_the_point_before_the_body_marks_the_declaration() {
+    let rules = r#".include "default"
+        //@ error destroy_on_edge(p, q, x) "`{x}` is not needed by {q}"
+        //@ label definition(p, x) "a parameter""#;
+    Sandbox::with(&[("r.dl", rules), ("p.own", "owned { x } block B { }")])
+        .run("check --rules r.dl p.own")
+        .exits(1)
+        .prints("p.own:1:9");
+}
+
+#[test]
 fn rules_without_the_schema_can_load_a_body() {
     let rules = RuleSet::parse("r.dl", ".decl r(n: number) .output r r(1).").unwrap();
     let loader = Loader::new(&rules);

@@ -75,8 +75,8 @@ impl Drawing {
         self.graph.nodes.push(Node { rows })
     }
 
-    /// A node with neighbours that are not shown gets one `…` node for those before it, and one for
-    /// those after.
+    /// A node with neighbours that are not shown gets one `…` node for those before it, and one
+    /// for those after.
     fn add_edges(&mut self, shape: &Shape<'_>, nodes: &FxHashMap<RunId, NodeId>) {
         let mut has_stub_before = FxHashSet::default();
         let mut has_stub_after = FxHashSet::default();

@@ -1,0 +1,197 @@
+//! The facts, the source map and the derived rows of one body.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use itertools::Itertools;
+use ownlog_datalog::data::{Database, Kind, Symbols, Table, TypedRow, Value};
+use ownlog_datalog::engine::{Evaluation, Query, RuleCost, Work};
+use ownlog_datalog::language::{Program, RelationId};
+use ownlog_text::{Location, Result};
+
+use super::typed::relation_of;
+use crate::facts::Rows;
+use crate::facts::schema::{Point, is_point};
+use crate::front::Body;
+use crate::front::source_map::SourceMap;
+use crate::rules::RuleSet;
+
+/// One body under one rule set. A relation is derived when it is first asked for.
+pub struct Results<'r> {
+    rules: &'r RuleSet,
+    evaluation: Evaluation<'r>,
+    map: SourceMap,
+    name: Option<String>,
+}
+
+/// What there is before anything is derived.
+impl<'r> Results<'r> {
+    pub fn new(rules: &'r RuleSet, body: Body) -> Result<Self> {
+        let mut facts = body.facts.database;
+        facts.conform(&rules.schema)?;
+        Ok(Self {
+            rules,
+            evaluation: Evaluation::new(&rules.engine, facts, rules.budget),
+            map: body.map,
+            name: body.name,
+        })
+    }
+
+    pub fn rules(&self) -> &'r RuleSet {
+        self.rules
+    }
+
+    pub fn program(&self) -> &'r Program {
+        self.rules.datalog()
+    }
+
+    pub fn facts(&self) -> &Database {
+        self.evaluation.facts()
+    }
+
+    /// The name of the body within its file.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    pub fn map(&self) -> &SourceMap {
+        &self.map
+    }
+
+    /// The facts that a relation starts from, if it is an input.
+    pub fn given(&self, relation: RelationId) -> Option<&Table> {
+        self.evaluation.given(relation)
+    }
+
+    /// The value of each constant of the program.
+    pub fn constants(&self) -> &[Value] {
+        self.evaluation.constants()
+    }
+
+    /// For reading rows to compare with, which may have names that the body lacks.
+    pub fn symbols_mut(&mut self) -> &mut Symbols {
+        self.evaluation.symbols_mut()
+    }
+
+    /// Gives the facts and the source map back.
+    pub fn into_body(self) -> Body {
+        Body {
+            name: self.name,
+            map: self.map,
+            ..Body::unnamed(self.evaluation.into_facts())
+        }
+    }
+}
+
+/// What is derived.
+impl Results<'_> {
+    pub fn count(&mut self, relation: RelationId) -> Result<usize> {
+        self.evaluation.count(relation)
+    }
+
+    /// The rows of a relation, without duplicates, in the order of their values.
+    pub fn table(&mut self, relation: RelationId) -> Result<Table> {
+        self.evaluation.table(relation)
+    }
+
+    /// Some of the rows of a relation that has been counted.
+    pub fn piece(&self, relation: RelationId, range: Range<usize>) -> Table {
+        self.evaluation.piece(relation, range)
+    }
+
+    /// The rows of a relation, with what it takes to show them.
+    pub fn rows(&mut self, relation: RelationId) -> Result<Rows<'_>> {
+        let table = self.table(relation)?;
+        let signature = &self.program()[relation].signature;
+        Ok(Rows::new(signature, table, &self.facts().symbols))
+    }
+
+    /// The relation that has rows of `R`, unless the rules lack it or give it other columns.
+    pub fn find<R: TypedRow>(&self) -> Option<RelationId> {
+        relation_of::<R>(self.program()).ok()
+    }
+
+    /// As `rows`, for a caller that will hold their text, with `frame` more bytes on each line.
+    /// The text is charged to `work` before it is made.
+    pub fn rows_to_show(
+        &mut self,
+        relation: &str,
+        frame: usize,
+        work: &mut Work,
+    ) -> Result<Rows<'_>> {
+        let rows = self.rows(self.program().require(relation)?)?;
+        work.hold(rows.bytes_as_text(frame))?;
+        Ok(rows)
+    }
+
+    /// The typed rows of one of the results of the default rules.
+    pub fn read<R: TypedRow>(&mut self) -> Result<Vec<R>> {
+        let id = relation_of::<R>(self.program())?;
+        Ok(self.table(id)?.rows().map(R::from_values).collect())
+    }
+
+    /// The distinct answers of a conjunctive query.
+    pub fn query(&mut self, query: &Query<'_>) -> Result<Table> {
+        self.evaluation.query(query)
+    }
+
+    /// Opens a span of work, such as wording a report, that the body's budget covers.
+    pub fn start_work(&self) -> Work {
+        self.evaluation.start_work()
+    }
+
+    /// Fails if the body's time is up.
+    pub fn check_time(&self) -> Result<()> {
+        self.evaluation.check_time()
+    }
+
+    /// From now on, records what each rule costs.
+    pub fn start_profile(&mut self) {
+        self.evaluation.profile();
+    }
+
+    /// What has been recorded, for each rule.
+    pub fn costs(&self) -> Vec<RuleCost> {
+        self.evaluation.costs()
+    }
+}
+
+/// How values and rows are shown.
+impl Results<'_> {
+    /// What a person calls a value.
+    pub fn display(&self, kind: Kind, value: Value) -> Cow<'_, str> {
+        match (kind, self.map.names.get(&value)) {
+            (Kind::Symbol, Some(name)) => Cow::Borrowed(name),
+            _ => self.facts().symbols.show(kind, value),
+        }
+    }
+
+    /// The name of a point.
+    pub fn name_of(&self, point: Point) -> &str {
+        self.facts().symbols.name(point.0)
+    }
+
+    /// A row as `relation(a, b)`.
+    pub fn show_row(&self, relation: RelationId, row: &[Value]) -> String {
+        let signature = &self.program()[relation].signature;
+        let symbols = &self.facts().symbols;
+        let cells = signature.columns.iter().zip(row);
+        let texts = cells.map(|(column, &value)| symbols.show(column.kind, value));
+        format!("{}({})", signature.name, texts.format(", "))
+    }
+
+    /// The points of a row, in the order of its columns.
+    pub fn points_of(&self, relation: RelationId, row: &[Value]) -> impl Iterator<Item = Point> {
+        let columns = &self.program()[relation].signature.columns;
+        let cells = columns.iter().zip(row);
+        cells
+            .filter(|(column, _)| is_point(column))
+            .map(|(_, &value)| Point(value))
+    }
+
+    /// The source of the first of a row's points that has any.
+    pub fn locate_row(&self, relation: RelationId, row: &[Value]) -> Option<Location> {
+        self.points_of(relation, row)
+            .find_map(|point| self.map.point(point))
+    }
+}
