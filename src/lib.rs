@@ -22,15 +22,8 @@ mod report;
 mod rules;
 mod run;
 
-use ownlog_datalog::{engine, language as datalog};
-use ownlog_text as text;
-
-pub use analysis::{
-    Analysis, Annotator, Loader, Rows, RuleSet, annotate, annotate_swift, annotator, run_batch,
-};
-pub use datalog::Severity;
-pub use engine::{Budget, Culprit, Limit, Overrun, Work, share_memory};
-pub use facts::{Column, Facts, Kind, Signature};
+pub use analysis::{Analysis, Annotator, Loader, annotate, annotate_swift, annotator, run_batch};
+pub use facts::{Facts, Rows};
 pub use files::{paths::real_path, protected::Protected, shutdown::Shutdown, write::write_file};
 pub use front::Body;
 pub use front::discover::{Input, InputKind};
@@ -39,12 +32,16 @@ pub use front::rust::{CargoOptions, wrap_rustc};
 pub use front::swift::sil_operand_ownership;
 pub use front::walk::Survey;
 pub use lab::{Disagreement, Profile, RowPattern, RulePair, reduce};
+pub use ownlog_datalog::data::{Column, Kind, Signature};
+pub use ownlog_datalog::engine::{Budget, Culprit, Limit, Overrun, Work, share_memory};
+pub use ownlog_datalog::language::Severity;
+pub use ownlog_text::{Error, Location, Problem, Result};
 pub use report::{
     Blessing, Comparison, CopyCounts, Diagnostic, Difference, Graph, GraphOptions, Label,
     Leftovers, Summary, render_diagnostics, stale_expected,
 };
+pub use rules::RuleSet;
 pub use run::Datalog;
-pub use text::{Error, Location, Problem, Result};
 
 /// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.
 pub type ParseError = Error;
@@ -58,7 +55,7 @@ pub type ParseError = Error;
 /// assert_eq!(problem.message(), "expected `,`, `;` or `/`, found `use`");
 /// ```
 pub fn parse_input(text: &str) -> Result<ir::Input, ParseError> {
-    front::own::parse(&text::Source::new("<input>", text))
+    front::own::parse(&ownlog_text::Source::new("<input>", text))
 }
 
 /// The Rust blocks of the manual are tests.

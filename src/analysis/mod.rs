@@ -7,6 +7,3 @@ mod loader;
 pub use batch::run_batch;
 pub use interface::{Analysis, Annotator, annotate, annotate_swift, annotator};
 pub use loader::Loader;
-
-pub use crate::facts::Rows;
-pub use crate::rules::RuleSet;

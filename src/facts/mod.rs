@@ -7,7 +7,7 @@ pub mod schema;
 
 pub use cell::parse_cell;
 pub use nesting::Nesting;
-pub use ownlog_datalog::data::*;
+use ownlog_datalog::data::Database;
 use ownlog_text::Result;
 pub(crate) use rows::Layout;
 pub use rows::Rows;

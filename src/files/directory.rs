@@ -7,10 +7,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ownlog_text::{Error, Result};
+
 use super::paths::end_of_links;
 use super::shutdown::writing;
 use super::write::{Destination, Staged, Stream, create_parent, read_only, temporary};
-use crate::text::{Error, Result};
 
 /// Makes all the changes that `describe` asks for, or none if it or a write fails. No other update
 /// of `directory` runs between what `describe` sees there and the changes. It is called a second

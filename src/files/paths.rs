@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::text::{Error, Result};
+use ownlog_text::{Error, Result};
 
 /// As many links as Linux follows in one path.
 const LINKS: usize = 40;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use ownlog_text::{Error, Result};
 use rustc_hash::FxHashSet;
 
 use super::paths::{real_path, visible_entries};
-use crate::text::{Error, Result};
 
 /// The files and fact directories that a command reads, under whatever names they are reached.
 ///

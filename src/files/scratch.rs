@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use ownlog_text::{Error, Result};
+
 use super::shutdown::{live, remove_scratch};
-use crate::text::{Error, Result};
 
 /// A directory that is removed when this is dropped, or by a
 /// [`Shutdown`](super::shutdown::Shutdown).

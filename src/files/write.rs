@@ -4,11 +4,11 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use ownlog_text::{Error, Result};
 use tempfile::TempPath;
 
 use super::paths::{chain_of_links, end_of_links, parent_of};
 use super::shutdown::writing;
-use crate::text::{Error, Result};
 
 /// Replaces the file at `path` with these pieces, or creates it and its directory.
 ///

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 pub use super::input::{Input, InputKind};
+use ownlog_datalog::data::Schema;
+use ownlog_text::{Error, Result};
+
 use super::walk::{Survey, walk};
-use crate::facts::Schema;
-use crate::text::{Error, Result};
 
 /// What is at and below `path`. It has at least one input or error. With `packages`, a directory
 /// that itself holds a `Cargo.toml` is that package.

@@ -9,14 +9,14 @@ use std::fs::DirEntry;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ownlog_datalog::data::Schema;
+use ownlog_text::{Error, Result};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use walkdir::WalkDir;
 
 use super::directory::{Inventory, table_of_file};
 use super::input::{Input, InputKind};
-use crate::facts::Schema;
-use crate::text::{Error, Result};
 
 /// What a search of a path found, each kind in the order of the names.
 #[derive(Debug, Default)]

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use ownlog_text::{Error, Result};
 
 use super::fact_files::{FactFile, fact_files, misnamed_files};
 use crate::files::directory::update_directory;
 use crate::files::paths::real_path;
 use crate::query::Results;
-use crate::text::{Error, Result};
 
 /// What blessing did to expected files.
 #[derive(Clone, Debug, Default)]

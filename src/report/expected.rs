@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use itertools::{EitherOrBoth, Itertools};
+use ownlog_datalog::data::{Table, Value};
+use ownlog_datalog::language::RelationId;
+use ownlog_text::{Error, Location, Result};
 
 use super::fact_files::{FactFile, fact_files, misnamed_files};
-use crate::datalog::RelationId;
-use crate::facts::{Table, Value};
 use crate::front::directory::{RowReader, header_row_in};
 use crate::query::Results;
-use crate::text::{Error, Location, Result};
 
 /// How the rows of a body differ from its expected files.
 #[derive(Clone, Debug, Default)]

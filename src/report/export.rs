@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use ownlog_datalog::data::{Schema, TableId, TypedRow};
+use ownlog_text::{Error, Result};
+
 use super::fact_files::{FactFile, fact_files};
 use crate::facts::schema::{CfgEdge, WRITTEN_BY_RUSTC};
-use crate::facts::{Facts, Rows, Schema, TableId, TypedRow};
+use crate::facts::{Facts, Rows};
 use crate::files::directory::{Update, update_directory};
 use crate::front::Body;
 use crate::front::directory::source_file::{self, Author};
 use crate::front::directory::table_of_file;
 use crate::query::Results;
-use crate::text::{Error, Result};
 
 /// No directory is read without this relation's file.
 const KEYSTONE: &str = CfgEdge::NAME;

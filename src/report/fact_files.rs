@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use ownlog_text::{Error, Result};
+
 use crate::files::paths::visible_entries;
-use crate::text::{Error, Result};
 
 /// A file `RELATION.facts`.
 pub struct FactFile {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ownlog_text::Result;
 use rustc_hash::FxHashSet;
 
 use super::bless::Blessing;
@@ -10,7 +11,6 @@ use super::fact_files::{FactFile, fact_files, misnamed_files};
 use crate::files::directory::update_directory;
 use crate::files::paths::visible_entries;
 use crate::rules::RuleSet;
-use crate::text::Result;
 
 /// The expected files in `root` that belong to no body. `directories` are those of the bodies.
 pub fn stale_expected(root: &Path, directories: &[PathBuf]) -> Result<Vec<PathBuf>> {

@@ -48,10 +48,9 @@
 //! ```
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
-#[warn(missing_docs)]
 pub mod data;
 pub mod engine;
-#[warn(missing_docs)]
 pub mod language;
 pub mod limits;

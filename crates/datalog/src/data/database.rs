@@ -6,9 +6,10 @@ use index_vec::IndexVec;
 use ownlog_text::{Error, Result, counted};
 
 use super::schema::{Schema, TableId};
-use super::symbols::{Symbols, Value};
+use super::symbols::Symbols;
 use super::table::Table;
 use super::typed::InputRow;
+use super::value::Value;
 
 /// A table for each relation of a schema, and the symbols in them.
 #[derive(Clone, Debug)]

@@ -5,9 +5,11 @@ mod schema;
 mod symbols;
 mod table;
 mod typed;
+mod value;
 
 pub use database::Database;
-pub use schema::{Column, Kind, Schema, Signature, TableId};
-pub use symbols::{Symbols, Value};
+pub use schema::{Column, Schema, Signature, TableId};
+pub use symbols::Symbols;
 pub use table::Table;
 pub use typed::{InputRow, TypedRow};
+pub use value::{Kind, Value};

@@ -7,24 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::table::Table;
-
-/// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// A signed 32-bit integer.
-    Number,
-    /// A string.
-    Symbol,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Number => "number",
-            Self::Symbol => "symbol",
-        })
-    }
-}
+use super::value::Kind;
 
 /// A column of a relation, as declared.
 #[derive(Clone, Debug)]

@@ -7,10 +7,7 @@ use hashbrown::HashTable;
 use ownlog_text::{Error, Result, Span};
 use rustc_hash::FxBuildHasher;
 
-use super::schema::Kind;
-
-/// A cell of a row: the number of a symbol, or the bits of an `i32`.
-pub type Value = u32;
+use super::value::{Kind, Value};
 
 /// An interner that can be emptied without giving up its memory, and can look bytes up before they
 /// are known to be UTF-8.

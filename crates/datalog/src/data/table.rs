@@ -1,6 +1,6 @@
 //! Rows of one arity, stored flat.
 
-use super::symbols::Value;
+use super::value::Value;
 
 /// Rows in the order in which they were added, duplicates included.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,7 @@
 //! Rows as Rust structs, for a caller that knows some relations when it is built.
 
-use super::schema::{Kind, TableId};
-use super::symbols::Value;
+use super::schema::TableId;
+use super::value::{Kind, Value};
 
 /// A row of one relation, with a field for each column.
 pub trait TypedRow: Copy {
