@@ -193,7 +193,8 @@ fn spelling_does_not_change_the_rows() {
 
 #[test]
 fn keywords_and_any_script_can_be_names() {
-    let program = "block goto { def(block, größe.copy.0); use(block); goto fn; } block fn { consume(größe); }";
+    let program = "block goto { def(block, größe.copy.0); use(block); goto fn; }
+        block fn { consume(größe); }";
     assert_eq!(
         on_program("check --format tsv", program).rows(),
         ["destroy_after_use Mid(goto[1]) block"]

@@ -18,7 +18,7 @@ pub fn rows(rule_set: &str, program: &str, relations: &[&str]) -> BTreeSet<Vec<S
     })
 }
 
-/// The default rules with their only `old` replaced by `new`, as a function from a program to its rows.
+/// The default rules with their only `old` replaced by `new`, as a function from programs to rows.
 pub fn edited(old: &str, new: &str) -> impl Fn(&str, &[&str]) -> BTreeSet<Vec<String>> + use<> {
     let text = ownlog::RuleSet::builtin_text("default").unwrap();
     assert_eq!(text.matches(old).count(), 1, "occurrences of `{old}`");

@@ -1,4 +1,4 @@
-//! The checker is worth something only if it notices a wrong rule. Here rules are broken on purpose.
+//! The checker is worth something only if it notices a wrong rule. Here some are broken on purpose.
 
 use crate::checker::check_rows;
 use crate::generate::{MOSTLY_VALID, generate};

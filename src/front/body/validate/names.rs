@@ -6,7 +6,7 @@ use crate::facts::schema::Type;
 use crate::front::body::finding::{Finding, RowId};
 use crate::front::rustc_names::{is_move_path, is_variable};
 
-/// No row may have a move path such as `mp0` for a variable, and a variable such as `_1` for a path.
+/// No row may have a path such as `mp0` for its variable, and a variable such as `_1` for its path.
 pub fn validate(facts: &Database) -> Result<(), Finding> {
     for (table, rows) in facts.tables.iter_enumerated() {
         if rows.is_empty() || rows.arity() < 2 {
