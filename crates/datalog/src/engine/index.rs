@@ -104,7 +104,7 @@ impl<'a, R: Row> Cursor<'a, R> {
     }
 
     /// Sets `found` to the rows in `range`, and gives their number.
-    #[inline]
+    #[inline(always)]
     pub fn seek(&mut self, range: KeyRange<R>, layout: Layout) -> usize {
         let candidates = self.candidates(range.low, range.key_len, layout);
         self.found = if candidates.all_match && !range.is_bounded {

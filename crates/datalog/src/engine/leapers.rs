@@ -1,4 +1,6 @@
 //! The atoms and tests of one stage, as the leapers of a leapjoin.
+//!
+//! What runs for each binding is always inlined: as calls, it took 5 to 7% more instructions.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -167,8 +169,11 @@ impl<'s, 'c, R: Row> StageLeapers<'s, 'c, R> {
             let last = key.with(key_len, *allowed.end() as Value, layout);
             range.high = last.ceiling(key_len + 1, layout);
         }
-        let cursors = self.cursors_for(lookup).iter_mut();
-        cursors.map(|cursor| cursor.seek(range, layout)).sum()
+        let mut count = 0;
+        for cursor in self.cursors_for(lookup) {
+            count += cursor.seek(range, layout);
+        }
+        count
     }
 
     /// Whether the other proposers and the checks accept a proposal of the proposer at `chosen`.
@@ -190,7 +195,7 @@ impl<'s, 'c, R: Row> StageLeapers<'s, 'c, R> {
     }
 
     /// Adds the rows that the cursors of the proposer at `chosen` have found, and that pass.
-    #[inline]
+    #[inline(always)]
     fn gather(&mut self, binding: R, chosen: usize, key_len: usize, rows: &mut Vec<&'s R>) {
         let stage = self.stage;
         let layout = self.execution.layout;
@@ -241,7 +246,7 @@ impl<'s, 'c, R: Row> StageLeapers<'s, 'c, R> {
 impl<'s, R: Row> Leapers<'s, R> for StageLeapers<'s, '_, R> {
     type Common = Partial<R>;
 
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, binding: R, mut report: impl FnMut(usize, usize)) {
         let stage = self.stage;
         if !self.may_go_on() || !self.passes(&stage.guards, binding, R::EMPTY) {
@@ -275,7 +280,7 @@ impl<'s, R: Row> Leapers<'s, R> for StageLeapers<'s, '_, R> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn propose(&mut self, binding: R, chosen: usize, rows: &mut Vec<&'s R>) -> Partial<R> {
         let stage = self.stage;
         let output = self
