@@ -31,13 +31,13 @@ pub use front::rust::{CargoOptions, wrap_rustc};
 #[doc(hidden)]
 pub use front::swift::sil_operand_ownership;
 pub use front::walk::Survey;
-pub use lab::{Disagreement, Profile, RowPattern, RulePair, reduce};
+pub use lab::{Disagreement, Profile, RowPattern, RulePair, WordedDifference, reduce};
 pub use ownlog_datalog::data::{Column, Kind, Signature};
 pub use ownlog_datalog::engine::{Budget, Culprit, Limit, Overrun, Work, share_memory};
 pub use ownlog_datalog::language::Severity;
 pub use ownlog_text::{Error, Location, Problem, Result};
 pub use report::{
-    Blessing, Comparison, CopyCounts, Diagnostic, Difference, Graph, GraphOptions, Label,
+    Blessing, Comparison, CopyCounts, Diagnostic, Difference, Graph, GraphOptions, Group, Label,
     Leftovers, Summary, render_diagnostics, stale_expected,
 };
 pub use rules::RuleSet;

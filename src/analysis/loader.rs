@@ -8,7 +8,7 @@ use ownlog_datalog::data::InputRow;
 use ownlog_text::{Error, Problem, Result};
 use rayon::prelude::*;
 
-use crate::facts::schema::{AssumeCopyable, RustcError};
+use crate::facts::schema::{AssumeCopyable, LacksRequirements, RustcError, WRITTEN_BY_RUSTC};
 use crate::files::read::read_source;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::rust::CargoOptions;
@@ -28,6 +28,8 @@ pub struct Loader<'r> {
     rules: &'r RuleSet,
     /// For each table of the schema, whether to read its file.
     needed: Vec<bool>,
+    /// The dumps of MIR beside the fact directories that have been read.
+    beside: rust::Beside,
     /// Adds the fact `assume_copyable()` to every body.
     pub assume_copyable: bool,
     /// The edition of a `.rs` file. It is 2021 at first.
@@ -54,6 +56,7 @@ impl<'r> Loader<'r> {
         Self {
             rules,
             needed: vec![true; rules.schema.table_count()],
+            beside: rust::Beside::default(),
             assume_copyable: false,
             edition: "2021".to_owned(),
             packages: false,
@@ -158,12 +161,7 @@ impl<'r> Loader<'r> {
         let Input { path, kind, .. } = input;
         let schema = &self.rules.schema;
         match kind {
-            InputKind::Facts => {
-                let inventory = input.inventory.as_ref();
-                let body =
-                    self.read_directory(path, inventory, &self.needed, &self.rules.users_inputs)?;
-                Ok(vec![work(Ok(body), 1)])
-            }
+            InputKind::Facts => Ok(vec![work(Ok(self.read_facts(input)?), 1)]),
             InputKind::Rust => {
                 let build = rust::compile_file(path, &self.edition, self.cargo.target.as_deref())?;
                 Ok(self.read_build(&build, work))
@@ -184,6 +182,31 @@ impl<'r> Loader<'r> {
                 Ok(lowered.map(|body| work(body, count)).collect())
             }
         }
+    }
+
+    /// Reads a fact directory, and the MIR of its body if rustc has left that beside it.
+    fn read_facts(&self, input: &Input) -> Result<Body> {
+        let read = |needed: &[bool]| {
+            let inventory = input.inventory.as_ref();
+            self.read_directory(&input.path, inventory, needed, &self.rules.users_inputs)
+        };
+        let mut body = read(&self.needed)?;
+        let dumps = self.beside.dumps_of(&input.path, &body);
+        if dumps.is_empty() {
+            return Ok(body);
+        }
+        // Matching the MIR with the facts needs all of rustc's.
+        let mut needed = self.needed.clone();
+        for table in WRITTEN_BY_RUSTC {
+            needed[table.index()] = true;
+        }
+        if needed != self.needed {
+            body = read(&needed)?;
+        }
+        let can_lack_requirements = || self.rules.reports_on(LacksRequirements::TABLE);
+        self.beside
+            .add_mir(&mut body, &input.path, dumps, can_lack_requirements);
+        Ok(body)
     }
 
     fn read_build<T: Send>(

@@ -91,6 +91,9 @@ pub struct Check {
     /// How to print the results
     #[arg(long, value_enum, default_value = "human")]
     pub format: Format,
+    /// Show each diagnostic, also of a kind that a run of several bodies only counts
+    #[arg(long)]
+    pub details: bool,
     /// Also write RELATION.facts here, in a subdirectory for each body if there are several
     #[arg(short, long, value_name = "DIR")]
     pub output: Option<PathBuf>,

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use ownlog::{Body, Input, Loader, Problem, Result};
+use ownlog::{Body, Input, InputKind, Loader, Problem, Result};
 use ownlog_text::{counted, printable};
 
 use crate::arguments;
@@ -119,7 +119,11 @@ impl<'a> Batch<'a> {
             }
             bodies
         };
-        let report_input = |input: &Input, bodies: Vec<Result<Done<T>>>| {
+        let mut warned = HashSet::new();
+        let report_input = |input: &Input, mut bodies: Vec<Result<Done<T>>>| {
+            if input.kind == InputKind::Facts {
+                drop_repeated_warnings(&mut bodies, &mut warned);
+            }
             let is_partial = bodies
                 .iter()
                 .flatten()
@@ -181,6 +185,14 @@ impl<'a> Batch<'a> {
             }
         });
         results.unwrap_or_else(|error| vec![Err(error)])
+    }
+}
+
+/// Many fact directories can have one cause for a warning, such as a stale dump beside them.
+fn drop_repeated_warnings<T>(bodies: &mut [Result<Done<T>>], warned: &mut HashSet<String>) {
+    for done in bodies.iter_mut().flatten() {
+        let is_new = |warning: &Problem| warned.insert(warning.render_warning(false));
+        done.warnings.retain(is_new);
     }
 }
 

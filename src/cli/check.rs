@@ -15,6 +15,7 @@ use crate::console::Console;
 use crate::copies::{self, Copies};
 use crate::job::Job;
 use crate::status::Status;
+use crate::tally::Tally;
 use crate::targets::Targets;
 use crate::words::brief_paths;
 
@@ -39,16 +40,19 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
         relations: &relations,
         targets,
         colour: console.colour,
+        has_several_inputs: batch.inputs.len() > 1,
     };
 
     let mut counts = Counts::default();
     let mut profile = Profile::default();
+    let mut tally = Tally::default();
     let check = |job: &Job<'_>, body| checker.check(job, body);
     let totals = batch.run(console, check, |console, finished| {
         let mut table = Vec::new();
         for checked in finished.results {
             console.print(checked.text);
             counts.add(&checked.counts);
+            tally.add(checked.tally);
             profile.add(checked.profile);
             table.extend(checked.copies);
         }
@@ -56,6 +60,7 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
         Ok(())
     });
 
+    console.print(tally.render());
     if arguments.profile {
         console.remark(profile.render(&rules).trim_end());
     }
@@ -128,6 +133,7 @@ struct Checked {
     counts: Counts,
     profile: Profile,
     copies: Option<Copies>,
+    tally: Tally,
 }
 
 struct Checker<'a> {
@@ -136,6 +142,7 @@ struct Checker<'a> {
     relations: &'a [&'a str],
     targets: Option<Targets<'a>>,
     colour: bool,
+    has_several_inputs: bool,
 }
 
 impl Checker<'_> {
@@ -182,7 +189,7 @@ impl Checker<'_> {
         checked: &mut Checked,
     ) -> Result<()> {
         let Summary {
-            diagnostics,
+            mut diagnostics,
             copies,
         } = analysis.summary()?;
         let function = analysis.title().unwrap_or(&job.label);
@@ -195,8 +202,18 @@ impl Checker<'_> {
         };
         checked.counts.errors = count(Severity::Error);
         checked.counts.warnings = count(Severity::Warning);
+        if self.summarises(job) {
+            checked.tally = Tally::of_body(&job.label, &diagnostics);
+            diagnostics.retain(|diagnostic| diagnostic.summary.is_none());
+        }
         checked.text = render_diagnostics(&diagnostics, &job.label, self.colour).into_bytes();
         Ok(())
+    }
+
+    /// Whoever asks about one body wants all that there is to say of it.
+    fn summarises(&self, job: &Job<'_>) -> bool {
+        let is_one_of_its_input = job.subdirectory.is_some() && job.input.only.is_none();
+        !self.arguments.details && (self.has_several_inputs || is_one_of_its_input)
     }
 
     fn plain_rows(&self, job: &Job<'_>, analysis: &mut Analysis<'_>) -> Result<Vec<u8>> {

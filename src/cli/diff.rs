@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::arguments::{Diff, Format};
 use crate::batch::Batch;
 use crate::console::Console;
-use crate::difference::describe;
+use crate::difference::describe_worded;
 use crate::job::Job;
 use crate::status::Status;
 
@@ -34,8 +34,8 @@ pub fn run(arguments: &Diff, console: &mut Console) -> Result<Status> {
     let compare = |job: &Job<'_>, body: Body| {
         let found = pair.compare(body, None)?;
         Ok(Compared {
-            report: report(&found, &job.label, &names, arguments.format),
             times: found.times,
+            report: report(found, &job.label, &names, arguments.format)?,
         })
     };
     let mut differing = 0;
@@ -81,21 +81,20 @@ fn note_uncompared(pair: &RulePair, names: &[String; 2], console: &mut Console) 
 }
 
 fn report(
-    found: &Disagreement<'_>,
+    found: Disagreement<'_>,
     label: &str,
     names: &[String; 2],
     format: Format,
-) -> Option<Vec<u8>> {
+) -> Result<Option<Vec<u8>>> {
     if found.is_empty() {
-        return None;
+        return Ok(None);
     }
     let mut out = Vec::new();
     match format {
         Format::Human => {
-            let [first, second] = names.each_ref().map(|name| format!("only {name}"));
             out.extend(format!("differs: {}\n", printable(label)).bytes());
-            for difference in found.differences() {
-                out.extend(describe(&difference, &first, &second).bytes());
+            for difference in found.into_worded()? {
+                out.extend(describe_worded(&difference, names).bytes());
             }
         }
         Format::Tsv => {
@@ -114,5 +113,5 @@ fn report(
             out.extend(format!("{object}\n").bytes());
         }
     }
-    Some(out)
+    Ok(Some(out))
 }

@@ -23,6 +23,7 @@ mod run;
 mod search;
 mod single;
 mod status;
+mod tally;
 mod targets;
 mod test;
 mod words;

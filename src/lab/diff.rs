@@ -12,7 +12,7 @@ use super::pattern::RowPattern;
 use crate::facts::{Facts, Rows};
 use crate::front::Body;
 use crate::query::Results;
-use crate::report::{Difference, difference};
+use crate::report::{Difference, Group, difference, group_rows};
 use crate::rules::RuleSet;
 
 /// Two rule sets that read the same facts, and the relations in which they are compared.
@@ -28,9 +28,26 @@ pub struct RulePair {
 pub struct Disagreement<'r> {
     /// What each rule set took.
     pub times: [Duration; 2],
-    /// For each relation that differs, the rows that only the first derives, and only the second.
-    only: Vec<(RelationId, [Table; 2])>,
+    differing: Vec<Differing>,
+    first: &'r RuleSet,
     second: Results<'r>,
+}
+
+/// A relation that differs. Each field is for the first rule set and for the second.
+struct Differing {
+    relation: [RelationId; 2],
+    all: [Table; 2],
+    /// The rows that the other lacks.
+    only: [Table; 2],
+}
+
+/// How a relation differs, by diagnostics rather than by rows.
+#[derive(Clone, Debug)]
+pub struct WordedDifference {
+    /// The name of the relation.
+    pub relation: String,
+    /// What only the first rule set derives, and only the second, each in its own words.
+    pub sides: [Vec<Group>; 2],
 }
 
 /// What one of the two made of a body.
@@ -87,21 +104,26 @@ impl RulePair {
             Some(pattern) => Some(Goal::new(&mut second.results, pattern)?),
             None => None,
         };
-        let mut only = Vec::new();
-        for (&[_, relation], a, b) in izip!(&self.compared, &first.tables, &second.tables) {
-            let sides = [a.without(b), b.without(a)];
-            let sides = match &goal {
-                Some(goal) if goal.relation != relation => continue,
-                Some(goal) => sides.map(|rows| goal.select(&rows)),
-                None => sides,
+        let mut differing = Vec::new();
+        for (&relation, a, b) in izip!(&self.compared, first.tables, second.tables) {
+            let only = [a.without(&b), b.without(&a)];
+            let only = match &goal {
+                Some(goal) if goal.relation != relation[1] => continue,
+                Some(goal) => only.map(|rows| goal.select(&rows)),
+                None => only,
             };
-            if !sides.iter().all(Table::is_empty) {
-                only.push((relation, sides));
+            if !only.iter().all(Table::is_empty) {
+                differing.push(Differing {
+                    relation,
+                    all: [a, b],
+                    only,
+                });
             }
         }
         Ok(Disagreement {
             times: [first.time, second.time],
-            only,
+            differing,
+            first: &self.rules[0],
             second: second.results,
         })
     }
@@ -137,25 +159,54 @@ fn counterparts([first, second]: &[RuleSet; 2], name: &str) -> Result<[RelationI
 impl Disagreement<'_> {
     /// Whether the two agree.
     pub fn is_empty(&self) -> bool {
-        self.only.is_empty()
+        self.differing.is_empty()
     }
 
     /// For each relation that differs, the rows that only the first derives, and only the second.
     pub fn rows(&self) -> impl Iterator<Item = [Rows<'_>; 2]> {
         let program = self.second.program();
         let symbols = &self.second.facts().symbols;
-        self.only.iter().map(move |(relation, sides)| {
-            sides
-                .each_ref()
-                .map(|rows| Rows::borrowed(&program[*relation].signature, rows, symbols))
+        self.differing.iter().map(move |differing| {
+            let signature = &program[differing.relation[1]].signature;
+            let sides = differing.only.each_ref();
+            sides.map(|rows| Rows::borrowed(signature, rows, symbols))
         })
     }
 
     /// The same for a person. What only the first derives is `missing`.
     pub fn differences(&self) -> impl Iterator<Item = Difference> {
-        self.only.iter().filter_map(|(relation, [first, second])| {
-            difference(&self.second, *relation, first, second)
+        self.differing.iter().filter_map(|differing| {
+            let [first, second] = &differing.only;
+            difference(&self.second, differing.relation[1], first, second)
         })
+    }
+
+    /// The same with one entry for each diagnostic. This runs the first rule set again, as the
+    /// second has taken its facts over.
+    pub fn into_worded(mut self) -> Result<Vec<WordedDifference>> {
+        let mut worded = Vec::new();
+        for differing in &self.differing {
+            let Differing {
+                relation,
+                all,
+                only,
+            } = differing;
+            let groups = group_rows(&mut self.second, relation[1], &only[1], &all[0])?;
+            worded.push(WordedDifference {
+                relation: self.second.program()[relation[1]].name().to_owned(),
+                sides: [Vec::new(), groups],
+            });
+        }
+        let mut first = Results::new(self.first, self.second.into_body())?;
+        for (differing, worded) in self.differing.iter().zip(&mut worded) {
+            let Differing {
+                relation,
+                all,
+                only,
+            } = differing;
+            worded.sides[0] = group_rows(&mut first, relation[0], &only[0], &all[1])?;
+        }
+        Ok(worded)
     }
 
     /// Gives the input facts back.

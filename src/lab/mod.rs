@@ -11,7 +11,7 @@ mod profile;
 mod proof;
 mod reduce;
 
-pub use diff::{Disagreement, RulePair};
+pub use diff::{Disagreement, RulePair, WordedDifference};
 pub use explain::explain;
 pub use goal::has_row;
 pub use pattern::RowPattern;

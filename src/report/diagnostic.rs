@@ -29,6 +29,9 @@ pub struct Diagnostic {
     pub help: Vec<String>,
     /// How many rows it stands for. Only the first few get labels.
     pub rows: usize,
+    /// What the rules would say once for all of its kind, if a person need not see each.
+    #[serde(skip)]
+    pub summary: Option<String>,
     #[serde(skip)]
     pub(crate) about: About,
 }
@@ -61,6 +64,7 @@ impl Diagnostic {
             path: Vec::new(),
             help: problem.help().into_iter().map(str::to_owned).collect(),
             rows: 0,
+            summary: None,
             about: About::default(),
         }
     }

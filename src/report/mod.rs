@@ -17,7 +17,7 @@ mod summary;
 pub use annotate::annotate;
 pub use bless::{Blessing, bless};
 pub use comments::Comments;
-pub use diagnose::diagnose;
+pub use diagnose::{Group, diagnose, group_rows};
 pub use diagnostic::{Diagnostic, Label};
 pub(crate) use expected::difference;
 pub use expected::{Comparison, Difference, compare};

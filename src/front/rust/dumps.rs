@@ -58,13 +58,13 @@ pub fn by_name(dumps: Vec<Dump>) -> BTreeMap<String, Dump> {
 }
 
 /// The parts of `CRATE.BODY.-------.PASS.0.mir`.
-struct DumpName<'n> {
-    body: &'n str,
-    pass: &'n str,
+pub struct DumpName<'n> {
+    pub body: &'n str,
+    pub pass: &'n str,
 }
 
 impl<'n> DumpName<'n> {
-    fn parse(file: &'n str) -> Option<Self> {
+    pub fn parse(file: &'n str) -> Option<Self> {
         let (_, rest) = file.strip_suffix(".0.mir")?.split_once('.')?;
         let (body, pass) = rest.split_once(".-------.")?;
         Some(Self { body, pass })

@@ -3,6 +3,7 @@
 //! `compile` runs the compiler and `dumps` lists what it wrote. For each body, `mir` reads the dump,
 //! `facts` and `verdict` add to rustc's facts, and `source` maps them back to the user's text.
 
+mod beside;
 mod blame;
 mod body;
 mod compile;
@@ -15,5 +16,6 @@ mod second_look;
 mod source;
 mod verdict;
 
+pub use beside::Beside;
 pub use body::each_body;
 pub use compile::{Build, CargoOptions, compile_file, compile_package, wrap_rustc};

@@ -172,6 +172,6 @@ impl<'t> MovePaths<'t> {
 }
 
 /// The local that the facts call `_3`.
-fn local_named(name: &str) -> Option<Local> {
+pub fn local_named(name: &str) -> Option<Local> {
     Some(Local::from_raw(name.strip_prefix('_')?.parse().ok()?))
 }

@@ -5,8 +5,10 @@
 
 mod clauses;
 mod collect;
+mod group;
 mod lookup;
 mod slots;
 mod word;
 
 pub use collect::{Diagnosis, diagnose};
+pub use group::{Group, group_rows};

@@ -81,6 +81,7 @@ impl Wording {
             message: fill(&template.message),
             help: template.help.iter().map(fill).collect(),
             rows: 1,
+            summary: template.summary.as_ref().map(fill),
             about: About {
                 anchor,
                 subjects: subjects(results, template, slots),
@@ -213,6 +214,7 @@ pub fn plain(
         path: Vec::new(),
         help: Vec::new(),
         rows: 1,
+        summary: None,
         about: About {
             anchor: results.points_of(relation, row).next(),
             ..About::default()

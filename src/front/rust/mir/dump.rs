@@ -53,6 +53,8 @@ pub struct Variable<'t> {
 
 #[derive(Default)]
 pub struct Regions<'t> {
+    /// Every subset that rustc has found, wherever it holds.
+    pub constraints: Vec<Outlives<'t>>,
     /// What a closure asks its parent to ensure.
     pub requirements: Vec<Outlives<'t>>,
     /// The origins that stand for every lifetime of a `for<'a>`, or arise within it and outlive that.
@@ -119,7 +121,7 @@ impl<'t> Mir<'t> {
     }
 
     fn read_declaration(&mut self, line: &'t str) -> Option<()> {
-        let (code, comment) = line.split_once(" // ")?;
+        let (code, comment) = line.split_once(" // ").unwrap_or((line, ""));
         let code = code.trim_end().strip_suffix(';')?;
         let span = span_in(comment);
         if let Some(binding) = code.strip_prefix("debug ") {
@@ -158,6 +160,11 @@ impl<'t> Regions<'t> {
             && let Some((longer, shorter)) = bound.split_once(": ")
         {
             self.requirements.push(Outlives { longer, shorter });
+        }
+        if let Some((bound, _)) = note.split_once(" due to ")
+            && let Some((longer, shorter)) = bound.split_once(": ")
+        {
+            self.constraints.push(Outlives { longer, shorter });
         }
         // A region with its universe and its value, as in `'?64 | U3 | {bb0[1], !3_0}`. A `for<'a>`
         // opens a universe, and `!3_0` is its lifetime.

@@ -15,6 +15,8 @@ pub struct Files {
     own: Option<PathBuf>,
     /// Where cargo builds. What a build script writes there is the user's too.
     build: Option<PathBuf>,
+    /// Whether the source is not to be had.
+    is_absent: bool,
     read: Mutex<FxHashMap<String, Option<Arc<Source>>>>,
 }
 
@@ -39,7 +41,23 @@ impl Files {
             shown_root: if is_root { directory } else { root }.to_owned(),
             own: Some(root.to_owned()),
             build: Some(build),
-            read: Mutex::default(),
+            ..Self::default()
+        }
+    }
+
+    /// For a compiler that ran in `root`.
+    pub fn below(root: &Path) -> Self {
+        Self {
+            root: root.to_owned(),
+            shown_root: root.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    pub fn absent() -> Self {
+        Self {
+            is_absent: true,
+            ..Self::default()
         }
     }
 
@@ -52,6 +70,9 @@ impl Files {
     }
 
     fn load(&self, name: &str) -> Option<Arc<Source>> {
+        if self.is_absent {
+            return None;
+        }
         let shown = self.shown(Path::new(name))?;
         let text = std::fs::read_to_string(self.root.join(name)).ok()?;
         // rustc counts columns from after a byte order mark.

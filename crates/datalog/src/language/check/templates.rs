@@ -110,6 +110,7 @@ impl<'i, 's> Draft<'i, 's> {
                 }
                 template.per = Some(slots);
             }
+            Detail::Summary(written) => template.summary = Some(text::parse(placed, written, &[])?),
         }
         Ok(())
     }
@@ -153,6 +154,7 @@ fn bare_template<'s>(
         labels: Vec::new(),
         help: Vec::new(),
         per: None,
+        summary: None,
         slots,
     })
 }

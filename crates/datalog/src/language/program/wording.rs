@@ -40,6 +40,8 @@ pub struct Template {
     pub help: Vec<Text>,
     /// Rows that agree in these slots are one fault.
     pub per: Option<Vec<usize>>,
+    /// What to say once, in the place of all its diagnostics in many bodies. It has no slots.
+    pub summary: Option<Text>,
     /// The variable that each slot stands for.
     pub slots: Vec<VariableInfo>,
 }

@@ -113,6 +113,7 @@ pub enum Detail<'s> {
     Label(Label<'s>),
     Help(String),
     Per(Vec<Name<'s>>),
+    Summary(String),
 }
 
 #[derive(Debug)]

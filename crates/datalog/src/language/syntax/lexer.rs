@@ -14,7 +14,7 @@ use super::token::{self, Token, unsupported};
 use crate::limits;
 
 const EXPECTED_KEYWORD: &str = "expected `error`, `warning`, `note`, `list`, `also`, `label`, \
-    `help`, `per` or `aside` after `//@`";
+    `help`, `per`, `summary` or `aside` after `//@`";
 
 /// The items of one file. What is doubtful in its comments goes to `warnings`.
 pub fn parse<'s>(source: &'s Arc<Source>, warnings: &mut Vec<Problem>) -> Result<Vec<Item<'s>>> {

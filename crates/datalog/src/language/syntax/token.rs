@@ -139,6 +139,7 @@ pub enum Token<'s> {
     Label,
     Help,
     Per,
+    Summary,
     Aside,
 }
 
@@ -185,6 +186,7 @@ pub fn wording(word: &str) -> Option<Token<'static>> {
         "label" => Token::Label,
         "help" => Token::Help,
         "per" => Token::Per,
+        "summary" => Token::Summary,
         "aside" => Token::Aside,
         _ => return None,
     })
@@ -223,7 +225,7 @@ pub fn describe(terminal: &str) -> Option<String> {
         | ".plan" | ".pragma" => "a directive",
         "end of line" => "the end of the line",
         "-" | "[" | "predicate" | "truth" | "qualifier" | "severity" | "also" | "label"
-        | "help" | "per" | "aside" => {
+        | "help" | "per" | "summary" | "aside" => {
             return None;
         }
         punctuation => return Some(format!("`{punctuation}`")),

@@ -1,0 +1,108 @@
+//! Adds a dump to the bare facts of its body.
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use ownlog_text::Error;
+
+use super::agreement::agrees;
+use super::search::{Candidate, Pass, Search};
+use super::sources::{Found, Sources, modified};
+use crate::facts::schema::{FromRustc, HasMir, IsClosure, LacksRequirements};
+use crate::front::Body;
+use crate::front::rust::dumps::read_text;
+use crate::front::rust::facts::{Matched, add_regions};
+use crate::front::rust::mir::Mir;
+use crate::front::rust::source::{self, Files, Sites};
+
+/// What the fact directories of one run share.
+#[derive(Default)]
+pub struct Beside {
+    search: Search,
+    sources: Sources,
+}
+
+impl Beside {
+    /// The dumps that have the name of the body in `directory`, if its facts are rustc's and bare.
+    pub fn dumps_of(&self, directory: &Path, body: &Body) -> Vec<Candidate> {
+        let facts = &body.facts.database;
+        if !facts.has::<FromRustc>() || facts.has::<HasMir>() {
+            return Vec::new();
+        }
+        self.search.candidates(directory)
+    }
+
+    /// Adds the best of `dumps` that is of this body, or else a warning. `can_lack_requirements`
+    /// says whether the rules know not to blame a closure for a bound that its MIR is silent on.
+    pub fn add_mir(
+        &self,
+        body: &mut Body,
+        directory: &Path,
+        mut dumps: Vec<Candidate>,
+        can_lack_requirements: impl Fn() -> bool,
+    ) {
+        if body.facts.database.has::<IsClosure>() && !can_lack_requirements() {
+            dumps.retain(|dump| dump.pass == Pass::Nll);
+        }
+        let written = modified(&directory.join("cfg_edge.facts"));
+        // Two crates can have a body of one name and one form.
+        dumps.sort_by_cached_key(|dump| (dump.pass, time_between(modified(&dump.path), written)));
+        for dump in &dumps {
+            if self.try_dump(body, dump, written).is_some() {
+                return;
+            }
+        }
+        if let Some(dump) = dumps.first() {
+            body.warnings.extend_from_slice(misfit(dump).problems());
+        }
+    }
+
+    /// Nothing, and no change to the body, unless the dump is of the facts that were `written` then.
+    fn try_dump(
+        &self,
+        body: &mut Body,
+        dump: &Candidate,
+        written: Option<SystemTime>,
+    ) -> Option<()> {
+        let facts = &mut body.facts.database;
+        let text = read_text(&dump.path).ok()?;
+        let mir = Mir::parse(&text).ok()?;
+        let matched = Matched::new(&mir, facts)?;
+        if !agrees(&matched, dump.pass, facts) {
+            return None;
+        }
+        let files = match self.sources.find(&mir, &dump.path) {
+            Found::Fitting(files) => files,
+            // An edit can change what the MIR decides and leave the facts as they were.
+            Found::Edited(edited) if Some(edited) <= written => return None,
+            Found::Edited(_) | Found::Nothing => Files::absent().into(),
+        };
+        matched.add_facts(facts);
+        add_regions(&mir.regions, facts);
+        if dump.pass == Pass::Renumber && facts.has::<IsClosure>() {
+            facts.add(LacksRequirements {});
+        }
+        let mut sites = Sites::new(&files);
+        source::describe(&matched, facts, &mut sites);
+        body.map = sites.into_map();
+        Some(())
+    }
+}
+
+fn time_between(one: Option<SystemTime>, other: Option<SystemTime>) -> Duration {
+    match (one, other) {
+        (Some(one), Some(other)) => one
+            .duration_since(other)
+            .unwrap_or_else(|earlier| earlier.duration()),
+        _ => Duration::MAX,
+    }
+}
+
+/// It does not name the body, so that it can be shown once for all of them.
+fn misfit(dump: &Candidate) -> Error {
+    let directory = dump.path.parent().unwrap_or(&dump.path).display();
+    Error::new(format!(
+        "some of the MIR in {directory} does not fit the facts, so those are checked without it"
+    ))
+    .help("it is stale or of another crate: give one run of rustc `-Znll-facts -Zdump-mir=nll`")
+}
