@@ -79,3 +79,54 @@ fn there_must_be_something_to_compare() {
     diff("--rules other.dl --show place d").exits(0);
     diff("d").exits(2).complains("give `--rules` twice");
 }
+
+/// `near.dl` blames the first use, and `far.dl` those that meet the condition `far`.
+fn diff_of_uses(wording: &str, far: &str) -> Run {
+    let rules = |points: &str| {
+        format!(
+            ".include \"schema\" .decl bad(p: Point, x: Place) .output bad\n\
+             bad(p, x) :- use_at(x, p), {points}.\n{wording}\n"
+        )
+    };
+    Sandbox::with(&[
+        ("near.dl", &rules(r#"p = "Mid(B[0])""#)),
+        ("far.dl", &rules(far)),
+        (
+            "p.own",
+            "owned { x, y }\nblock B { use(x); use(x); use(x); use(y); use(y); }",
+        ),
+    ])
+    .run("diff --rules near.dl --rules far.dl p.own")
+    .exits(1)
+}
+
+const PER_PLACE: &str = "//@ error bad(p, x) \"`{x}` is bad\"\n//@ per x";
+
+#[test]
+fn a_person_gets_one_line_for_each_diagnostic() {
+    let run = diff_of_uses(PER_PLACE, r#"x = "y""#);
+    assert_eq!(
+        run.stdout,
+        "differs: p.own
+  bad
+    only near.dl: bad(Mid(B[0]), x)  at p.own:2:11: use(x)  -- `x` is bad (1 row)
+    only far.dl:  bad(Mid(B[3]), y)  at p.own:2:35: use(y)  -- `y` is bad (2 rows)
+compared 1 body: differences in 1 body
+"
+    );
+}
+
+#[test]
+fn one_fault_at_different_points_is_said_to_be_in_both() {
+    diff_of_uses(PER_PLACE, r#"p != "Mid(B[0])""#)
+        .prints("`x` is bad (1 row; far.dl reports this too, in other rows)\n")
+        .prints("`x` is bad (2 rows; near.dl reports this too, in other rows)\n")
+        .prints("`y` is bad (2 rows)\n");
+}
+
+#[test]
+fn rows_with_no_wording_get_a_line_each() {
+    diff_of_uses("", r#"x = "y""#)
+        .prints("only far.dl:  bad(Mid(B[3]), y)  at p.own:2:35: use(y)\n")
+        .prints("only far.dl:  bad(Mid(B[4]), y)  at p.own:2:43: use(y)\n");
+}

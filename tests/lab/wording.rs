@@ -180,3 +180,28 @@ fn a_label_marks_a_declaration() {
         .complains("each must have a value");
     }
 }
+
+#[test]
+fn a_summary_stands_for_the_diagnostics_of_several_bodies() {
+    let wording = "//@ error logged(p, x) \"`{x}` is logged\"\n//@ summary \"a value is logged\"\n";
+    let sandbox = Sandbox::with(&[
+        ("mine.dl", &format!("{RULES}{wording}")),
+        ("d/one.own", PROGRAM),
+        ("d/two.own", "owned { key } block B { log(key); log(key); }"),
+    ]);
+    let run = sandbox.run("check --rules mine.dl d").exits(1);
+    assert!(!run.stdout.contains("`key` is logged"), "{}", run.stdout);
+    run.prints("error[logged]: 3 in 2 bodies: a value is logged\n")
+        .prints("checked 2 bodies: 3 errors");
+    for arguments in ["--details d", "d/one.own"] {
+        let run = sandbox.run(&format!("check --rules mine.dl {arguments}"));
+        run.exits(1).prints("`key` is logged");
+    }
+}
+
+#[test]
+fn a_summary_is_of_no_one_row() {
+    check("//@ error logged(p, x) \"logged\"\n//@ summary \"`{x}` is logged\"")
+        .exits(2)
+        .complains("unknown variable `x`");
+}

@@ -1,5 +1,6 @@
 //! The Rust front end, through the command line, with rustc as the judge.
 
+mod beside;
 mod diagnostics;
 mod failures;
 mod generate;

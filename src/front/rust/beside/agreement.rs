@@ -49,10 +49,10 @@ fn has_the_locals(body: &Matched<'_, '_>, facts: &Database) -> bool {
     facts.rows().all(is_declared) && facts.rows().all(is_defined) && facts.rows().all(is_used)
 }
 
-/// A `return` uses the result without naming it.
+/// A `return` uses the result without naming it, and an `assert` does not print all its operands.
 fn names(statement: &Statement<'_>, local: Local) -> bool {
     let mut places = statement.mentions.iter().map(|mention| &mention.place);
-    statement.kind == StatementKind::Exit
+    matches!(statement.kind, StatementKind::Exit | StatementKind::Other)
         || places.any(|it| it.local == local || it.projections.contains(&Projection::Index(local)))
 }
 
@@ -72,6 +72,7 @@ fn has_the_accesses(body: &Matched<'_, '_>, facts: &Database) -> bool {
     })
 }
 
+/// The elements of an array are left out, as a run of them has no path of its own.
 fn accesses_these(body: &Matched<'_, '_>, statement: &Statement<'_>, paths: &[Path]) -> bool {
     for &path in paths {
         if let Some(place) = body.paths.place(path)
@@ -88,6 +89,7 @@ fn accesses_these(body: &Matched<'_, '_>, statement: &Statement<'_>, paths: &[Pa
             mention.access,
             Access::Move | Access::SharedBorrow | Access::MutableBorrow
         ) && let Some(path) = body.paths.path(&mention.place)
+            && mention.place.elements().is_none()
             && !paths.contains(&path)
             && paths.iter().any(is_in_same_local)
         {

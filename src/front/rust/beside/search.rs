@@ -82,6 +82,7 @@ fn name_of(directory: &Path) -> Option<OsString> {
 fn parent(directory: &Path) -> PathBuf {
     match (directory.file_name(), directory.parent()) {
         (Some(_), Some(parent)) => parent.to_owned(),
+        _ if directory == Path::new(".") => PathBuf::from(".."),
         _ => directory.join(".."),
     }
 }
