@@ -57,7 +57,7 @@ impl Beside {
         }
     }
 
-    /// Nothing, and no change to the body, unless the dump is of the facts that were `written` then.
+    /// Nothing, and no change to the body, unless the dump fits facts `written` at that time.
     fn try_dump(
         &self,
         body: &mut Body,
