@@ -15,7 +15,7 @@ use anyhow::{Result, bail};
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let mut words: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    // `cargo bench` passes this flag. `cargo test --all-targets` does not, and wants no benchmark.
+    // `cargo bench` passes this flag, and `cargo test --all-targets` does not.
     if !words.contains(&"--bench") {
         return Ok(());
     }

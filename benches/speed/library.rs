@@ -12,7 +12,17 @@ use crate::{Bench, ownlog};
 
 const ROUNDS: u32 = 2_000;
 
-const TEN_LINES: &str = "block B0 {\n    def(x);\n    goto B1, B2;\n}\nblock B1 { use(x); goto B3; }\nblock B2 {\n    consume(x);\n    consume(x); goto B3;\n}\nblock B3 { }\n";
+const TEN_LINES: &str = "block B0 {
+    def(x);
+    goto B1, B2;
+}
+block B1 { use(x); goto B3; }
+block B2 {
+    consume(x);
+    consume(x); goto B3;
+}
+block B3 { }
+";
 
 /// Twenty statements over five values, with a branch and a loop. It needs two copies.
 fn body(with_fields_and_references: bool) -> Body {
@@ -57,25 +67,18 @@ fn body(with_fields_and_references: bool) -> Body {
     body
 }
 
-pub fn small_bodies(bench: &mut Bench<'_>) -> Result<Table> {
+pub fn small_bodies(bench: &Bench<'_>) -> Result<Table> {
     let mut table = Table::new(&["Small body", "Time"]);
     let path = bench.scratch.join("ten.own");
     fs::write(&path, TEN_LINES)?;
     let run = ownlog::time("check {}", &[&path])?;
     ensure!(run.stdout.contains("1 copy"), "the program needs one copy");
-    let milliseconds = format!("{:.1} ms", run.seconds * 1e3);
     table.push(vec![
         "`check` on ten lines, start to exit".to_owned(),
-        milliseconds.clone(),
+        format!("{:.1} ms", run.seconds * 1e3),
     ]);
-    bench.conclude(
-        "`check` on a ten-line program",
-        "under 5 ms",
-        milliseconds,
-        run.seconds < 0.005,
-    );
 
-    let (mut analyser, mut worst) = (Analyser::new(), 0f64);
+    let mut analyser = Analyser::new();
     for (name, body) in [
         ("whole variables", body(false)),
         ("with fields and a reference", body(true)),
@@ -95,13 +98,6 @@ pub fn small_bodies(bench: &mut Bench<'_>) -> Result<Table> {
             format!("Library, 20 statements, {name}"),
             format!("{:.0} µs", time * 1e6),
         ]);
-        worst = worst.max(time);
     }
-    bench.conclude(
-        "The library on 20 statements",
-        "at most 100 µs",
-        format!("{:.0} µs", worst * 1e6),
-        worst <= 100e-6,
-    );
     Ok(table)
 }

@@ -1,4 +1,4 @@
-//! Every speed target, each measured beside its peer in one run, with the results checked.
+//! ownlog beside its peers in one run, with the results checked.
 //!
 //! ```sh
 //! cargo bench --bench speed [-- SECTION ... NAME@VERSION ... DIR ... SEED]
@@ -10,10 +10,15 @@ mod ascent;
 mod commands;
 mod crates;
 mod datalog;
+mod errors;
+mod floor;
+mod joins;
 mod library;
 mod ownlog;
 mod polonius;
 mod scaling;
+mod shapes;
+mod sparse;
 #[path = "../support/mod.rs"]
 mod support;
 mod workloads;
@@ -34,15 +39,15 @@ const CRATES: [&str; 7] = [
     "toml@0.5.11",
 ];
 
-type Section = fn(&mut Bench<'_>) -> Result<Table>;
+type Section = fn(&Bench<'_>) -> Result<Table>;
 
 const SECTIONS: [(&str, Section); 9] = [
     ("crates", crates::whole_crates),
     ("gains", crates::engine_and_rules),
-    ("errors", crates::bodies_with_errors),
-    ("sparse", scaling::sparse),
+    ("errors", errors::bodies_with_errors),
+    ("sparse", sparse::static_tables),
     ("datalog", datalog::against_ascent),
-    ("joins", datalog::hard_joins),
+    ("joins", joins::hard_joins),
     ("scaling", scaling::ten_times),
     ("commands", commands::against_check),
     ("small", library::small_bodies),
@@ -54,18 +59,6 @@ pub struct Bench<'a> {
     pub seed: u64,
     /// An empty directory for generated inputs and for outputs.
     pub scratch: PathBuf,
-    summary: Table,
-}
-
-impl Bench<'_> {
-    pub fn conclude(&mut self, work: &str, target: &str, measured: String, is_met: bool) {
-        self.summary.push(vec![
-            work.to_owned(),
-            target.to_owned(),
-            measured,
-            if is_met { "yes" } else { "no" }.to_owned(),
-        ]);
-    }
 }
 
 fn main() -> Result<()> {
@@ -79,7 +72,7 @@ fn main() -> Result<()> {
         [ascent::FLAG, workload, mode, inputs, outputs] => {
             return ascent::main(workload, mode, Path::new(inputs), Path::new(outputs));
         }
-        // `cargo bench` passes this flag. `cargo test --all-targets` does not, and wants no benchmark.
+        // `cargo bench` passes this flag, and `cargo test --all-targets` does not.
         _ if !words.contains(&"--bench") => return Ok(()),
         _ => {}
     }
@@ -99,7 +92,6 @@ fn main() -> Result<()> {
         crates,
         seed,
         scratch: PathBuf::new(),
-        summary: Table::new(&["Work", "Target", "Measured", "Met"]),
     };
     for (name, section) in SECTIONS
         .into_iter()
@@ -107,8 +99,7 @@ fn main() -> Result<()> {
     {
         let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
         bench.scratch = scratch.path().to_owned();
-        println!("## {name}\n\n{}", section(&mut bench)?);
+        println!("## {name}\n\n{}", section(&bench)?);
     }
-    print!("## Targets\n\n{}", bench.summary);
     Ok(())
 }

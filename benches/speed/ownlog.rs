@@ -1,9 +1,10 @@
 //! Timing the `ownlog` command.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::support::process::{Measurement, measure};
 
@@ -28,4 +29,20 @@ pub fn time(words: &str, paths: &[&Path]) -> Result<Measurement> {
             .collect::<Vec<_>>(),
         &[0, 1],
     )
+}
+
+/// Times `check --format tsv` with more options.
+pub fn rows(options: &str, input: &Path) -> Result<Measurement> {
+    time(&format!("check --format tsv {options} {{}}"), &[input])
+}
+
+pub fn ensure_same_rows(expected: &Measurement, actual: &Measurement) -> Result<()> {
+    let expected: BTreeSet<&str> = expected.stdout.lines().collect();
+    let actual: BTreeSet<&str> = actual.stdout.lines().collect();
+    let differing: Vec<_> = expected.symmetric_difference(&actual).take(10).collect();
+    ensure!(
+        differing.is_empty(),
+        "the rows differ, for one in {differing:#?}"
+    );
+    Ok(())
 }

@@ -19,6 +19,14 @@ impl Table {
         assert_eq!(cells.len(), self.rows[0].len(), "one cell for each heading");
         self.rows.push(cells);
     }
+
+    /// Adds a row that has only a name and its last cells.
+    pub fn push_total(&mut self, name: &str, figures: &[String]) {
+        let mut cells = vec![String::new(); self.rows[0].len() - figures.len()];
+        cells[0] = name.to_owned();
+        cells.extend_from_slice(figures);
+        self.push(cells);
+    }
 }
 
 impl fmt::Display for Table {
