@@ -159,3 +159,17 @@ fn a_fresh_dump_fits_whatever_the_statements() {
         pub fn union(u: U) -> String { unsafe { std::mem::ManuallyDrop::into_inner(u.a) } }";
     assert_all_decided(compiled(source, BOTH).run("check nll-facts"));
 }
+
+#[test]
+fn the_origins_of_a_signature_are_known_as_they_are_from_source() {
+    let source = "pub fn set<'a, 'b>(o: &mut &'a u8, x: std::cell::Ref<'b, &'b u8>) { *o = *x; }";
+    let sandbox = compiled(source, BOTH);
+    let run = sandbox.run("check nll-facts").exits(1);
+    run.prints("`'b` must outlive `'a`");
+    let invariant = |path| {
+        let line = format!("check --show invariant_origin --format tsv {path}");
+        sandbox.run(&line).rows()
+    };
+    assert_eq!(invariant("nll-facts").len(), 1);
+    assert_eq!(invariant("nll-facts"), invariant("lib.rs"));
+}

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 use ownlog_text::Error;
 
 use super::agreement::agrees;
+use super::origins::signature_types;
 use super::search::{Candidate, Pass, Search};
 use super::sources::{Found, Sources, modified};
 use crate::facts::schema::{FromRustc, HasMir, IsClosure, LacksRequirements};
@@ -66,7 +67,11 @@ impl Beside {
     ) -> Option<()> {
         let facts = &mut body.facts.database;
         let text = read_text(&dump.path).ok()?;
-        let mir = Mir::parse(&text).ok()?;
+        let mut mir = Mir::parse(&text).ok()?;
+        let types = signature_types(&mir, facts);
+        for (local, written_type) in &types {
+            mir.locals.get_mut(local)?.written_type = written_type;
+        }
         let matched = Matched::new(&mir, facts)?;
         if !agrees(&matched, dump.pass, facts) {
             return None;

@@ -5,6 +5,7 @@
 
 mod agreement;
 mod attach;
+mod origins;
 mod search;
 mod sources;
 
