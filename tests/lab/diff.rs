@@ -120,7 +120,7 @@ compared 1 body: differences in 1 body
 fn one_fault_at_different_points_is_said_to_be_in_both() {
     diff_of_uses(PER_PLACE, r#"p != "Mid(B[0])""#)
         .prints("`x` is bad (1 row; far.dl reports this too, in other rows)\n")
-        .prints("`x` is bad (2 rows; near.dl reports this too, in other rows)\n")
+        .prints(":2:19: use(x)  -- `x` is bad (2 rows; near.dl reports this too, in other rows)\n")
         .prints("`y` is bad (2 rows)\n");
 }
 

@@ -173,3 +173,14 @@ fn the_origins_of_a_signature_are_known_as_they_are_from_source() {
     assert_eq!(invariant("nll-facts").len(), 1);
     assert_eq!(invariant("nll-facts"), invariant("lib.rs"));
 }
+
+#[test]
+fn a_diff_has_one_line_for_a_missing_bound_at_the_statement_that_needs_it() {
+    let source = "pub fn f<'a>(x: &'a u8) -> &'static u8 {\n    let _n = 1;\n    x\n}";
+    let sandbox = compiled(source, BOTH);
+    let run = sandbox.run("diff --rules default --rules nll nll-facts");
+    assert_eq!(run.stdout.matches("only ").count(), 1, "{}", run.stdout);
+    run.exits(1)
+        .prints("at lib.rs:3:5: x  -- ")
+        .prints("nll reports this too");
+}

@@ -1,5 +1,6 @@
 //! Sorts some of the rows of a relation by the diagnostics that stand for them.
 
+use itertools::Itertools;
 use ownlog_datalog::data::{Table, Value};
 use ownlog_datalog::language::RelationId;
 use ownlog_datalog::language::wording::Template;
@@ -9,13 +10,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::slots::Slots;
 use super::word::Wording;
 use crate::query::Results;
+use crate::report::diagnostic::Diagnostic;
 
 /// The rows of one diagnostic that another rule set lacks, or one such row that has no wording.
 #[derive(Clone, Debug)]
 pub struct Group {
     /// The first, as `relation(a, b)`.
     pub first_row: String,
-    /// The source of the first.
+    /// The source of the first, or that of the diagnostic if it blames another point.
     pub location: Option<Location>,
     /// The message of the diagnostic.
     pub message: Option<String>,
@@ -28,11 +30,17 @@ pub struct Group {
 /// The diagnostics of one relation.
 #[derive(Default)]
 struct Faults {
-    messages: Vec<String>,
+    /// That of the first row of each.
+    diagnostics: Vec<Diagnostic>,
     /// The fault of each row that a template fits.
     of_row: FxHashMap<Vec<Value>, usize>,
-    /// For each `per` that names only columns, the fault that has these values in them.
-    by_columns: Vec<(Vec<usize>, FxHashMap<Vec<Value>, usize>)>,
+    by_columns: Vec<ByColumns>,
+}
+
+/// The faults of a template whose `per` names only columns, by their values in those.
+struct ByColumns {
+    columns: Vec<usize>,
+    faults: FxHashMap<Vec<Value>, usize>,
 }
 
 /// The groups of `only`, which are rows of `relation` that are not among `others`.
@@ -71,15 +79,34 @@ pub fn group_rows(
         let worded = rows.iter().find(|row| faults.of_row.contains_key(**row));
         let first = worded.unwrap_or(&rows[0]);
         let fault = faults.of(first);
+        let diagnostic = fault.map(|fault| &faults.diagnostics[fault]);
         Group {
             first_row: results.show_row(relation, first),
-            location: results.locate_row(relation, first),
-            message: fault.map(|fault| faults.messages[fault].clone()),
+            location: locate(results, relation, first, diagnostic),
+            message: diagnostic.map(|diagnostic| diagnostic.message.clone()),
             rows: rows.len(),
             is_shared: fault.is_some_and(|fault| shared.contains(&fault)),
         }
     };
     Ok(members.into_iter().map(group).collect())
+}
+
+/// A missing bound has a row at each point that it reaches, and only its label knows the cause.
+fn locate(
+    results: &Results<'_>,
+    relation: RelationId,
+    row: &[Value],
+    diagnostic: Option<&Diagnostic>,
+) -> Option<Location> {
+    if let Some(label) = diagnostic.and_then(|diagnostic| diagnostic.labels.first())
+        && label.location.is_some()
+        && label
+            .at
+            .is_some_and(|at| !results.points_of(relation, row).contains(&at))
+    {
+        return label.location.clone();
+    }
+    results.locate_row(relation, row)
 }
 
 impl Faults {
@@ -100,13 +127,13 @@ impl Faults {
             results.check_time()?;
             let mut slots = Slots::new(template, hidden_row);
             let diagnostic = wording.word(results, template, row, &mut slots)?;
-            let mut fault = self.messages.len();
+            let mut fault = self.diagnostics.len();
             if let Some(per) = &template.per {
                 let values = per.iter().map(|&slot| slots.get(slot)).collect();
                 fault = *by_slots.entry(values).or_insert(fault);
             }
-            if fault == self.messages.len() {
-                self.messages.push(diagnostic.message);
+            if fault == self.diagnostics.len() {
+                self.diagnostics.push(diagnostic);
             }
             self.of_row.insert(row.to_vec(), fault);
         }
@@ -117,7 +144,8 @@ impl Faults {
                 (values.into_iter().flatten().collect(), fault)
             };
             let faults = by_slots.into_iter().map(in_columns).collect();
-            self.by_columns.push((per.clone(), faults));
+            let columns = per.clone();
+            self.by_columns.push(ByColumns { columns, faults });
         }
         Ok(())
     }
@@ -128,9 +156,11 @@ impl Faults {
         if let Some(&fault) = self.of_row.get(row) {
             return Some(fault);
         }
-        self.by_columns.iter().find_map(|(columns, faults)| {
-            let values: Vec<Value> = columns.iter().map(|&column| row[column]).collect();
-            faults.get(&values).copied()
-        })
+        self.by_columns
+            .iter()
+            .find_map(|ByColumns { columns, faults }| {
+                let values: Vec<Value> = columns.iter().map(|&column| row[column]).collect();
+                faults.get(&values).copied()
+            })
     }
 }
