@@ -5,7 +5,7 @@ use ownlog_datalog::language::Unit;
 use ownlog_text::{Error, Result, Source};
 
 /// The name of each built-in rule set, and what it derives.
-pub const RULE_SETS: [(&str, &str); 6] = [
+pub const RULE_SETS: [(&str, &str); 7] = [
     (
         "default",
         "Copies, destroys, move-only errors and loans, as right as the input allows",
@@ -15,6 +15,10 @@ pub const RULE_SETS: [(&str, &str); 6] = [
         "The rows of `default` by the plainest rules, point by point",
     ),
     ("nll", "The verdict of stable rustc: non-lexical lifetimes"),
+    (
+        "polonius-alpha",
+        "The verdict of `rustc -Zpolonius=next`: Polonius Alpha",
+    ),
     (
         "polonius",
         "Exactly Polonius' errors, subset_errors and move_errors, fast",

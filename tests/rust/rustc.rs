@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::support::Sandbox;
 
+#[derive(Debug)]
 pub struct Rejection {
     /// Such as `E0382`. A missing lifetime bound has none.
     pub code: Option<String>,
@@ -16,25 +17,26 @@ pub struct Rejection {
 
 /// The errors in the crate at `root`. Its bare facts are left in `bare/`.
 pub fn rejections(sandbox: &Sandbox, root: &str) -> Vec<Rejection> {
+    let found = rejections_with(sandbox, root, &["-Znll-facts", "-Znll-facts-dir=bare"]);
+    assert!(sandbox.path("bare").exists(), "{found:?}");
+    found
+}
+
+/// The errors that rustc finds with these flags.
+pub fn rejections_with(sandbox: &Sandbox, root: &str, flags: &[&str]) -> Vec<Rejection> {
     let output = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
         .current_dir(sandbox.path(""))
         .env("RUSTC_BOOTSTRAP", "1")
-        .args([
-            "--edition=2021",
-            "--crate-type=lib",
-            "--emit=metadata",
-            "--error-format=json",
-        ])
-        .args([
-            "--cap-lints=allow",
-            "-Znll-facts",
-            "-Znll-facts-dir=bare",
-            root,
-        ])
+        .args(["--edition=2021", "--crate-type=lib", "--emit=metadata"])
+        .args(["--error-format=json", "--cap-lints=allow", root])
+        .args(flags)
         .output()
         .unwrap();
     let stderr = String::from_utf8(output.stderr).unwrap();
-    assert!(sandbox.path("bare").exists(), "{stderr}");
+    assert!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "rustc crashed with {flags:?}"
+    );
     let diagnostics = stderr
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).expect(line));

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::compile::{Reason, Rejection};
 use super::mir::{Local, Mir, Position, SourceSpan, StatementKind};
 
@@ -73,14 +75,30 @@ impl<'t> Outline<'t> {
     fn owns(&self, error: &Rejection, reason: Reason) -> bool {
         match reason {
             _ if !self.is_closure => true,
-            Reason::Loan => error
-                .marks()
-                .all(|mark| mark.spans().any(|it| self.code_holds(&it))),
+            Reason::Loan => self.holds_more_than_a_capture(error),
             Reason::Outlives => error
                 .marks()
                 .any(|mark| mark.spans().any(|it| self.header_holds(&it))),
             Reason::Move | Reason::Other => true,
         }
+    }
+
+    /// A fault of the closure's own may also mark where a lifetime is declared, outside its code.
+    /// One of its parent's that is about a capture marks the header and the parent's code.
+    fn holds_more_than_a_capture(&self, error: &Rejection) -> bool {
+        let held: Vec<Option<SourceSpan<'_>>> = error
+            .marks()
+            .map(|mark| mark.spans().find(|it| self.code_holds(it)))
+            .collect();
+        let marks_header = error
+            .marks()
+            .any(|mark| mark.spans().any(|it| self.header_holds(&it)));
+        let marks_parent = error
+            .marks()
+            .any(|mark| mark.spans().all(|it| !self.extent.contains(&it)));
+        let is_one_spot = held.iter().flatten().all_equal();
+        let is_about_capture = is_one_spot || (marks_header && marks_parent);
+        held.iter().all(Option::is_some) || !is_about_capture
     }
 
     /// A macro gives many bodies the same extent, and only its arguments tell them apart.

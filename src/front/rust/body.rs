@@ -9,12 +9,12 @@ use rayon::prelude::*;
 
 use super::compile::{Build, Layout};
 use super::dumps::{self, Dump, by_name, read_text};
-use super::facts::{Matched, add_regions};
+use super::facts::{Matched, add_drops, add_regions};
 use super::mir::{Mir, Regions};
 use super::second_look::bodies_of;
 use super::source::{self, Files, Sites};
 use super::verdict::add_rejections;
-use crate::facts::schema::{CfgEdge, Point};
+use crate::facts::schema::{CfgEdge, Point, RustcChecked};
 use crate::front::{Body, rustc_names};
 
 /// Calls `work` with each body and the number of them, on all cores. The results end with an error
@@ -35,7 +35,12 @@ pub fn each_body<T: Send>(
         }
     }
     let body = |index: usize, prefix: &str, dump: &Dump| {
-        let mut body = lower(dump, read(dump.facts.as_deref())?, &build.files)?;
+        let mut facts = read(dump.facts.as_deref())?;
+        facts.add(RustcChecked {});
+        if let Some(path) = &dump.facts_of_drops {
+            add_drops(&read(Some(path))?, &mut facts);
+        }
+        let mut body = lower(dump, facts, &build.files)?;
         body.name = Some(format!("{prefix}{}", dump.name));
         if index == 0 {
             body.warnings

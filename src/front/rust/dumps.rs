@@ -18,6 +18,8 @@ pub struct Dump {
     pub mir: Option<PathBuf>,
     /// A dump that has the tables of regions too.
     pub regions: Option<PathBuf>,
+    /// Facts in which `drop_of_var_derefs_origin` is complete.
+    pub facts_of_drops: Option<PathBuf>,
     /// rustc's errors in it.
     pub rejections: Vec<Rejection>,
 }

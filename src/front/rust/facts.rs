@@ -7,10 +7,11 @@ use super::mir::{Access, Local, Mention, Mir, Place, Regions, Statement, Stateme
 use super::paths::MovePaths;
 use super::points::{Points, Step};
 use crate::facts::schema::{
-    Action, ActionAt, GuardLoan, HasMir, HigherRanked, InvariantOrigin, IsConstant, Loan,
-    LoanInvalidatedAt, LoanIssuedAt, Origin, PathAccessedAtBase, PathOnlyMentionedAt,
-    PathPartlyAccessedAt, PathSlicedAt, PathWrittenIntoAt, Place as Path, RequiredOfParent,
-    ResumePoint, SharedLoan, StaticOrigin, TemporaryBorrowAt, Variable,
+    AbstractType, Action, ActionAt, DropOfVarDerefsOrigin, GuardLoan, HasMir, HigherRanked,
+    InvariantOrigin, IsClosure, IsConstant, Loan, LoanInvalidatedAt, LoanIssuedAt, Origin,
+    PathAccessedAtBase, PathOnlyMentionedAt, PathPartlyAccessedAt, PathSlicedAt, PathWrittenIntoAt,
+    Place as Path, RequiredOfParent, ResumePoint, SharedLoan, StaticOrigin, TemporaryBorrowAt,
+    UseOfVarDerefsOrigin, Variable,
 };
 use crate::front::rustc_names;
 
@@ -56,6 +57,8 @@ impl<'m, 't> Matched<'m, 't> {
         }
         self.add_loans(facts);
         self.add_invariance(facts);
+        add_invariance_of_captures(facts);
+        self.add_abstract_types(facts);
         if let Some(origin) = origin_named(facts, rustc_names::STATIC) {
             facts.add(StaticOrigin { origin });
         }
@@ -215,6 +218,29 @@ impl<'m, 't> Matched<'m, 't> {
             }
         }
     }
+
+    fn add_abstract_types(&self, facts: &mut Database) {
+        for (&local, declaration) in &self.mir.locals {
+            if declaration.has_abstract_type()
+                && let Some(variable) = variable_of(facts, local)
+            {
+                facts.add(AbstractType { variable });
+            }
+        }
+    }
+}
+
+/// A closure's first parameter has what it captures. MIR does not spell out the origins of that.
+fn add_invariance_of_captures(facts: &mut Database) {
+    if !facts.has::<IsClosure>() {
+        return;
+    }
+    let captures = variable_of(facts, Local::new(1));
+    for UseOfVarDerefsOrigin { variable, origin } in facts.rows().collect::<Vec<_>>() {
+        if Some(variable) == captures {
+            facts.add(InvariantOrigin { origin });
+        }
+    }
 }
 
 /// A loan with the statement that issues it.
@@ -233,12 +259,10 @@ fn add_temporary_borrow(step: Step<'_, '_>, named: &FxHashSet<Local>, facts: &mu
         && !named.contains(&target.place.local);
     if is_temporary
         && source.access == Access::MutableBorrow
-        && let Some(variable) = facts
-            .symbols
-            .find(target.place.local.to_string().as_bytes())
+        && let Some(variable) = variable_of(facts, target.place.local)
     {
         facts.add(TemporaryBorrowAt {
-            variable: Variable(variable),
+            variable,
             point: step.start,
         });
     }
@@ -257,6 +281,25 @@ pub fn add_regions(regions: &Regions<'_>, facts: &mut Database) {
             facts.add(HigherRanked { origin });
         }
     }
+}
+
+/// `complete` has the facts of the same body from another run of the compiler.
+pub fn add_drops(complete: &Database, facts: &mut Database) {
+    for DropOfVarDerefsOrigin { variable, origin } in complete.rows() {
+        let variable = facts.symbols.find(complete.symbols.bytes(variable.0));
+        let origin = facts.symbols.find(complete.symbols.bytes(origin.0));
+        if let (Some(variable), Some(origin)) = (variable, origin) {
+            facts.add(DropOfVarDerefsOrigin {
+                variable: Variable(variable),
+                origin: Origin(origin),
+            });
+        }
+    }
+}
+
+fn variable_of(facts: &Database, local: Local) -> Option<Variable> {
+    let name = local.to_string();
+    facts.symbols.find(name.as_bytes()).map(Variable)
 }
 
 pub fn origin_named(facts: &Database, name: &str) -> Option<Origin> {

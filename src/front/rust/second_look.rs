@@ -131,13 +131,13 @@ fn hidden_bodies(
     Ok(hidden)
 }
 
-/// The tables of regions can show why a loan lasts longer than the facts say. In a body that rustc
-/// accepts they cannot make an error, so they are asked for only now.
+/// The tables of regions, and the facts of all drops, can show why a loan lasts longer than the
+/// first facts say. In a body that rustc accepts they cannot make an error, so they are asked for
+/// only now.
 fn add_regions(unit: &Unit, dumps: &mut [Dump], build: &Build) -> Result<()> {
     let is_about_regions =
         |error: &Rejection| matches!(error.reason(), Some(Reason::Loan | Reason::Outlives));
-    let lacks_regions =
-        |dump: &&mut Dump| dump.regions.is_none() && dump.rejections.iter().any(is_about_regions);
+    let lacks_regions = |dump: &&mut Dump| dump.rejections.iter().any(is_about_regions);
     let lacking = dumps.iter_mut().filter(lacks_regions).collect_vec();
     if lacking.is_empty() {
         return Ok(());
@@ -154,7 +154,11 @@ fn add_regions(unit: &Unit, dumps: &mut [Dump], build: &Build) -> Result<()> {
     };
     let mut found = by_name(dump_again(unit, build, &flags_for_regions(filter), 0)?);
     for dump in lacking {
-        dump.regions = found.remove(&dump.name).and_then(|found| found.regions);
+        let Some(found) = found.remove(&dump.name) else {
+            continue;
+        };
+        dump.regions = dump.regions.take().or(found.regions);
+        dump.facts_of_drops = found.facts;
     }
     Ok(())
 }

@@ -107,6 +107,8 @@ pub fn flags_to_stop_at(error: usize) -> Vec<String> {
 }
 
 /// For a second run that dumps the regions of the items with these names, or with none of all.
+/// It writes facts as Polonius Alpha needs them: NLL leaves out what a drop reads through, if the
+/// variable's origins outlive the function on any path.
 pub fn flags_for_regions(names: &[&str]) -> Vec<String> {
     let filters: Vec<String> = names.iter().map(|name| format!("nll & {name}")).collect();
     let filter = if filters.is_empty() {
@@ -114,7 +116,8 @@ pub fn flags_for_regions(names: &[&str]) -> Vec<String> {
     } else {
         filters.join(" | ")
     };
-    vec![format!("-Zdump-mir={filter}")]
+    let dump = format!("-Zdump-mir={filter}");
+    vec![dump, "-Znll-facts".to_owned(), "-Zpolonius=next".to_owned()]
 }
 
 fn joined(flag: &str, path: &Path) -> OsString {

@@ -4,9 +4,11 @@
 //! against the facts.
 
 use index_vec::IndexVec;
+use logos::Logos;
 use ownlog_text::{Error, Result};
 use rustc_hash::FxHashMap;
 
+use super::lexer::Token;
 use super::parse;
 use super::place::{Local, Place};
 use super::span::SourceSpan;
@@ -69,6 +71,12 @@ pub struct Outlives<'t> {
 impl<'t> Declaration<'t> {
     pub fn parsed_type(&self) -> Option<Type<'t>> {
         parse::type_of(self.written_type)
+    }
+
+    /// Whether an `impl Trait` or a `<T as Trait>::Name` is written in its type.
+    pub fn has_abstract_type(&self) -> bool {
+        let mut tokens = Token::lexer(self.written_type);
+        tokens.any(|token| matches!(token, Ok(Token::Word("impl" | "as"))))
     }
 }
 
