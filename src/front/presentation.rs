@@ -17,6 +17,11 @@ pub fn has_readable_points(facts: &Database) -> bool {
     !facts.has::<HasMir>()
 }
 
+/// Whether points are numbered as the source runs. The blocks of MIR are in no such order.
+pub fn has_points_in_source_order(facts: &Database) -> bool {
+    !facts.has::<HasMir>()
+}
+
 /// `B[1]`, if these are `Start(B[1])` and `Mid(B[1])`.
 pub fn statement_name(symbols: &Symbols, start: Point, mid: Point) -> Option<&str> {
     let mid = symbols.name(mid.0);

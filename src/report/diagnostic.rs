@@ -21,7 +21,8 @@ pub struct Diagnostic {
     /// The places to look at. The first is the main one.
     pub labels: Vec<Label>,
     /// A shortest way from the row's point to the later one that matters, where it passes a branch
-    /// or a join. A long way is cut short with `…`.
+    /// or a join. For Rust source it has lines instead of points, and may also start at a move. A
+    /// long way is cut short with `…`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub path: Vec<String>,
     /// What would fix it.
@@ -47,6 +48,9 @@ pub(crate) struct About {
     pub edge: Option<CfgEdge>,
     /// The path that explains it: from the consume or the move to what needs the value.
     pub route: Option<Route>,
+    /// Whether its rows are about statements that a compiler made up, so that their count says
+    /// nothing to a reader of the source.
+    pub has_opaque_rows: bool,
 }
 
 impl Diagnostic {

@@ -64,7 +64,7 @@ fn excerpt(diagnostic: &Diagnostic, level: Level<'_>, body: &str, colour: bool) 
         let path = diagnostic.path.join(" -> ");
         notes.push((Level::NOTE, format!("by the path {path}")));
     }
-    if diagnostic.rows > 1 {
+    if diagnostic.rows > 1 && !diagnostic.about.has_opaque_rows {
         let rows = counted(diagnostic.rows, "row");
         notes.push((Level::NOTE, format!("this stands for {rows}")));
     }

@@ -30,7 +30,7 @@ const CASES: [Case; 15] = [
     (
         "(w: W) { let f = || take(w.p.a);\n take(w.p); }",
         "`w.p.a` is used",
-        &[("use", "w.p);"), ("consume", "|| take")],
+        &[("use", "w.p);"), ("consume", "|| take"), ("capture", "w.p.a)")],
     ),
     (
         "(o: Option<P>) { if let Some(p) = o {}\n take(o); }",
@@ -69,7 +69,7 @@ const CASES: [Case; 15] = [
     (
         "() { let r; { let x = 1; r = &x;\n }\n take(r); }",
         "`x` is dropped while",
-        &[("invalidation", "}"), ("loan", "&x;"), ("use", "r);")],
+        &[("loan", "&x;"), ("invalidation", "}"), ("use", "r);")],
     ),
     (
         "(v: &mut Vec<u8>) { let r = &mut *v;\n v.push(1);\n take(r); }",
@@ -92,7 +92,7 @@ const CASES: [Case; 15] = [
     (
         "(s: String) { std::thread::spawn(|| s.len());\n }",
         "`s` is dropped, but a borrow of it must outlive the function",
-        &[("invalidation", "}"), ("loan", "|| s")],
+        &[("loan", "|| s"), ("capture", "s.len"), ("invalidation", "}"), ("use", "std::thread")],
     ),
     (
         "<'a, 'b>(x: &'a u8, o: &mut &'b u8) {\n *o = x; }",

@@ -1,7 +1,9 @@
 //! The Rust front end, through the command line, with rustc as the judge.
 
 mod beside;
+mod clones;
 mod diagnostics;
+mod wording;
 mod failures;
 mod generate;
 mod generated;

@@ -20,7 +20,7 @@ pub struct Outline<'t> {
 impl<'t> Outline<'t> {
     pub fn of(mir: &Mir<'t>) -> Option<Self> {
         let result = mir.locals.get(&Local::new(0))?.span?;
-        let header = closure_header(mir);
+        let header = mir.closure_header();
         let mut extent = result;
         let mut end_of_exit = None;
         let mut statements = Vec::new();
@@ -108,19 +108,6 @@ impl<'t> Outline<'t> {
             .filter(|span| self.statements.iter().any(|it| span.contains(it)))
             .count()
     }
-}
-
-/// The span in `&{closure@src/lib.rs:4:13: 4:15}`, the type of a closure's first parameter.
-fn closure_header<'t>(mir: &Mir<'t>) -> Option<SourceSpan<'t>> {
-    let first = mir
-        .locals
-        .get(&Local::new(1))
-        .filter(|_| mir.parameter_count > 0)?;
-    let (before, rest) = first.written_type.split_once('{')?;
-    if before.contains('<') {
-        return None;
-    }
-    SourceSpan::parse(rest.split_once('@')?.1.strip_suffix('}')?)
 }
 
 /// The index of the body that has the error. For one in a macro, the call counts before the macro.

@@ -7,56 +7,87 @@ use ownlog_datalog::data::Database;
 use ownlog_text::{Error, Result};
 use rayon::prelude::*;
 
-use super::compile::{Build, Layout};
+use super::compile::{Build, Layout, Unit};
 use super::dumps::{self, Dump, by_name, read_text};
 use super::facts::{Matched, add_drops, add_regions};
-use super::mir::{Mir, Regions};
+use super::mir::{Local, Mir, Position, Regions};
 use super::second_look::bodies_of;
-use super::source::{self, Files, Sites};
+use super::source::{self, Background, Files, Sites};
 use super::verdict::add_rejections;
 use crate::facts::schema::{CfgEdge, Point, RustcChecked};
 use crate::front::{Body, rustc_names};
 
-/// Calls `work` with each body and the number of them, on all cores. The results end with an error
-/// for each crate that has none. `read` reads a fact directory, or with no path gives empty facts.
+/// The bodies of one crate.
+struct Listing<'b> {
+    unit: &'b Unit,
+    dumps: Vec<Dump>,
+    /// Only if rustc rejects the crate.
+    background: Option<Background>,
+}
+
+/// The order of bodies within a crate: by file, and then as they are written. One with no MIR is
+/// first.
+type Start = Option<(String, Position)>;
+
+/// Calls `work` with each body and the number of them, on all cores. The results are in the order
+/// of the source, and end with an error for each crate that has none. `read` reads a fact
+/// directory, or with no path gives empty facts.
 pub fn each_body<T: Send>(
     build: &Build,
     read: impl Fn(Option<&Path>) -> Result<Database> + Sync,
     work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
 ) -> Vec<Result<T>> {
     let mut failures = build.failures.clone();
-    let mut dumps = Vec::new();
+    let mut listings = Vec::new();
     for unit in &build.units {
-        let listed = bodies_of(unit, build)
-            .and_then(|all| without_repeats(all, unit.without_tests.as_ref()));
-        match listed {
-            Ok(listed) => dumps.extend(listed.into_iter().map(|dump| (&unit.prefix, dump))),
+        match list(unit, build) {
+            Ok(listing) => listings.push(listing),
             Err(error) => failures.push(error),
         }
     }
-    let body = |index: usize, prefix: &str, dump: &Dump| {
+    let mut dumps = Vec::new();
+    for (number, listing) in listings.iter().enumerate() {
+        dumps.extend(listing.dumps.iter().map(|dump| (number, dump)));
+    }
+    let body = |index: usize, listing: &Listing<'_>, dump: &Dump| {
         let mut facts = read(dump.facts.as_deref())?;
         facts.add(RustcChecked {});
         if let Some(path) = &dump.facts_of_drops {
             add_drops(&read(Some(path))?, &mut facts);
         }
-        let mut body = lower(dump, facts, &build.files)?;
-        body.name = Some(format!("{prefix}{}", dump.name));
+        let (mut body, start) = lower(dump, facts, listing.background.as_ref(), &build.files)?;
+        body.name = Some(format!("{}{}", listing.unit.prefix, dump.name));
         if index == 0 {
             body.warnings
                 .extend(build.blocked.iter().flat_map(Error::problems).cloned());
             body.leaves_code_unchecked = !build.blocked.is_empty();
         }
-        Ok(body)
+        Ok((body, start))
     };
-    let mut results: Vec<Result<T>> = (dumps.par_iter().enumerate())
-        .map(|(index, (prefix, dump))| work(body(index, prefix, dump), dumps.len()))
-        .collect();
+    let check = |(index, &(number, dump)): (usize, &(usize, &Dump))| {
+        let (body, start) = match body(index, &listings[number], dump) {
+            Ok((body, start)) => (Ok(body), start),
+            Err(error) => (Err(error), None),
+        };
+        ((number, start), work(body, dumps.len()))
+    };
+    let mut placed: Vec<_> = dumps.par_iter().enumerate().map(check).collect();
+    placed.sort_by(|(place, _), (other, _)| place.cmp(other));
     if dumps.is_empty() {
         failures.extend(build.blocked.iter().cloned());
     }
-    results.extend(failures.into_iter().map(Err));
-    results
+    let results = placed.into_iter().map(|(_, result)| result);
+    results.chain(failures.into_iter().map(Err)).collect()
+}
+
+fn list<'b>(unit: &'b Unit, build: &Build) -> Result<Listing<'b>> {
+    let all = bodies_of(unit, build)?;
+    let background = (!unit.rejections.is_empty()).then(|| Background::of(&all));
+    Ok(Listing {
+        unit,
+        dumps: without_repeats(all, unit.without_tests.as_ref())?,
+        background,
+    })
 }
 
 /// A crate that is compiled with its tests has most of the bodies that it has without them.
@@ -90,9 +121,14 @@ fn has_same_code(dump: &Dump, other: &Dump) -> bool {
 }
 
 /// Adds what the MIR and rustc's errors say to the facts that rustc wrote.
-fn lower(dump: &Dump, mut facts: Database, files: &Files) -> Result<Body> {
+fn lower(
+    dump: &Dump,
+    mut facts: Database,
+    background: Option<&Background>,
+    files: &Files,
+) -> Result<(Body, Start)> {
     let (Some(mir_path), Some(_)) = (&dump.mir, &dump.facts) else {
-        return Ok(lower_without_mir(dump, facts, files));
+        return Ok((lower_without_mir(dump, facts, files), None));
     };
     let unreadable = |cause: &str| {
         let name = &dump.name;
@@ -110,7 +146,13 @@ fn lower(dump: &Dump, mut facts: Database, files: &Files) -> Result<Body> {
         add_regions(&Regions::parse(&read_text(path)?), &mut facts);
     }
     let mut sites = Sites::new(files);
-    source::describe(&matched, &facts, &mut sites);
+    source::describe(
+        &matched,
+        background,
+        &dump.rejections,
+        &mut facts,
+        &mut sites,
+    );
     let steps = matched.points.steps().collect_vec();
     if let Some(entry) = steps.first() {
         add_rejections(
@@ -121,10 +163,12 @@ fn lower(dump: &Dump, mut facts: Database, files: &Files) -> Result<Body> {
             &mut sites,
         );
     }
-    Ok(Body {
+    let body = Body {
         map: sites.into_map(),
         ..Body::unnamed(facts)
-    })
+    };
+    let result = mir.locals.get(&Local::new(0)).and_then(|it| it.span);
+    Ok((body, result.map(|span| (span.file.to_owned(), span.start))))
 }
 
 /// With no facts either, the body is one empty statement that carries rustc's errors.

@@ -130,7 +130,7 @@ impl<'m, 't> Matched<'m, 't> {
     }
 
     fn add_writes(&self, step: Step<'_, 't>, facts: &mut Database) {
-        for Mention { place, access } in &step.statement.mentions {
+        for Mention { place, access, .. } in &step.statement.mentions {
             let needed_prefixes = match access {
                 Access::Write => place.depth(),
                 Access::RawMutableBorrow => place.depth() + 1,

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use super::slots::Slots;
 use super::word::{Wording, plain};
 use crate::facts::schema::Point;
+use crate::front::presentation::has_points_in_source_order;
 use crate::query::Results;
 use crate::report::diagnostic::{Diagnostic, Label};
 use crate::report::search::Searches;
@@ -60,6 +61,9 @@ pub fn diagnose(results: &mut Results<'_>, least: Severity) -> Result<Diagnosis>
     }
     let mut diagnostics = collector.diagnostics;
     diagnostics.sort_by_cached_key(|diagnostic| (diagnostic.severity, rank(diagnostic)));
+    if !has_points_in_source_order(results.facts()) {
+        diagnostics.sort_by(|a, b| (a.severity, start(a)).cmp(&(b.severity, start(b))));
+    }
     Ok(Diagnosis {
         diagnostics,
         searches: collector.wording.into_searches(),
@@ -72,6 +76,12 @@ fn rank(diagnostic: &Diagnostic) -> Option<Point> {
         (Severity::Listing, Some(Label { at: Some(at), .. })) => Some(*at),
         _ => diagnostic.about.anchor,
     }
+}
+
+/// The file and the offset of the main label.
+fn start(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
+    let location = diagnostic.labels.first()?.location.as_ref()?;
+    Some((location.file(), location.span.start))
 }
 
 struct Collector {

@@ -1,12 +1,13 @@
 //! Turns rows into diagnostics, by the `//@` lines of the rule set.
 //!
 //! `collect` gives each row to a template, `word` fills that in, and `clauses` finds what its
-//! labels mark.
+//! labels mark. `outline` puts the path between them into a few words.
 
 mod clauses;
 mod collect;
 mod group;
 mod lookup;
+mod outline;
 mod slots;
 mod word;
 

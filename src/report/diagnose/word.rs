@@ -6,12 +6,14 @@ use ownlog_datalog::data::Value;
 use ownlog_datalog::language::wording::{LabelPoint, LabelTarget, Piece, Template, Text};
 use ownlog_datalog::language::{RelationId, Severity};
 use ownlog_text::{Location, Result};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::clauses::{Clauses, Verdict};
+use super::outline;
 use super::slots::Slots;
 use crate::facts::Nesting;
-use crate::facts::schema::{CfgEdge, Place, Point, Type};
+use crate::facts::schema::{BranchAt, CfgEdge, Place, Point, Type};
 use crate::front::presentation::has_readable_points;
 use crate::front::source_map::Role;
 use crate::query::Results;
@@ -20,9 +22,6 @@ use crate::report::search::{Direction, Route, Searches};
 
 /// What is shown as the point of a label that marks a declaration.
 const DECLARATION: &str = "Entry";
-
-/// The turns of a path that are named before it is cut short.
-const NAMED_TURNS: usize = 6;
 
 /// What a label marks, once its clauses have held.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +45,7 @@ struct Found {
 pub struct Wording {
     clauses: Clauses,
     nesting: OnceCell<Nesting>,
+    branches: OnceCell<FxHashSet<Point>>,
 }
 
 impl Wording {
@@ -87,6 +87,7 @@ impl Wording {
                 subjects: subjects(results, template, slots),
                 edge: edge(results, template.subject, row, &labels),
                 route,
+                has_opaque_rows: !has_readable_points(results.facts()),
             },
             labels,
             path,
@@ -170,32 +171,17 @@ impl Wording {
         best.map(|(found, _)| found)
     }
 
-    /// The names of the ends and the turns of a path ahead, if it has any turn.
     fn outline(&self, results: &Results<'_>, anchor: Option<Point>, to: &Found) -> Vec<String> {
         let (Some(anchor), Some(route)) = (anchor, to.route) else {
             return Vec::new();
         };
-        if route.direction == Direction::Backwards || !has_readable_points(results.facts()) {
-            return Vec::new();
+        if has_readable_points(results.facts()) {
+            return outline::by_points(results, self.searches(), anchor, route, &to.label);
         }
-        let mut turns = self.searches().turns(results.facts(), route).peekable();
-        if turns.peek().is_none() {
-            return Vec::new();
-        }
-        let mut names = vec![results.name_of(anchor)];
-        for turn in turns.by_ref().take(NAMED_TURNS) {
-            names.push(results.name_of(turn));
-        }
-        if turns.next().is_some() {
-            names.push("…");
-        }
-        names.extend(to.label.point.as_deref());
-        names.dedup();
-        // Around a loop with no branch, the way is from a point to itself, which says nothing.
-        if names.len() == 1 {
-            return Vec::new();
-        }
-        names.into_iter().map(str::to_owned).collect()
+        let facts = results.facts();
+        let branches = || facts.rows().map(|BranchAt { point }| point).collect();
+        let branches = self.branches.get_or_init(branches);
+        outline::by_lines(results, self.searches(), route, branches)
     }
 }
 

@@ -88,7 +88,7 @@ impl Beside {
             facts.add(LacksRequirements {});
         }
         let mut sites = Sites::new(&files);
-        source::describe(&matched, facts, &mut sites);
+        source::describe(&matched, None, &[], facts, &mut sites);
         body.map = sites.into_map();
         Some(())
     }

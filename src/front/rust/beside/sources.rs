@@ -92,8 +92,8 @@ fn fits(mir: &Mir<'_>, files: &Files) -> bool {
     let of_statements = mir.statements().map(|statement| statement.span);
     let spans = of_locals.chain(of_variables).chain(of_statements).flatten();
     for (file, spans) in spans.into_group_map_by(|span| span.file) {
-        if let Some(source) = files.get(file)
-            && !spans.into_iter().all(|span| has_span(&source, span))
+        if let Some(file) = files.get(file)
+            && !spans.into_iter().all(|span| has_span(&file.source, span))
         {
             return false;
         }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use regex_lite::Regex;
 
 use crate::front::rust::mir::{Position, SourceSpan};
@@ -58,6 +58,14 @@ pub struct Mark<'r> {
     span: &'r DiagnosticSpan,
 }
 
+/// A clone that rustc suggests.
+pub struct SuggestedClone<'r> {
+    /// It ends where the expression to clone does.
+    pub span: SourceSpan<'r>,
+    /// If not, the type implements `Clone`, but its arguments may not meet the bounds of that.
+    pub is_sure: bool,
+}
+
 impl Rejection {
     /// The errors among the lines of `--error-format=json`, each once.
     pub fn read_all(messages: &str) -> Vec<Self> {
@@ -98,6 +106,25 @@ impl Rejection {
         let main = spans.clone().filter(|span| span.is_primary);
         let others = spans.filter(|span| !span.is_primary);
         main.chain(others).map(|span| Mark { span })
+    }
+
+    pub fn suggested_clones(&self) -> Vec<SuggestedClone<'_>> {
+        let calls_clone = |span: &DiagnosticSpan| {
+            let replacement = span.suggested_replacement.as_deref();
+            replacement.is_some_and(|code| code.contains(".clone()"))
+        };
+        let mut clones = Vec::new();
+        for advice in &self.diagnostic.children {
+            if advice.spans.iter().any(calls_clone)
+                && let Some(last) = advice.spans.iter().max_by_key(|span| span.byte_end)
+                && let Some(span) = (Mark { span: last }).spans().next()
+            {
+                let is_sure =
+                    last.suggestion_applicability == Some(Applicability::MachineApplicable);
+                clones.push(SuggestedClone { span, is_sure });
+            }
+        }
+        clones
     }
 }
 

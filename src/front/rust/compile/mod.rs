@@ -13,7 +13,7 @@ mod wrapper;
 
 pub use build::{Build, Unit};
 pub use file::compile_file;
-pub use message::{Reason, Rejection};
+pub use message::{Reason, Rejection, without_origins};
 pub use options::CargoOptions;
 pub use outcome::not_compiling;
 pub use package::compile_package;

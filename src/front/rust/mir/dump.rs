@@ -13,7 +13,7 @@ use super::parse;
 use super::place::{Local, Place};
 use super::span::SourceSpan;
 use super::statement::{BlockId, Statement};
-use super::syntax::{Item, Type};
+use super::syntax::{Item, Type, WrittenPlace};
 
 /// What can follow the template of an `asm!`, which is printed with its own quotes and line breaks.
 const ASM_OPERANDS: [&str; 9] = [
@@ -112,6 +112,19 @@ impl<'t> Mir<'t> {
         (1..=self.parameter_count).contains(&local.index())
     }
 
+    /// The span in `&{closure@src/lib.rs:4:13: 4:15}`, the type of a closure's first parameter.
+    pub fn closure_header(&self) -> Option<SourceSpan<'t>> {
+        let first = self
+            .locals
+            .get(&Local::new(1))
+            .filter(|_| self.parameter_count > 0)?;
+        let (before, rest) = first.written_type.split_once('{')?;
+        if before.contains('<') {
+            return None;
+        }
+        SourceSpan::parse(rest.split_once('@')?.1.strip_suffix('}')?)
+    }
+
     fn read_header(&mut self, line: &'t str) {
         self.is_constant = !line.starts_with("fn ");
         let Some(start) = line.find("(_1: ").filter(|_| !self.is_constant) else {
@@ -134,7 +147,7 @@ impl<'t> Mir<'t> {
         let span = span_in(comment);
         if let Some(binding) = code.strip_prefix("debug ") {
             let (name, place) = binding.split_once(" => ")?;
-            let Item::Place(place) = parse::items(place)?.pop()? else {
+            let Item::Place(WrittenPlace { place, .. }) = parse::items(place)?.pop()? else {
                 return None;
             };
             if place.is_whole_local() && self.is_parameter(place.local) {

@@ -10,7 +10,8 @@ mod span;
 mod statement;
 pub mod syntax;
 
-pub use dump::{Declaration, Mir, Regions, Variable};
+pub use dump::{Mir, Regions, Variable};
+pub use parse::type_of;
 pub use place::{Local, Place, Projection};
 pub use span::{Position, SourceSpan};
 pub use statement::{Access, BlockId, Mention, Statement, StatementKind};

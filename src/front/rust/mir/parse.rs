@@ -36,7 +36,7 @@ mod tests {
     fn places(text: &str) -> Vec<Place<'_>> {
         let items = items(text).expect(text).into_iter();
         let place = |item| match item {
-            Item::Place(place) => Some(place),
+            Item::Place(written) => Some(written.place),
             _ => None,
         };
         items.filter_map(place).collect()

@@ -1,6 +1,6 @@
 //! What a statement of MIR does, and to which places.
 
-use super::lexer::Token::{self, Ampersand, Arrow, Equal, Greater, Lifetime, Word};
+use super::lexer::Token::{self, Ampersand, Arrow, Colon, Equal, Greater, Lifetime, Word};
 use super::parse;
 use super::place::Place;
 use super::span::SourceSpan;
@@ -15,6 +15,8 @@ index_vec::define_index_type! {
 #[derive(Debug)]
 pub struct Statement<'t> {
     pub kind: StatementKind,
+    /// As the dump writes it.
+    pub code: &'t str,
     pub span: Option<SourceSpan<'t>>,
     /// Every place in it, from left to right.
     pub mentions: Vec<Mention<'t>>,
@@ -31,6 +33,8 @@ pub enum StatementKind {
     /// The start or the end of a local's storage.
     Storage,
     Drop,
+    /// A choice between blocks, by a value.
+    Branch,
     /// An `.await` or a `yield`.
     Yield,
     /// The body returns, or unwinds out.
@@ -56,6 +60,10 @@ pub enum Access {
 pub struct Mention<'t> {
     pub place: Place<'t>,
     pub access: Access,
+    /// The type of the last field in the place.
+    pub field_type: Option<&'t str>,
+    /// The field that it fills, if the statement builds a struct.
+    pub fills: Option<&'t str>,
 }
 
 impl<'t> Statement<'t> {
@@ -65,6 +73,7 @@ impl<'t> Statement<'t> {
         let kind = kind_of(&items);
         let mut statement = Self {
             kind,
+            code,
             span,
             mentions: Vec::new(),
             successors: successors(&items),
@@ -96,11 +105,25 @@ impl<'t> Statement<'t> {
         })
     }
 
+    /// Whether it makes a closure or an `async` block. Its operands are then what that captures.
+    pub fn builds_closure(&self) -> bool {
+        let value = self.code.split_once(" = ").map(|(_, value)| value);
+        self.kind == StatementKind::Assign && value.is_some_and(|value| value.starts_with('{'))
+    }
+
+    /// The place that it assigns.
+    pub fn target(&self) -> Option<&Place<'t>> {
+        let first = self.mentions.first()?;
+        (first.access == Access::Write).then_some(&first.place)
+    }
+
     fn add_mentions(&mut self, items: &[Item<'t>]) {
         for (at, item) in items.iter().enumerate() {
             match item {
-                Item::Place(place) => self.mentions.push(Mention {
-                    place: place.clone(),
+                Item::Place(written) => self.mentions.push(Mention {
+                    place: written.place.clone(),
+                    field_type: written.field_type,
+                    fills: field_after(&items[..at]),
                     access: self.access_after(&items[..at]),
                 }),
                 Item::Group(inner) => self.add_mentions(inner),
@@ -130,6 +153,20 @@ impl<'t> Statement<'t> {
     }
 }
 
+/// The `name` in `name: move`.
+fn field_after<'t>(before: &[Item<'t>]) -> Option<&'t str> {
+    use Item::Token;
+    match before {
+        [
+            ..,
+            Token(Word(name)),
+            Token(Colon),
+            Token(Word("move" | "copy")),
+        ] => Some(name),
+        _ => None,
+    }
+}
+
 fn kind_of(items: &[Item<'_>]) -> StatementKind {
     match items {
         [
@@ -142,6 +179,7 @@ fn kind_of(items: &[Item<'_>]) -> StatementKind {
         [Item::Token(Word(word)), ..] => match *word {
             "PlaceMention" => StatementKind::Mention,
             "StorageLive" | "StorageDead" => StatementKind::Storage,
+            "switchInt" => StatementKind::Branch,
             "drop" => StatementKind::Drop,
             "return" | "resume" | "coroutine_drop" => StatementKind::Exit,
             _ => StatementKind::Other,

@@ -1,18 +1,48 @@
 //! What the grammar makes of statements and types.
 
 use super::lexer::Token;
-use super::place::Place;
+use super::place::{Local, Place, Projection};
 
 /// A part of a statement.
 #[derive(Debug, PartialEq)]
 pub enum Item<'t> {
-    Place(Place<'t>),
+    Place(WrittenPlace<'t>),
     /// What a pair of brackets holds.
     Group(Vec<Item<'t>>),
     Token(Token<'t>),
 }
 
-/// As much of a type as bears on its lifetimes.
+#[derive(Debug, PartialEq)]
+pub struct WrittenPlace<'t> {
+    pub place: Place<'t>,
+    /// The type of the last field in it.
+    pub field_type: Option<&'t str>,
+}
+
+impl From<Local> for WrittenPlace<'_> {
+    fn from(local: Local) -> Self {
+        Self {
+            place: local.into(),
+            field_type: None,
+        }
+    }
+}
+
+impl<'t> WrittenPlace<'t> {
+    pub fn project(self, projection: Projection<'t>) -> Self {
+        let place = self.place.project(projection);
+        Self { place, ..self }
+    }
+
+    pub fn field(self, number: usize, written_type: &'t str) -> Self {
+        Self {
+            place: self.place.project(Projection::Field(number)),
+            field_type: Some(written_type),
+        }
+    }
+}
+
+/// As much of a type as bears on its lifetimes, and on whether it can be cloned.
 #[derive(Debug, PartialEq)]
 pub enum Type<'t> {
     Lifetime(&'t str),
@@ -26,7 +56,10 @@ pub enum Type<'t> {
         target: Box<Type<'t>>,
     },
     /// Any other, with the types and lifetimes that are written within it.
-    Other(Vec<Type<'t>>),
+    Other {
+        written: &'t str,
+        inner: Vec<Type<'t>>,
+    },
 }
 
 /// A lifetime within a type.
@@ -65,7 +98,7 @@ impl<'t> Type<'t> {
             | Self::Pointer { is_mutable, target } => {
                 target.collect_lifetimes(is_behind_mutable || *is_mutable, found);
             }
-            Self::Other(inner) => {
+            Self::Other { inner, .. } => {
                 for inner in inner {
                     inner.collect_lifetimes(is_behind_mutable, found);
                 }

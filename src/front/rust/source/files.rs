@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ownlog_text::Source;
 use rustc_hash::FxHashMap;
 
+use super::tokens::SourceFile;
+
 #[derive(Default)]
 pub struct Files {
     /// What rustc's relative paths are relative to, and how the user would write that.
@@ -17,7 +19,7 @@ pub struct Files {
     build: Option<PathBuf>,
     /// Whether the source is not to be had.
     is_absent: bool,
-    read: Mutex<FxHashMap<String, Option<Arc<Source>>>>,
+    read: Mutex<FxHashMap<String, Option<Arc<SourceFile>>>>,
 }
 
 impl Files {
@@ -62,24 +64,22 @@ impl Files {
     }
 
     /// The file that rustc calls `name`, if it is the user's.
-    pub fn get(&self, name: &str) -> Option<Arc<Source>> {
+    pub fn get(&self, name: &str) -> Option<Arc<SourceFile>> {
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
         read.entry(name.to_owned())
             .or_insert_with(|| self.load(name))
             .clone()
     }
 
-    fn load(&self, name: &str) -> Option<Arc<Source>> {
+    fn load(&self, name: &str) -> Option<Arc<SourceFile>> {
         if self.is_absent {
             return None;
         }
         let shown = self.shown(Path::new(name))?;
         let text = std::fs::read_to_string(self.root.join(name)).ok()?;
         // rustc counts columns from after a byte order mark.
-        Some(Source::new(
-            shown.to_string_lossy(),
-            text.trim_start_matches('\u{feff}'),
-        ))
+        let source = Source::new(shown.to_string_lossy(), text.trim_start_matches('\u{feff}'));
+        Some(Arc::new(SourceFile::new(source)))
     }
 
     /// How a message names a file, if it is the user's.

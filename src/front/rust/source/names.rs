@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::sites::{Excerpt, Sites};
+use super::sites::Sites;
 use super::spelling;
+use super::tokens::is_name;
 use super::variables::Variables;
-use crate::front::rust::mir::{Access, Mir, Place, Projection, Statement, Variable};
+use crate::front::rust::mir::{Access, Mention, Mir, Place, Projection, Statement, Variable};
 
 pub struct Names<'v, 'm, 't> {
     variables: &'v Variables<'m, 't>,
@@ -26,39 +27,51 @@ impl<'v, 'm, 't> Names<'v, 'm, 't> {
                 .iter()
                 .filter(|it| it.access != Access::Storage)
             {
-                names.learn_from(statement, &mention.place, sites);
+                names.learn_from(statement, mention, sites);
             }
         }
         names
     }
 
+    /// The closure's own dump has the names of the fields that it captures.
+    pub fn learn_capture(&mut self, place: &Place<'t>, captured: &str) {
+        let Some(variable) = self.variables.around(place) else {
+            return;
+        };
+        let fields = captured.rsplit('.');
+        for (depth, name) in field_depths(variable, place).into_iter().rev().zip(fields) {
+            self.fields.insert(place.prefix(depth + 1), name.to_owned());
+        }
+    }
+
     fn learn_from(
         &mut self,
         statement: &Statement<'t>,
-        place: &Place<'t>,
+        mention: &Mention<'t>,
         sites: &mut Sites<'_>,
     ) -> Option<()> {
+        let place = &mention.place;
         let variable = self.variables.around(place)?;
-        let is_field = |&depth: &usize| matches!(place.projections[depth], Projection::Field(_));
-        let depths = (variable.place.depth()..place.depth())
-            .filter(is_field)
-            .collect_vec();
+        let depths = field_depths(variable, place);
         let innermost = place.prefix(depths.last()? + 1);
         if self.fields.contains_key(&innermost) {
             return None;
         }
+        // Only the `..base` of a struct fills a field straight from another.
+        if let Some(field) = mention.fills.filter(|_| !statement.builds_closure()) {
+            self.fields.insert(innermost, field.to_owned());
+            return Some(());
+        }
         let site = sites.site(statement.span?)?;
-        let Excerpt { before, text, .. } = sites.excerpt(site);
-        if let Some(chain) = spelling::field_chain(text, &variable_name(variable), depths.len()) {
+        let passage = sites.passage(site);
+        let words = passage.words().collect_vec();
+        if let Some(chain) = spelling::field_chain(&words, &variable_name(variable), depths.len()) {
             for (depth, name) in depths.iter().zip(chain) {
                 self.fields.insert(place.prefix(depth + 1), name.to_owned());
             }
-        } else if self.variables.around(&statement.mentions[0].place)?.span == statement.span {
-            // The statement binds a variable of a pattern.
-            self.fields.insert(
-                innermost,
-                spelling::field_of_binding(before, text)?.to_owned(),
-            );
+        } else if self.variables.is_bound_by(statement) {
+            let field = spelling::field_of_binding(&passage)?;
+            self.fields.insert(innermost, field.to_owned());
         }
         Some(())
     }
@@ -87,7 +100,7 @@ impl<'v, 'm, 't> Names<'v, 'm, 't> {
                 Projection::Index(_) | Projection::Elements { .. } | Projection::FromEnd => {
                     name + "[..]"
                 }
-                Projection::Cast(variant) if variant.chars().all(spelling::is_word) => {
+                Projection::Cast(variant) if is_name(variant) => {
                     format!("({name} as {variant})")
                 }
                 Projection::Deref if only_derefs_follow() => format!("*{name}"),
@@ -98,8 +111,15 @@ impl<'v, 'm, 't> Names<'v, 'm, 't> {
     }
 }
 
+/// The depths at which a place goes into a field, from its variable on.
+fn field_depths(variable: &Variable<'_>, place: &Place<'_>) -> Vec<usize> {
+    let is_field = |&depth: &usize| matches!(place.projections[depth], Projection::Field(_));
+    let depths = variable.place.depth()..place.depth();
+    depths.filter(is_field).collect()
+}
+
 /// A closure that captures `x.a` calls it `x__a`.
-fn variable_name(variable: &Variable<'_>) -> String {
+pub fn variable_name(variable: &Variable<'_>) -> String {
     if variable.place.is_whole_local() {
         variable.name.to_owned()
     } else {

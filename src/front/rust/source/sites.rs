@@ -1,9 +1,13 @@
 //! Turns rustc's spans into sites of a source map.
 
+use std::sync::Arc;
+
+use ownlog_datalog::data::Database;
 use ownlog_text::Span;
 use rustc_hash::FxHashMap;
 
 use super::files::Files;
+use super::tokens::{Passage, SourceFile};
 use crate::facts::schema::{Place, Point};
 use crate::front::rust::mir::SourceSpan;
 use crate::front::source_map::{Mention, Role, Site, SourceMap};
@@ -13,14 +17,9 @@ pub struct Sites<'f> {
     files: &'f Files,
     /// The index in the map of each file that rustc has named, if it is the user's.
     numbers: FxHashMap<String, Option<usize>>,
+    /// The files of the map, with their tokens.
+    read: Vec<Arc<SourceFile>>,
     pub(super) map: SourceMap,
-}
-
-/// The text around a site.
-pub struct Excerpt<'s> {
-    pub before: &'s str,
-    pub text: &'s str,
-    pub after: &'s str,
 }
 
 impl<'f> Sites<'f> {
@@ -28,6 +27,7 @@ impl<'f> Sites<'f> {
         Self {
             files,
             numbers: FxHashMap::default(),
+            read: Vec::new(),
             map: SourceMap::default(),
         }
     }
@@ -49,22 +49,41 @@ impl<'f> Sites<'f> {
             return number;
         }
         let mut number = None;
-        if let Some(source) = self.files.get(name) {
+        if let Some(file) = self.files.get(name) {
             number = Some(self.map.files.len());
-            self.map.files.push(source);
+            self.map.files.push(file.source.clone());
+            self.read.push(file);
         }
         self.numbers.insert(name.to_owned(), number);
         number
     }
 
-    pub fn excerpt(&self, site: Site) -> Excerpt<'_> {
-        let text = self.map.files[site.file].text();
-        let range = site.span.range();
-        Excerpt {
-            before: &text[..range.start],
-            after: &text[range.end..],
-            text: &text[range],
-        }
+    pub fn passage(&self, site: Site) -> Passage<'_> {
+        self.read[site.file].passage(site.span)
+    }
+
+    pub fn file(&self, number: usize) -> &SourceFile {
+        &self.read[number]
+    }
+
+    /// The site of the statement at a point, once that has been located.
+    pub fn of_point(&self, point: Point) -> Option<Site> {
+        *self.map.points.get(point.0 as usize)?
+    }
+
+    /// A name by which a label can mark the site: at the point, or with none as a declaration.
+    pub fn spot(&mut self, point: Option<Point>, site: Site, facts: &mut Database) -> Place {
+        let Site { file, span } = site;
+        let name = format!("spot{file}.{}.{}", span.start, span.end);
+        let place = Place(facts.symbols.intern(&name));
+        self.map.mentions.push(Mention {
+            point,
+            place,
+            role: Role::Other,
+            operand: None,
+            site,
+        });
+        place
     }
 
     /// Lets a label that has this point and this place mark the site.

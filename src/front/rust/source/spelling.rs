@@ -1,122 +1,130 @@
-//! Picks names out of Rust source without parsing it. Only the wording of diagnostics depends on this.
+//! Picks names out of the tokens of Rust source, without parsing them.
+
+use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::tokens::Passage;
+
 /// A longer expression does not serve as a name.
 const NAME_BYTES: usize = 40;
-/// How far a search goes from where it starts.
-const SEARCH_BYTES: usize = 2000;
 
-pub fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-fn first_word(text: &str) -> &str {
-    text.split(|c| !is_word(c)).next().unwrap_or_default()
-}
-
-/// Where `name` stands as a whole word, and not as a field.
-fn occurrences(text: &str, name: &str) -> impl Iterator<Item = usize> {
-    let near = &text[..text.floor_char_boundary(SEARCH_BYTES)];
-    near.match_indices(name)
-        .map(|(at, _)| at)
-        .filter(move |&at| {
-            let is_field = text[..at].ends_with('.') && !text[..at].ends_with("..");
-            !is_field
-                && !text[..at].ends_with(is_word)
-                && !text[at + name.len()..].starts_with(is_word)
-        })
-}
-
-/// The offsets of the brackets that are still open at the end of `text`, the innermost first.
-fn open_brackets(text: &str) -> impl Iterator<Item = usize> {
-    let mut closed = 0;
-    text.bytes()
-        .enumerate()
-        .rev()
-        .take(SEARCH_BYTES)
-        .filter_map(move |(at, byte)| {
-            match byte {
-                b')' | b']' | b'}' => closed += 1,
-                b'(' | b'[' | b'{' if closed == 0 => return Some(at),
-                b'(' | b'[' | b'{' => closed -= 1,
-                _ => {}
-            }
-            None
-        })
-}
-
-/// The first offset, from `start` on, at which `name` stands in the arguments of a macro.
-pub fn in_macro_call(text: &str, start: usize, name: &str) -> Option<usize> {
-    let is_call = |open: usize| {
-        text[..open]
-            .strip_suffix('!')
-            .is_some_and(|before| before.ends_with(is_word))
-    };
-    occurrences(&text[start..], name)
-        .map(|at| start + at)
-        .find(|&at| open_brackets(&text[..at]).any(is_call))
-}
-
-/// An expression without its borrow, if it is short.
-pub fn short_expression(text: &str) -> Option<&str> {
-    let text = text.trim_start_matches('&');
-    Some(text.strip_prefix("mut ").unwrap_or(text))
-        .filter(|text| text.len() <= NAME_BYTES && !text.contains('\n'))
-}
-
-/// The first `count` fields that follow `variable` in `text`, if all its uses there agree on them.
-pub fn field_chain<'s>(text: &'s str, variable: &str, count: usize) -> Option<Vec<&'s str>> {
-    let chain = |at: usize| {
-        let (mut rest, mut fields) = (&text[at + variable.len()..], Vec::new());
-        while fields.len() < count {
-            rest = rest.trim_start_matches(')').trim_start();
-            if rest.starts_with('[') {
-                rest = rest.split_once(']')?.1;
-            }
-            rest = rest.strip_prefix('.')?;
-            let field = first_word(rest);
-            rest = &rest[field.len()..];
-            fields.push(Some(field).filter(|field| !field.is_empty() && !rest.starts_with('('))?);
+/// Where `variable` stands, other than as a field. It may have fields of its own, as `x.a` has.
+pub fn occurrences(words: &[&str], variable: &str) -> Vec<Range<usize>> {
+    let sought = Itertools::intersperse(variable.split('.'), ".").collect_vec();
+    let mut found = Vec::new();
+    for start in 0..words.len() {
+        let before = &words[..start];
+        let is_field = before.ends_with(&["."]) && !before.ends_with(&[".", "."]);
+        if !is_field && words[start..].starts_with(&sought) {
+            found.push(start..start + sought.len());
         }
-        Some(fields)
-    };
-    occurrences(text, variable)
-        .map(chain)
-        .all_equal_value()
-        .ok()?
+    }
+    found
 }
 
-/// The field that a binding of a struct pattern stands for: `a` in `P { a, .. }` and in `P { a: b }`.
-pub fn field_of_binding<'s>(before: &'s str, binding: &'s str) -> Option<&'s str> {
-    open_brackets(before)
-        .next()
-        .filter(|&open| before[open..].starts_with('{'))?;
-    let named = match before.trim_end().strip_suffix(':') {
-        Some(field) => field.trim_end(),
-        None => before.trim_end().ends_with(['{', ',']).then_some(binding)?,
-    };
-    named.rsplit(|c| !is_word(c)).next()
+/// An expression without its borrow, if it is short and has no closure or block in it.
+pub fn short_expression<'f>(passage: &Passage<'f>) -> Option<&'f str> {
+    let is_borrow = |word: &&str| matches!(*word, "&" | "mut");
+    let borrow = passage.words().take_while(is_borrow).count();
+    let text = passage.part(borrow..passage.words().count()).text();
+    let is_short = (1..=NAME_BYTES).contains(&text.len()) && !text.contains('\n');
+    (is_short && !passage.words().any(|word| matches!(word, "|" | "{"))).then_some(text)
 }
 
-/// The type in the `: T` that `text` begins with.
-pub fn annotated_type(text: &str) -> Option<&str> {
+/// The `move |x|` or the `async move` that a closure or an `async` block starts with.
+pub fn closure_header<'f>(closure: &Passage<'f>) -> Option<Passage<'f>> {
+    let is_keyword = |word: &&str| matches!(*word, "async" | "move" | "static");
+    let keywords = closure.words().take_while(is_keyword).count();
+    let mut rest = closure.words().skip(keywords);
+    let parameters = match rest.next()? {
+        "|" => rest.position(|word| word == "|")? + 2,
+        _ => 0,
+    };
+    Some(closure.part(0..keywords + parameters))
+}
+
+/// Whether the words are `variable` with nothing but fields, stars and parentheses.
+pub fn is_place_in(words: &[&str], variable: &str) -> bool {
+    let is_prefix = |word: &&&str| matches!(**word, "(" | "*");
+    let prefix = words.iter().take_while(is_prefix).count();
+    let Some(mut rest) = words[prefix..].strip_prefix(&[variable]) else {
+        return false;
+    };
+    loop {
+        rest = match rest {
+            [] => return true,
+            [")", rest @ ..] | [".", _, rest @ ..] => rest,
+            _ => return false,
+        };
+    }
+}
+
+/// The first `count` fields that follow `variable`, if all its uses in `words` agree on them.
+pub fn field_chain<'f>(words: &[&'f str], variable: &str, count: usize) -> Option<Vec<&'f str>> {
+    let chains = occurrences(words, variable).into_iter();
+    let mut chains = chains.map(|found| first_fields(&words[found.end..], count));
+    chains.all_equal_value().ok()?
+}
+
+fn first_fields<'f>(mut words: &[&'f str], count: usize) -> Option<Vec<&'f str>> {
+    let mut fields = Vec::new();
+    while fields.len() < count {
+        words = match words {
+            [")", rest @ ..] => rest,
+            ["[", rest @ ..] => &rest[rest.iter().position(|&word| word == "]")? + 1..],
+            [".", _, "(" | ":", ..] | [".", "." | "await", ..] => return None,
+            [".", field, rest @ ..] => {
+                // The `0.1` in `x.0.1` is one token.
+                fields.extend(field.split('.'));
+                rest
+            }
+            _ => return None,
+        };
+    }
+    Some(fields)
+}
+
+/// The field that a binding of a struct pattern stands for: `a` in `P { a }` and in `P { a: b }`.
+pub fn field_of_binding<'f>(binding: &Passage<'f>) -> Option<&'f str> {
+    binding.bracket().filter(|&open| open == "{")?;
+    let mut before = binding.before();
+    match before.next()? {
+        ":" => before.next(),
+        "{" | "," => binding.words().next_back(),
+        _ => None,
+    }
+}
+
+/// The type in the `: T` that follows a parameter.
+pub fn annotated_type<'f>(parameter: &Passage<'f>) -> Option<Vec<&'f str>> {
+    let mut after = parameter.after();
+    after.next().filter(|&word| word == ":")?;
+    let mut words = Vec::new();
     let mut depth = 0;
-    let ends_type = |c: char| {
-        depth += i32::from("<([".contains(c)) - i32::from(">)]".contains(c));
-        depth < 0 || (depth == 0 && ",|{".contains(c))
-    };
-    text.trim_start().strip_prefix(':')?.split(ends_type).next()
+    for word in after {
+        match word {
+            ">" if words.last() == Some(&"-") => {}
+            ">" | ")" | "]" | "," | "|" if depth == 0 => break,
+            "<" | "(" | "[" => depth += 1,
+            ">" | ")" | "]" => depth -= 1,
+            _ => {}
+        }
+        words.push(word);
+    }
+    Some(words)
 }
 
 /// The lifetimes in a type from left to right, each with its name unless it is elided.
-pub fn lifetimes(written: &str) -> Vec<Option<&str>> {
-    let starts = written
-        .match_indices(['\'', '&'])
-        .filter(|&(at, _)| !written[at..].starts_with("&'"));
-    let name = |(at, _): (usize, &str)| {
-        let name = &written[at..at + 1 + first_word(&written[at + 1..]).len()];
-        Some(name).filter(|name| name.starts_with('\'') && *name != "'_")
-    };
-    starts.map(name).collect()
+pub fn lifetimes<'f>(words: &[&'f str]) -> Vec<Option<&'f str>> {
+    let is_lifetime = |word: &&str| word.starts_with('\'') && !word.ends_with('\'');
+    let mut found = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        if is_lifetime(word) {
+            found.push(Some(*word).filter(|&name| name != "'_"));
+        } else if *word == "&" && !words.get(index + 1).is_some_and(is_lifetime) {
+            found.push(None);
+        }
+    }
+    found
 }

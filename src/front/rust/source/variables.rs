@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::front::rust::mir::{Local, Mir, Place, Variable};
+use crate::front::rust::mir::{Local, Mir, Place, Statement, Variable};
 
 pub struct Variables<'m, 't>(FxHashMap<Local, Vec<&'m Variable<'t>>>);
 
@@ -23,5 +23,11 @@ impl<'m, 't> Variables<'m, 't> {
         let candidates = self.0.get(&place.local)?.iter().copied();
         let around = candidates.filter(|variable| place.lies_in(&variable.place));
         around.max_by_key(|variable| variable.place.depth())
+    }
+
+    /// Whether the statement gives a variable of a pattern its value.
+    pub fn is_bound_by(&self, statement: &Statement<'t>) -> bool {
+        let variable = statement.target().and_then(|target| self.around(target));
+        variable.is_some_and(|variable| variable.span == statement.span)
     }
 }
