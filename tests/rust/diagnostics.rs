@@ -30,7 +30,11 @@ const CASES: [Case; 15] = [
     (
         "(w: W) { let f = || take(w.p.a);\n take(w.p); }",
         "`w.p.a` is used",
-        &[("use", "w.p);"), ("consume", "|| take"), ("capture", "w.p.a)")],
+        &[
+            ("use", "w.p);"),
+            ("consume", "|| take"),
+            ("capture", "w.p.a)"),
+        ],
     ),
     (
         "(o: Option<P>) { if let Some(p) = o {}\n take(o); }",
@@ -92,7 +96,12 @@ const CASES: [Case; 15] = [
     (
         "(s: String) { std::thread::spawn(|| s.len());\n }",
         "`s` is dropped, but a borrow of it must outlive the function",
-        &[("loan", "|| s"), ("capture", "s.len"), ("invalidation", "}"), ("use", "std::thread")],
+        &[
+            ("loan", "|| s"),
+            ("capture", "s.len"),
+            ("invalidation", "}"),
+            ("use", "std::thread"),
+        ],
     ),
     (
         "<'a, 'b>(x: &'a u8, o: &mut &'b u8) {\n *o = x; }",

@@ -3,7 +3,6 @@
 mod beside;
 mod clones;
 mod diagnostics;
-mod wording;
 mod failures;
 mod generate;
 mod generated;
@@ -18,3 +17,4 @@ mod rustc;
 mod support;
 mod tools;
 mod verdicts;
+mod wording;

@@ -10,7 +10,10 @@ const PRELUDE: &str = "fn take<T>(_: T) {}\n";
 const CASES: [(&str, &[&str]); 14] = [
     (
         "(p: (Vec<&str>, u8)) { take(p.0); take(&p); }",
-        &["`p.0` has the type `Vec<&str>`", "borrowed here, after the move"],
+        &[
+            "`p.0` has the type `Vec<&str>`",
+            "borrowed here, after the move",
+        ],
     ),
     (
         "(s: String) { loop { take(s); } }",
@@ -54,7 +57,10 @@ const CASES: [(&str, &[&str]); 14] = [
     ),
     (
         "(each: fn(&mut dyn FnMut(&u8))) { let mut keep = vec![]; each(&mut |r| keep.push(r)); }",
-        &["`'_ in r` must outlive `'_ in keep`", "no bound can be declared"],
+        &[
+            "`'_ in r` must outlive `'_ in keep`",
+            "no bound can be declared",
+        ],
     ),
     (
         "(x: &u8, o: &mut &u8) { *o = x; }",
@@ -69,7 +75,9 @@ const CASES: [(&str, &[&str]); 14] = [
 fn diagnostics(sandbox: &Sandbox, input: &str) -> Vec<Value> {
     let run = sandbox.run(&format!("check --format json {input}"));
     let bodies = run.exits(1).json();
-    let lists = bodies.iter().map(|it| it["diagnostics"].as_array().unwrap());
+    let lists = bodies
+        .iter()
+        .map(|it| it["diagnostics"].as_array().unwrap());
     lists.flatten().cloned().collect()
 }
 
@@ -111,7 +119,9 @@ fn the_diagnostics_of_a_body_are_in_the_order_of_its_lines() {
 }
 
 fn check(source: &str) -> Run {
-    Sandbox::with(&[("a.rs", source)]).run("check a.rs").exits(1)
+    Sandbox::with(&[("a.rs", source)])
+        .run("check a.rs")
+        .exits(1)
 }
 
 #[test]

@@ -65,7 +65,9 @@ pub fn by_lines(
         };
         let line = location.line();
         let is_branch = branches.contains(&point);
-        if (is_turning || is_branch) && lines.last() != Some(&line) {
+        // A statement of several lines may be the `if` or the `match` that the way is leaving.
+        let is_arrival = is_turning && !location.text().contains('\n');
+        if (is_arrival || is_branch) && lines.last() != Some(&line) {
             lines.push(line);
             is_turning = false;
         }

@@ -165,7 +165,10 @@ fn captured_origins<'t>(
     }
     // The type of the closure hides its origins. They flow into those of the mentions.
     let mut hidden = FxHashMap::default();
-    for SubsetBase { subset, superset, .. } in facts.rows() {
+    for SubsetBase {
+        subset, superset, ..
+    } in facts.rows()
+    {
         if let Some(naming) = origins.get(&superset) {
             hidden.entry(subset).or_insert_with(|| naming.clone());
         }
