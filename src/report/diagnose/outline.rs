@@ -65,8 +65,7 @@ pub fn by_lines(
         };
         let line = location.line();
         let is_branch = branches.contains(&point);
-        // A statement of several lines may be the `if` or the `match` that the way is leaving.
-        let is_arrival = is_turning && !location.text().contains('\n');
+        let is_arrival = is_turning && shows_a_way(location.text());
         if (is_arrival || is_branch) && lines.last() != Some(&line) {
             lines.push(line);
             is_turning = false;
@@ -89,4 +88,10 @@ pub fn by_lines(
     }
     names.push(format!("line {last}"));
     names
+}
+
+/// A closing brace does not, nor a statement of several lines: that may be the `if` or the `match`
+/// that the path is leaving.
+fn shows_a_way(statement: &str) -> bool {
+    statement.contains(char::is_alphanumeric) && !statement.contains('\n')
 }
