@@ -56,14 +56,10 @@ pub(crate) struct About {
 impl Diagnostic {
     /// A warning about the input itself.
     pub fn from_warning(problem: &Problem) -> Self {
-        let message = match problem.file_and_line() {
-            Some((file, line)) => format!("{file}:{line}: {}", problem.message()),
-            None => problem.message().to_owned(),
-        };
         Self {
             severity: Severity::Warning,
             kind: "input".to_owned(),
-            message,
+            message: problem.title(),
             labels: vec![Label::wordless("input", problem.location().cloned())],
             path: Vec::new(),
             help: problem.help().into_iter().map(str::to_owned).collect(),

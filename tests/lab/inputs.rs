@@ -188,3 +188,14 @@ fn a_bulky_file_that_nothing_reads_is_not_opened() {
     let sandbox = sandbox(DEFINED, &[("f/subset_base.facts", "damaged\n")]);
     sandbox.run("check --rules t.dl f").exits(0);
 }
+
+#[test]
+fn a_warning_about_a_whole_file_names_it_in_json() {
+    let sandbox = sandbox(LISTED, &[("f/list.csv", "x,p\n"), ("f/r.facts", "")]);
+    let run = sandbox.run("check --rules t.dl --format json f").exits(0);
+    let body: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!(
+        body["diagnostics"][0]["message"],
+        "f/r.facts: this file is not read: `r` has a `filename`"
+    );
+}

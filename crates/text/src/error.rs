@@ -62,11 +62,15 @@ impl Problem {
         }
     }
 
-    /// The file and the line, if the problem has those and no [`location`](Self::location).
-    pub fn file_and_line(&self) -> Option<(&str, usize)> {
+    /// The cause, after the file and the line if it has those and no [`location`](Self::location).
+    pub fn title(&self) -> String {
         match &self.position {
-            Position::File { name, line } => Some((name, (*line)?)),
-            _ => None,
+            Position::File {
+                name,
+                line: Some(line),
+            } => format!("{name}:{line}: {}", self.message),
+            Position::File { name, line: None } => format!("{name}: {}", self.message),
+            Position::Nowhere | Position::Source(_) => self.message.clone(),
         }
     }
 
@@ -76,14 +80,6 @@ impl Problem {
     }
 
     fn render(&self, level: Level<'_>, colour: bool) -> String {
-        let title = match &self.position {
-            Position::File {
-                name,
-                line: Some(line),
-            } => format!("{name}:{line}: {}", self.message),
-            Position::File { name, line: None } => format!("{name}: {}", self.message),
-            _ => self.message.clone(),
-        };
         let marker = self.location().map(|location| Marker {
             location,
             text: "",
@@ -96,7 +92,7 @@ impl Problem {
             origin: None,
             colour,
         };
-        let mut text = render(style, &title, marker.as_slice(), help.collect());
+        let mut text = render(style, &self.title(), marker.as_slice(), help.collect());
         for line in self.quotation.as_deref().unwrap_or_default().lines() {
             text += format!("\n  | {}", printable(line)).trim_end();
         }
