@@ -10,13 +10,13 @@
 //! | --- | --- |
 //! | `y = f a &b` | Calls `f`, which takes `a` and only looks at `b`. The `y =` is optional |
 //! | `unique x` | `x` may not be copied |
-//! | `if` … `else` … `end`, `while` … `end` | Control flow, on conditions that the language leaves out |
+//! | `if` … `else` … `end`, `while` … `end` | Control flow. It has no conditions |
 //!
 //! The output is labelled blocks, with a `clone` for each copy and a `drop` for each destroy.
 
 use std::fmt::Write;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use ownlog::compiler::{
     Analyser, Block, Body, Effect, Fault, Moment, Ownership, Place, Property, Statement,
 };
@@ -64,7 +64,8 @@ enum Open {
 
 impl<'s> Function<'s> {
     fn parse(source: &'s str) -> Result<Self> {
-        let (mut function, mut open) = (Self::default(), Vec::new());
+        let mut function = Self::default();
+        let mut open = Vec::new();
         let mut current = function.block_after(&[]);
         for (line, text) in (1..).zip(source.lines()) {
             let words: Vec<&str> = text.split_whitespace().collect();
@@ -90,20 +91,12 @@ impl<'s> Function<'s> {
                     open.push(Open::While(test));
                     current = function.block_after(&[test]);
                 }
-                ["end"] => match open
-                    .pop()
-                    .with_context(|| format!("line {line}: nothing to end"))?
-                {
-                    Open::Then(other) | Open::Else(other) => {
-                        current = function.block_after(&[other, current])
-                    }
-                    Open::While(test) => {
-                        function.blocks[current.0 as usize].successors.push(test);
-                        current = function.block_after(&[test]);
-                    }
+                ["end"] => match open.pop() {
+                    Some(construct) => current = function.end(construct, current),
+                    None => bail!("line {line}: nothing to end"),
                 },
                 [result, "=", name, ref arguments @ ..] => {
-                    function.call(current, line, Some(result), name, arguments)
+                    function.call(current, line, Some(result), name, arguments);
                 }
                 [name, ref arguments @ ..] => function.call(current, line, None, name, arguments),
             }
@@ -114,24 +107,31 @@ impl<'s> Function<'s> {
         Ok(function)
     }
 
+    /// Closes a construct whose last block is `last`, and gives the block that follows it.
+    fn end(&mut self, construct: Open, last: Block) -> Block {
+        match construct {
+            Open::Then(other) | Open::Else(other) => self.block_after(&[other, last]),
+            Open::While(test) => {
+                self.blocks[last.0 as usize].successors.push(test);
+                self.block_after(&[test])
+            }
+        }
+    }
+
     fn variable(&mut self, name: &'s str) -> Place {
-        let index = self
-            .variables
-            .iter()
-            .position(|&other| other == name)
-            .unwrap_or_else(|| {
-                self.variables.push(name);
-                self.variables.len() - 1
-            });
-        Place(index as u32)
+        if let Some(index) = self.variables.iter().position(|&other| other == name) {
+            return Place(index as u32);
+        }
+        self.variables.push(name);
+        Place(self.variables.len() as u32 - 1)
     }
 
     fn block_after(&mut self, predecessors: &[Block]) -> Block {
         let new = Block(self.blocks.len() as u32);
         self.blocks.push(BasicBlock::default());
-        predecessors
-            .iter()
-            .for_each(|block| self.blocks[block.0 as usize].successors.push(new));
+        for block in predecessors {
+            self.blocks[block.0 as usize].successors.push(new);
+        }
         new
     }
 
@@ -143,11 +143,13 @@ impl<'s> Function<'s> {
         function: &'s str,
         words: &[&'s str],
     ) {
-        let argument = |word: &&'s str| match word.strip_prefix('&') {
-            Some(name) => Effect::Use(self.variable(name)),
-            None => Effect::Consume(self.variable(word)),
-        };
-        let arguments = words.iter().map(argument).collect();
+        let mut arguments = Vec::new();
+        for word in words {
+            arguments.push(match word.strip_prefix('&') {
+                Some(name) => Effect::Use(self.variable(name)),
+                None => Effect::Consume(self.variable(word)),
+            });
+        }
         let result = result.map(|name| self.variable(name));
         self.blocks[block.0 as usize].calls.push(Call {
             line,
@@ -164,18 +166,16 @@ impl<'s> Function<'s> {
     /// All that ownlog needs to know.
     fn body(&self) -> Body {
         let mut body = Body::new();
-        self.unique
-            .iter()
-            .for_each(|&place| body.declare(place, Property::MoveOnly));
+        for &place in &self.unique {
+            body.declare(place, Property::MoveOnly);
+        }
         for (id, block) in (0..).zip(&self.blocks) {
             let mut builder = body.block(Block(id));
             for call in &block.calls {
-                let effects: Vec<_> = call
-                    .arguments
-                    .iter()
-                    .copied()
-                    .chain(call.result.map(Effect::Def))
-                    .collect();
+                let mut effects = call.arguments.clone();
+                if let Some(result) = call.result {
+                    effects.push(Effect::Def(result));
+                }
                 builder.statement(&effects);
             }
             builder.goto(&block.successors);
@@ -186,91 +186,86 @@ impl<'s> Function<'s> {
     fn describe(&self, fault: Fault) -> String {
         let line = |at: Statement| self.blocks[at.block.0 as usize].calls[at.index].line;
         match fault {
-            Fault::MoveOnly { at, place, kind } => {
-                format!(
-                    "line {}: `{}` is unique, but would need a copy ({kind:?})",
-                    line(at),
-                    self.name(place)
-                )
-            }
+            Fault::MoveOnly { at, place, kind } => format!(
+                "line {}: `{}` is unique, but would need a copy ({kind:?})",
+                line(at),
+                self.name(place)
+            ),
             Fault::NoValue { at, leaf } => {
                 format!("line {}: `{}` may have no value", line(at), self.name(leaf))
             }
             other => format!("{other:?}"),
         }
     }
+}
 
-    fn emit(&self, ownership: &Ownership) -> Result<String> {
-        let drops = |moment: Moment| -> String {
-            let destroys = ownership
-                .destroys
-                .iter()
-                .filter(|destroy| destroy.moment == moment);
-            destroys
-                .map(|destroy| format!("drop {}; ", self.name(destroy.place)))
-                .collect()
-        };
+/// Writes a function out, with the copies and destroys that ownlog has found for it.
+struct Emitter<'a> {
+    function: &'a Function<'a>,
+    ownership: &'a Ownership,
+}
+
+impl Emitter<'_> {
+    fn code(&self) -> Result<String> {
         let mut out = String::new();
-        for (from, block) in (0..).map(Block).zip(&self.blocks) {
-            writeln!(out, "L{}:", from.0)?;
+        for (id, block) in (0..).map(Block).zip(&self.function.blocks) {
+            writeln!(out, "L{}:", id.0)?;
             for (index, call) in block.calls.iter().enumerate() {
-                let at = Statement { block: from, index };
-                let is_copied = |operand| {
-                    ownership
-                        .copies
-                        .iter()
-                        .any(|copy| (copy.at, copy.operand) == (at, operand))
-                };
-                let arguments =
-                    call.arguments
-                        .iter()
-                        .enumerate()
-                        .map(|(operand, &effect)| match effect {
-                            Effect::Consume(place) if is_copied(operand) => {
-                                format!("clone {}", self.name(place))
-                            }
-                            Effect::Consume(place) => self.name(place).to_owned(),
-                            Effect::Use(place) => format!("&{}", self.name(place)),
-                            _ => unreachable!("an argument is a use or a consume"),
-                        });
-                let mut code = format!(
-                    "{}({}); ",
-                    call.function,
-                    arguments.collect::<Vec<_>>().join(", ")
-                );
-                // In `x = f &x` the old value dies between the call and the store.
-                match (
-                    call.result.map(|place| self.name(place)),
-                    drops(Moment::AfterUse(at)),
-                ) {
-                    (None, dropped) => code += &dropped,
-                    (Some(result), dropped) if dropped.is_empty() => {
-                        code = format!("{result} = {code}")
-                    }
-                    (Some(result), dropped) => {
-                        code = format!("%t = {code}{dropped}{result} = %t; ")
-                    }
-                }
-                writeln!(
-                    out,
-                    "    {}",
-                    (code + &drops(Moment::AfterDef(at))).trim_end()
-                )?;
+                let code = self.call(call, Statement { block: id, index });
+                writeln!(out, "    {}", code.trim_end())?;
             }
-            let jump =
-                |&to: &Block| format!("{}goto L{};", drops(Moment::OnEdge { from, to }), to.0);
-            match &block.successors[..] {
-                [] => writeln!(out, "    return;")?,
-                [only] => writeln!(out, "    {}", jump(only))?,
-                [first, second, ..] => writeln!(
-                    out,
-                    "    if ? {{ {} }} else {{ {} }}",
-                    jump(first),
-                    jump(second)
-                )?,
-            }
+            writeln!(out, "    {}", self.terminator(id, &block.successors))?;
         }
         Ok(out)
+    }
+
+    fn call(&self, call: &Call<'_>, at: Statement) -> String {
+        let mut arguments = Vec::new();
+        for (operand, &effect) in call.arguments.iter().enumerate() {
+            let (prefix, place) = match effect {
+                Effect::Use(place) => ("&", place),
+                Effect::Consume(place) if self.is_copied(at, operand) => ("clone ", place),
+                Effect::Consume(place) => ("", place),
+                _ => unreachable!("an argument is a use or a consume"),
+            };
+            arguments.push(format!("{prefix}{}", self.function.name(place)));
+        }
+        let value = format!("{}({})", call.function, arguments.join(", "));
+        let after_use = self.drops(Moment::AfterUse(at));
+        let code = match call.result.map(|place| self.function.name(place)) {
+            None => format!("{value}; {after_use}"),
+            Some(result) if after_use.is_empty() => format!("{result} = {value}; "),
+            // In `x = f &x` the old value dies between the call and the store.
+            Some(result) => format!("%t = {value}; {after_use}{result} = %t; "),
+        };
+        code + &self.drops(Moment::AfterDef(at))
+    }
+
+    fn terminator(&self, from: Block, successors: &[Block]) -> String {
+        let jump =
+            |to: Block| format!("{}goto L{};", self.drops(Moment::OnEdge { from, to }), to.0);
+        match *successors {
+            [] => "return;".to_owned(),
+            [only] => jump(only),
+            [first, second, ..] => {
+                format!("if ? {{ {} }} else {{ {} }}", jump(first), jump(second))
+            }
+        }
+    }
+
+    fn is_copied(&self, at: Statement, operand: usize) -> bool {
+        let mut copies = self.ownership.copies.iter();
+        copies.any(|copy| copy.at == at && copy.operand == operand)
+    }
+
+    fn drops(&self, moment: Moment) -> String {
+        let mut code = String::new();
+        for destroy in &self.ownership.destroys {
+            if destroy.moment == moment {
+                code += &format!("drop {}; ", self.function.name(destroy.place));
+            }
+        }
+        code
     }
 }
 
@@ -279,22 +274,22 @@ fn compile(analyser: &mut Analyser, source: &str) -> Result<String> {
     let function = Function::parse(source)?;
     let ownership = analyser.analyse(&function.body())?;
     if !ownership.errors.is_empty() {
-        bail!(
-            ownership
-                .errors
-                .iter()
-                .map(|&fault| function.describe(fault))
-                .collect::<Vec<_>>()
-                .join("\n")
-        );
+        let errors = ownership.errors.iter();
+        let lines: Vec<String> = errors.map(|&fault| function.describe(fault)).collect();
+        bail!(lines.join("\n"));
     }
-    function.emit(&ownership)
+    let emitter = Emitter {
+        function: &function,
+        ownership: &ownership,
+    };
+    emitter.code()
 }
 
 fn main() -> Result<()> {
-    let source = std::env::args_os()
-        .nth(1)
-        .map_or(Ok(SAMPLE.to_owned()), std::fs::read_to_string)?;
+    let source = match std::env::args_os().nth(1) {
+        Some(path) => std::fs::read_to_string(path)?,
+        None => SAMPLE.to_owned(),
+    };
     print!("{}", compile(&mut Analyser::new(), &source)?);
     Ok(())
 }
@@ -339,7 +334,8 @@ L5:
     fn errors_name_their_lines() {
         let error =
             compile(&mut Analyser::new(), "unique f\nf = open\nclose f\nread &f").unwrap_err();
-        let expected = "line 3: `f` is unique, but would need a copy (UsedAfterConsume)\nline 4: `f` may have no value";
+        let expected = "line 3: `f` is unique, but would need a copy (UsedAfterConsume)\n\
+                        line 4: `f` may have no value";
         assert_eq!(error.to_string(), expected);
     }
 }

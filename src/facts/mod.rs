@@ -1,6 +1,7 @@
 //! The facts of a body, the schema that names them, and their forms as text.
 
 mod cell;
+pub(crate) mod file_names;
 mod nesting;
 mod rows;
 pub mod schema;

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use ownlog_datalog::data::{Kind, Signature, Symbols, Table, Value};
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
+use super::file_names::file_name;
+
 /// The rows of one relation, in the order in which the input first names each value.
 pub struct Rows<'a> {
     signature: &'a Signature,
@@ -153,7 +155,7 @@ impl<'a> Rows<'a> {
         };
         let mut contents = Vec::new();
         self.write(&mut contents, &layout);
-        (format!("{}.facts", self.signature.name), contents)
+        (file_name(&self.signature.name), contents)
     }
 }
 

@@ -1,7 +1,9 @@
 //! What a path leads to.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use ownlog_text::{Error, Result};
 
@@ -14,6 +16,19 @@ pub fn parent_of(path: &Path) -> &Path {
         Some(parent) if !parent.as_os_str().is_empty() => parent,
         _ => Path::new("."),
     }
+}
+
+/// The name of a directory, also if its path is `.` or ends in `..`.
+pub fn name_of(directory: &Path) -> Option<OsString> {
+    match directory.file_name() {
+        Some(name) => Some(name.to_owned()),
+        None => Some(directory.canonicalize().ok()?.file_name()?.to_owned()),
+    }
+}
+
+/// When it was last changed, if that can be told.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
 }
 
 /// `path`, and then what each link in turn points to. The last is no link, and need not exist.

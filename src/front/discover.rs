@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-pub use super::input::{Input, InputKind};
 use ownlog_datalog::data::Schema;
 use ownlog_text::{Error, Result};
 
+pub use super::input::{Input, InputKind};
 use super::walk::{Survey, walk};
 
 /// What is at and below `path`. It has at least one input or error. With `packages`, a directory

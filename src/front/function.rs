@@ -37,15 +37,12 @@ impl Body {
         }
     }
 
-    /// Whether `name` is its name, or what the source calls it, with or without Swift's argument labels.
+    /// Whether `name` is its name, or what the source calls it, with or without Swift's argument
+    /// labels.
     pub fn is_called(&self, name: &str) -> bool {
         let title = self.map.title.as_deref();
-        [
-            self.name.as_deref(),
-            title,
-            title.and_then(|title| title.split(['(', '<']).next()),
-        ]
-        .contains(&Some(name))
+        let without_labels = title.and_then(|title| title.split(['(', '<']).next());
+        [self.name.as_deref(), title, without_labels].contains(&Some(name))
     }
 }
 

@@ -7,7 +7,7 @@ use ownlog_text::Location;
 use rustc_hash::FxHashSet;
 
 use super::own;
-use super::rustc_names::are_start_and_mid;
+use super::rustc_names::statement_of;
 use super::source_map::SourceMap;
 use crate::facts::schema::{HasMir, Point, UseOfVarDerefsOrigin};
 
@@ -24,11 +24,7 @@ pub fn has_points_in_source_order(facts: &Database) -> bool {
 
 /// `B[1]`, if these are `Start(B[1])` and `Mid(B[1])`.
 pub fn statement_name(symbols: &Symbols, start: Point, mid: Point) -> Option<&str> {
-    let mid = symbols.name(mid.0);
-    if !are_start_and_mid(symbols.name(start.0), mid) {
-        return None;
-    }
-    mid.strip_prefix("Mid(")?.strip_suffix(')')
+    statement_of(symbols.name(start.0), symbols.name(mid.0))
 }
 
 /// Whether a statement only stands for an empty block. Its source is then the name of the block.

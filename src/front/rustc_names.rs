@@ -1,11 +1,13 @@
 //! What rustc calls points, origins, variables, paths and directories. Its files do not say who
 //! wrote them or what a column holds, so these names are all that there is to go by.
 
+use std::fmt::{Arguments, Display, Write};
 use std::path::Path;
 
 use ownlog_datalog::data::Database;
 
 use crate::facts::schema::{HasMir, UniversalRegion};
+use crate::files::paths::name_of;
 
 /// The point at which each body starts.
 pub const FIRST_POINT: &str = "Start(bb0[0])";
@@ -33,11 +35,30 @@ pub fn is_point(name: &str) -> bool {
     name.starts_with("Start(") || name.starts_with("Mid(")
 }
 
-/// Whether these are the two points of one statement.
-pub fn are_start_and_mid(start: &str, mid: &str) -> bool {
-    match (start.strip_prefix("Start("), mid.strip_prefix("Mid(")) {
-        (Some(statement), Some(other)) => statement == other,
-        _ => false,
+/// `bb0[1]`, if these are `Start(bb0[1])` and `Mid(bb0[1])`.
+pub fn statement_of<'n>(start: &str, mid: &'n str) -> Option<&'n str> {
+    let statement = mid.strip_prefix("Mid(")?.strip_suffix(')')?;
+    let other = start.strip_prefix("Start(")?.strip_suffix(')')?;
+    (statement == other).then_some(statement)
+}
+
+/// Spells the two points of statements, with no allocation for each. Programs name theirs so too.
+#[derive(Default)]
+pub struct PointNames(String);
+
+impl PointNames {
+    pub fn start(&mut self, block: impl Display, index: usize) -> &str {
+        self.spell(format_args!("Start({block}[{index}])"))
+    }
+
+    pub fn mid(&mut self, block: impl Display, index: usize) -> &str {
+        self.spell(format_args!("Mid({block}[{index}])"))
+    }
+
+    fn spell(&mut self, name: Arguments<'_>) -> &str {
+        self.0.clear();
+        self.0.write_fmt(name).expect("a string takes any text");
+        &self.0
     }
 }
 
@@ -83,13 +104,7 @@ fn is_numbered(name: &str, prefix: &str) -> bool {
 
 /// A closure or an inline `const` is told from other bodies only by the name of its directory.
 pub fn is_directory_of_closure(directory: &Path) -> bool {
-    match directory.file_name() {
-        Some(name) => is_closure(&name.to_string_lossy()),
-        // The path is `.` or ends in `..`.
-        None => directory
-            .canonicalize()
-            .is_ok_and(|real| is_closure(&real.file_name().unwrap_or_default().to_string_lossy())),
-    }
+    name_of(directory).is_some_and(|name| is_closure(&name.to_string_lossy()))
 }
 
 fn is_closure(body: &str) -> bool {

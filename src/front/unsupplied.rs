@@ -2,7 +2,7 @@
 
 use ownlog_text::Problem;
 
-use super::discover::InputKind;
+use super::input::InputKind;
 use crate::rules::RuleSet;
 
 /// At most one warning for each `.input`, if bodies of these kinds are read.

@@ -9,7 +9,7 @@ use std::fs::DirEntry;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ownlog_datalog::data::Schema;
+use ownlog_datalog::data::{Schema, TypedRow};
 use ownlog_text::{Error, Result};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -17,6 +17,8 @@ use walkdir::WalkDir;
 
 use super::directory::{Inventory, table_of_file};
 use super::input::{Input, InputKind};
+use crate::facts::file_names::{file_name, relation_in};
+use crate::facts::schema::{CfgEdge, SubsetBase, UniversalRegion};
 
 /// What a search of a path found, each kind in the order of the names.
 #[derive(Debug, Default)]
@@ -129,14 +131,16 @@ impl Directory<'_> {
             if name.starts_with('.') {
                 continue;
             }
+            let relation = relation_in(&name);
+            let is_directory = entry.file_type()?.is_dir();
             // The reader would try to open even a directory that is named as a fact file.
-            if name.ends_with(".facts") || !entry.file_type()?.is_dir() {
+            if relation.is_some() || !is_directory {
                 let inventory = listing.inventory;
                 listing.inventory = inventory.and_then(|it| it.with_file(&name, self.schema));
             }
-            if name == "cfg_edge.facts" {
+            if relation == Some(CfgEdge::NAME) {
                 listing.body_size = Some(entry.metadata().map_or(0, |edges| edges.len()));
-            } else if name.ends_with(".facts") && !entry.file_type()?.is_dir() {
+            } else if relation.is_some() && !is_directory {
                 if listing.body_size.is_none() && table_of_file(self.schema, &name).is_some() {
                     listing.body_size = Some(0);
                 }
@@ -259,14 +263,15 @@ impl Entry {
 
 /// Such as `cfg_edge.facts.txt`.
 fn is_misnamed_edges(name: &str) -> bool {
-    let slips = ["cfg_edge.facts", "cfg_edge.facts.txt", "cfg_edge.fact"];
-    slips.iter().any(|slip| name.eq_ignore_ascii_case(slip))
+    let name = name.to_ascii_lowercase();
+    let ending = name.strip_prefix(CfgEdge::NAME);
+    matches!(ending, Some(".facts" | ".facts.txt" | ".fact"))
 }
 
 /// rustc names a directory after its function, which may be called `target` or `expected`.
 fn is_from_rustc(directory: &Path) -> bool {
-    directory.join("universal_region.facts").exists()
-        && directory.join("subset_base.facts").exists()
+    let has = |relation| directory.join(file_name(relation)).exists();
+    has(UniversalRegion::NAME) && has(SubsetBase::NAME)
 }
 
 /// Other tools have directories `expected` too, but no `.facts` files in them.

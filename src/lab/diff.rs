@@ -156,6 +156,14 @@ fn counterparts([first, second]: &[RuleSet; 2], name: &str) -> Result<[RelationI
     Ok([in_first, in_second])
 }
 
+impl Differing {
+    /// What only one of the two derives, in the words of its `results`.
+    fn groups(&self, side: usize, results: &mut Results<'_>) -> Result<Vec<Group>> {
+        let others = &self.all[1 - side];
+        group_rows(results, self.relation[side], &self.only[side], others)
+    }
+}
+
 impl Disagreement<'_> {
     /// Whether the two agree.
     pub fn is_empty(&self) -> bool {
@@ -186,25 +194,16 @@ impl Disagreement<'_> {
     pub fn into_worded(mut self) -> Result<Vec<WordedDifference>> {
         let mut worded = Vec::new();
         for differing in &self.differing {
-            let Differing {
-                relation,
-                all,
-                only,
-            } = differing;
-            let groups = group_rows(&mut self.second, relation[1], &only[1], &all[0])?;
+            let groups = differing.groups(1, &mut self.second)?;
+            let relation = &self.second.program()[differing.relation[1]];
             worded.push(WordedDifference {
-                relation: self.second.program()[relation[1]].name().to_owned(),
+                relation: relation.name().to_owned(),
                 sides: [Vec::new(), groups],
             });
         }
         let mut first = Results::new(self.first, self.second.into_body())?;
         for (differing, worded) in self.differing.iter().zip(&mut worded) {
-            let Differing {
-                relation,
-                all,
-                only,
-            } = differing;
-            worded.sides[0] = group_rows(&mut first, relation[0], &only[0], &all[1])?;
+            worded.sides[0] = differing.groups(0, &mut first)?;
         }
         Ok(worded)
     }

@@ -5,9 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use ownlog_datalog::data::TypedRow;
 use ownlog_text::{Error, Result};
 
 use super::fact_files::{FactFile, fact_files, misnamed_files};
+use crate::facts::file_names::file_name;
+use crate::facts::schema::Errors;
 use crate::files::directory::update_directory;
 use crate::files::paths::real_path;
 use crate::query::Results;
@@ -45,7 +48,7 @@ pub fn bless(results: &mut Results<'_>, directory: &Path) -> Result<Blessing> {
             ..Blessing::default()
         };
         for (relation, contents) in &new_files {
-            let name = format!("{relation}.facts");
+            let name = file_name(relation);
             if needs_writing(&directory.join(&name), contents, directory)? {
                 update.write(&name, contents.clone())?;
             }
@@ -86,7 +89,7 @@ fn new_files(results: &mut Results<'_>, old: &[FactFile]) -> Result<BTreeMap<Str
     }
     // One empty file shows that a body with no rows is meant to have none.
     if relations.is_empty() {
-        let errors = rules.outputs().find(|&output| output == "errors");
+        let errors = rules.outputs().find(|&output| output == Errors::NAME);
         relations.extend(errors.or(rules.outputs().next()));
     }
     let mut work = results.start_work();

@@ -43,10 +43,8 @@ impl Comments {
         let start = self.0.len();
         let mut add = |event, point: Point, place: Place, operand| {
             let places = nesting.outwards(place);
-            if let Some(location) = results
-                .map()
-                .locate(Some(point), places, Role::Use, operand)
-            {
+            let map = results.map();
+            if let Some(location) = map.locate(Some(point), places, Role::Use, operand) {
                 self.0.push(Comment {
                     location,
                     event,

@@ -60,8 +60,8 @@ pub fn compare(results: &mut Results<'_>, directory: &Path) -> Result<Comparison
             continue;
         }
         let derived = results.table(relation)?;
-        if let Some(mut found) = difference(results, relation, table.unwrap_or(&no_rows), &derived)
-        {
+        let wanted = table.unwrap_or(&no_rows);
+        if let Some(mut found) = difference(results, relation, wanted, &derived) {
             found.has_file = table.is_some();
             differences.push(found);
         }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ownlog_datalog::data::{Schema, TableId, TypedRow};
+use ownlog_datalog::data::{InputRow, Schema, TableId};
 use ownlog_text::{Error, Result};
 
 use super::fact_files::{FactFile, fact_files};
+use crate::facts::file_names::file_name;
 use crate::facts::schema::{CfgEdge, WRITTEN_BY_RUSTC};
 use crate::facts::{Facts, Rows};
 use crate::files::directory::{Update, update_directory};
@@ -16,7 +17,7 @@ use crate::front::directory::table_of_file;
 use crate::query::Results;
 
 /// No directory is read without this relation's file.
-const KEYSTONE: &str = CfgEdge::NAME;
+const KEYSTONE: TableId = CfgEdge::TABLE;
 
 impl Facts {
     /// Writes a fact directory that reads back as these facts. It has rustc's eighteen files, and
@@ -54,7 +55,7 @@ fn export(facts: &Facts, source: Option<&[u8]>, directory: &Path) -> Result<()> 
                 _ => {}
             }
             let (name, contents) = rows.to_file();
-            if signature.name == KEYSTONE {
+            if table == KEYSTONE {
                 update.write_keystone(&name, contents)?;
             } else {
                 update.write(&name, contents)?;
@@ -129,14 +130,13 @@ impl<'a> OldInputs<'a> {
     /// Every export has rustc's eighteen files, but for the keystone if it was cut short.
     fn is_export(&self) -> bool {
         let mut always_written = WRITTEN_BY_RUSTC.iter();
-        always_written
-            .all(|&table| self.schema[table].name == KEYSTONE || self.file_of(table).is_some())
+        always_written.all(|&table| table == KEYSTONE || self.file_of(table).is_some())
     }
 
     /// A directory with both names of one relation cannot be read.
     fn refuse_old_names(&self) -> Result<()> {
         for file in &self.files {
-            let table = table_of_file(self.schema, &format!("{}.facts", file.relation));
+            let table = table_of_file(self.schema, &file_name(&file.relation));
             let name = table.map(|table| &self.schema[table].name);
             if let Some(name) = name.filter(|name| **name != file.relation) {
                 let cause = format!("this holds the same relation as the export's `{name}.facts`");
@@ -149,7 +149,7 @@ impl<'a> OldInputs<'a> {
     /// Results may be input relations too, and must not become the facts of another body.
     fn refuse_change_of_body(&self, table: TableId, results: &[&str]) -> Result<()> {
         let is_result = |file: &FactFile| results.contains(&file.relation.as_str());
-        let is_body = self.files.iter().any(|file| file.relation == KEYSTONE);
+        let is_body = self.file_of(KEYSTONE).is_some();
         let has_other_inputs = self
             .files
             .iter()

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use ownlog_text::{Error, Result};
 
+use crate::facts::file_names::{is_tabular, relation_in};
 use crate::files::paths::visible_entries;
 
 /// A file `RELATION.facts`.
@@ -19,7 +20,7 @@ pub fn fact_files(directory: &Path) -> Result<Vec<FactFile>> {
     let mut files = Vec::new();
     for path in visible_entries(directory)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if let Some(relation) = name.strip_suffix(".facts") {
+        if let Some(relation) = relation_in(&name) {
             let relation = relation.to_owned();
             files.push(FactFile { relation, path });
         }
@@ -61,21 +62,20 @@ pub fn misnamed_files(
     let mut files = Vec::new();
     for path in visible_entries(directory)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.ends_with(".facts") || path.is_dir() {
+        if relation_in(&name).is_some() || path.is_dir() {
             continue;
         }
         let lower_case = name.to_lowercase();
         let mut parts = lower_case.split('.');
-        let stem = parts.next().unwrap_or_default();
+        let lower_case_stem = parts.next().unwrap_or_default();
         let extensions: Vec<&str> = parts.collect();
-        let is_tabular = |it: &&str| ["facts", "fact", "txt", "tsv", "csv"].contains(it);
         let written_stem = name.split('.').next().unwrap_or_default();
         let relation = if is_relation(written_stem) {
             written_stem
         } else {
-            stem
+            lower_case_stem
         };
-        if extensions.iter().all(is_tabular)
+        if extensions.iter().copied().all(is_tabular)
             && (is_relation(relation) || extensions.contains(&"facts"))
         {
             let relation = relation.to_owned();

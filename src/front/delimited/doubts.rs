@@ -37,10 +37,7 @@ impl Doubt {
         if !format.mentions_rfc4180() && cells.iter().any(|cell| cell.starts_with('"')) {
             return Some(Self::LiteralQuotes);
         }
-        let [_, later @ ..] = cells else {
-            return None;
-        };
-        if later.is_empty() {
+        if cells.len() < 2 {
             return None;
         }
         if cells.iter().all(|cell| cell.is_empty()) {
@@ -48,12 +45,9 @@ impl Doubt {
         }
         // Under `rfc4180=true` the blank may be within quotes, and then it is meant.
         let starts_with_blank = |cell: &str| cell.starts_with(' ');
-        if later.iter().any(|cell| starts_with_blank(cell))
-            && text
-                .split(format.delimiter())
-                .skip(1)
-                .any(starts_with_blank)
-        {
+        let mut as_read = cells[1..].iter().copied();
+        let mut as_written = text.split(format.delimiter()).skip(1);
+        if as_read.any(starts_with_blank) && as_written.any(starts_with_blank) {
             return Some(Self::BlankAfterDelimiter);
         }
         None

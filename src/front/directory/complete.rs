@@ -7,14 +7,14 @@ use ownlog_datalog::data::{Database, InputRow, Value};
 use ownlog_text::{Error, Result};
 
 use super::listing::Listing;
+use crate::facts::file_names::file_name;
 use crate::facts::schema::{ConsumeAt, DefAt, UseAt, WRITTEN_BY_RUSTC};
 use crate::front::rustc_names::{FIRST_POINT, is_origin};
 
 /// Whether the files and the edges leave it open that this is a part of what rustc wrote.
 pub fn may_be_incomplete(listing: &Listing<'_>, facts: &Database) -> bool {
-    let is_complete = WRITTEN_BY_RUSTC.iter().all(|&table| listing.has(table));
     let ownership = [DefAt::TABLE, UseAt::TABLE, ConsumeAt::TABLE];
-    !is_complete
+    !listing.has_all_of_rustc()
         && facts.symbols.find(FIRST_POINT.as_bytes()).is_some()
         && !ownership.iter().any(|&table| listing.has(table))
 }
@@ -27,7 +27,7 @@ pub fn check(directory: &Path, listing: &Listing<'_>, facts: &Database) -> Resul
     let mut missing = Vec::new();
     for (table, signature) in facts.schema.iter() {
         if WRITTEN_BY_RUSTC.contains(&table) && !listing.has(table) {
-            missing.push(format!("{}.facts", signature.name));
+            missing.push(file_name(&signature.name));
         }
     }
     let has_half = 2 * missing.len() <= WRITTEN_BY_RUSTC.len();

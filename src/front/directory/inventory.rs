@@ -7,6 +7,8 @@ use std::time::{Duration, SystemTime};
 use ownlog_datalog::data::{Schema, TableId};
 
 use super::source_file;
+use crate::facts::file_names::relation_in;
+use crate::files::paths::modified;
 
 /// A directory that changed this recently may change again and keep its time.
 const CLOCK_GRAIN: Duration = Duration::from_secs(2);
@@ -41,7 +43,7 @@ impl Inventory {
             self.has_source_map = true;
             return Some(self);
         }
-        let table = schema.find(name.strip_suffix(".facts")?)?;
+        let table = schema.find(relation_in(name)?)?;
         if !schema.is_fixed(table) {
             return None;
         }
@@ -60,8 +62,4 @@ impl Inventory {
 
 fn bit(table: TableId) -> Option<u128> {
     1u128.checked_shl(table.index() as u32)
-}
-
-fn modified(directory: &Path) -> Option<SystemTime> {
-    directory.metadata().ok()?.modified().ok()
 }

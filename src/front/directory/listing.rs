@@ -10,17 +10,16 @@ use ownlog_text::{Error, Problem, Result};
 
 use super::inventory::Inventory;
 use super::source_file;
+use crate::facts::file_names::{file_name, is_tabular, relation_in};
+use crate::facts::schema::WRITTEN_BY_RUSTC;
 use crate::files::paths::real_path;
 use crate::front::rustc_names::renamed;
 use crate::rules::UsersInput;
 use crate::rules::io::Format;
 
-/// What an editor or a spreadsheet may put at the end of the name of a fact file.
-const TABULAR_EXTENSIONS: [&str; 5] = ["facts", "fact", "txt", "tsv", "csv"];
-
 /// The input relation that a file with this name holds.
 pub fn table_of_file(schema: &Schema, name: &str) -> Option<TableId> {
-    let stem = name.strip_suffix(".facts")?;
+    let stem = relation_in(name)?;
     schema.find(stem).or_else(|| schema.find(renamed(stem)?))
 }
 
@@ -86,6 +85,11 @@ impl<'a> Listing<'a> {
         found.is_ok()
     }
 
+    /// Whether it has each of the files that rustc always writes, as an export does too.
+    pub fn has_all_of_rustc(&self) -> bool {
+        WRITTEN_BY_RUSTC.iter().all(|&table| self.has(table))
+    }
+
     fn reads(&self, path: &Path) -> bool {
         let real = real_path(path);
         self.files.iter().any(|file| real_path(&file.path) == real)
@@ -130,14 +134,14 @@ impl<'a> Listing<'a> {
     /// What is wrong with a name that no relation's file has, if it seems meant as one.
     fn slip(&self, name: &str, schema: &Schema, is_result: &dyn Fn(&str) -> bool) -> Option<Error> {
         let stem = name.split('.').next().unwrap_or(name);
-        if let Some(relation) = name.strip_suffix(".facts")
+        if let Some(relation) = relation_in(name)
             && !is_result(relation)
         {
             let error = Error::new(format!("no rule set declares a relation `{relation}`"));
             return Some(error.suggest(stem, schema.names()));
         }
         let relation = stem.to_lowercase();
-        if self.has(schema.find(&relation)?) || !is_tabular(name) {
+        if self.has(schema.find(&relation)?) || !may_be_fact_file(name) {
             return None;
         }
         Some(Error::new("this file would not be read").help(format!("name it `{relation}.facts`")))
@@ -158,7 +162,7 @@ impl Entries<'_> {
             if inventory.has(table) {
                 files.push(FactFile {
                     table,
-                    path: directory.join([&signature.name, ".facts"].concat()),
+                    path: directory.join(file_name(&signature.name)),
                     format: None,
                 });
             }
@@ -176,8 +180,8 @@ impl Entries<'_> {
         let mut others = Vec::new();
         for entry in directory.read_dir().map_err(failed)? {
             let entry = entry.map_err(failed)?;
-            let file_name = entry.file_name();
-            let name = file_name.to_string_lossy();
+            let name = entry.file_name();
+            let name = name.to_string_lossy();
             if let Some(table) = table_of_file(schema, &name) {
                 files.push(FactFile {
                     table,
@@ -219,10 +223,9 @@ fn existing(path: PathBuf, relation: &str) -> Result<PathBuf> {
     }
 }
 
-fn is_tabular(name: &str) -> bool {
-    let Some((_, extension)) = name.rsplit_once('.') else {
-        return true;
-    };
-    let mut known = TABULAR_EXTENSIONS.iter();
-    known.any(|known| known.eq_ignore_ascii_case(extension))
+fn may_be_fact_file(name: &str) -> bool {
+    match name.rsplit_once('.') {
+        Some((_, extension)) => is_tabular(extension),
+        None => true,
+    }
 }

@@ -105,7 +105,7 @@ impl Reader<'_> {
         validate_edges(&contents.facts).map_err(|finding| contents.blame(finding))?;
         contents.end_edges();
         // An export has all these files and quotes every value, and a program may use any name.
-        if WRITTEN_BY_RUSTC.iter().all(|&table| listing.has(table)) {
+        if listing.has_all_of_rustc() {
             contents.trust_quotes();
         }
 

@@ -170,8 +170,8 @@ pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
     }
     let stored = parse(path)?;
     for file in stored.files {
-        map.files
-            .push(source_of(file).map_err(|error| error.in_file(path))?);
+        let source = source_of(file).map_err(|error| error.in_file(path))?;
+        map.files.push(source);
     }
     for (name, extent) in stored.points {
         if let Some(point) = symbols.find(name.as_bytes())
@@ -180,9 +180,10 @@ pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
             map.set_point(Point(point), site);
         }
     }
-    for mention in &stored.mentions {
-        map.mentions
-            .extend(mention_of(mention, &map.files, symbols));
+    for written in &stored.mentions {
+        if let Some(mention) = mention_of(written, &map.files, symbols) {
+            map.mentions.push(mention);
+        }
     }
     for (name, shown) in stored.names {
         if let Some(value) = symbols.find(name.as_bytes()) {

@@ -1,6 +1,5 @@
 //! The blocks of a program, and the names of their points.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use ownlog_datalog::data::Symbols;
@@ -9,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::facts::schema::Point;
 use crate::front::body::{BlockId, Layout};
+use crate::front::rustc_names::PointNames;
 use crate::ir::{self, Name};
 
 /// The blocks of a body by their names. Those of the text are numbered first, in its order.
@@ -58,13 +58,10 @@ fn add_block(
     statements: usize,
 ) -> BlockId {
     let id = layout.add_block();
-    let mut text = String::new();
+    let mut names = PointNames::default();
     for index in 0..statements.max(1) {
-        let [start, mid] = ["Start", "Mid"].map(|half| {
-            text.clear();
-            let _ = write!(text, "{half}({}[{index}])", name.text);
-            Point(symbols.intern(&text))
-        });
+        let start = Point(symbols.intern(names.start(&name.text, index)));
+        let mid = Point(symbols.intern(names.mid(&name.text, index)));
         layout.add_statement(start, mid);
     }
     id

@@ -13,7 +13,7 @@ use super::polonius::Liveness;
 use super::{headers, statements, warnings};
 use crate::facts::schema::{Place, Point};
 use crate::front::Body;
-use crate::front::body::{Builder, Finding, slips, validate};
+use crate::front::body::{BlockId, Builder, Finding, slips, validate};
 use crate::front::source_map::{Site, SourceMap};
 use crate::ir::{self, Terminator};
 
@@ -38,9 +38,7 @@ pub fn lower(source: &Arc<Source>, body: &ir::Body, schema: &Arc<Schema>) -> Res
     }
     for &name in &blocks.undefined {
         lowerer.builder.connect(blocks.id(name), []);
-        let only = lowerer.builder.layout().first(blocks.id(name));
-        set_site(&mut lowerer.map, only.start, name.span);
-        set_site(&mut lowerer.map, only.mid, name.span);
+        locate_empty_block(&mut lowerer, blocks.id(name), name.span);
     }
 
     let mut built = lowerer.builder.finish();
@@ -81,9 +79,7 @@ fn declare_references(lowerer: &mut Lowerer<'_>, body: &ir::Body) {
 fn lower_block(lowerer: &mut Lowerer<'_>, blocks: &Blocks<'_>, block: &ir::Block) -> Result<()> {
     let id = blocks.id(&block.name);
     if block.statements.is_empty() {
-        let only = lowerer.builder.layout().first(id);
-        set_site(&mut lowerer.map, only.start, block.name.span);
-        set_site(&mut lowerer.map, only.mid, block.name.span);
+        locate_empty_block(lowerer, id, block.name.span);
     }
     for (index, statement) in block.statements.iter().enumerate() {
         let at = lowerer.builder.layout().statements(id)[index];
@@ -98,6 +94,13 @@ fn lower_block(lowerer: &mut Lowerer<'_>, blocks: &Blocks<'_>, block: &ir::Block
         lowerer.builder.dead_end(id);
     }
     Ok(())
+}
+
+/// The one statement of an empty block is shown at the `name` of the block.
+fn locate_empty_block(lowerer: &mut Lowerer<'_>, block: BlockId, name: Span) {
+    let only = lowerer.builder.layout().first(block);
+    set_site(&mut lowerer.map, only.start, name);
+    set_site(&mut lowerer.map, only.mid, name);
 }
 
 fn set_site(map: &mut SourceMap, point: Point, span: Span) {

@@ -128,7 +128,10 @@ impl Lowerer<'_> {
     pub fn add_bare_row(&mut self, row: &BareRow<'_>) -> Result<()> {
         let signature = &self.schema[row.table];
         let supplied = self.supplied_column(row)?;
-        let expected = signature.columns.len() - supplied.iter().len();
+        let expected = match supplied {
+            Some(_) => signature.columns.len() - 1,
+            None => signature.columns.len(),
+        };
         if row.arguments.len() != expected {
             let expected = counted(expected, "argument");
             let message = format!("expected {expected}, found {}", row.arguments.len());

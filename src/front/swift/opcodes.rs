@@ -82,6 +82,7 @@ pub enum Op {
     Unreachable,
 }
 
+/// The table of all opcodes.
 #[rustfmt::skip]
 pub fn classify(opcode: &str) -> Op {
     match opcode {

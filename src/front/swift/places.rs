@@ -82,6 +82,13 @@ pub struct Place<'s> {
     depth: usize,
 }
 
+impl Place<'_> {
+    /// Whether it is the [`REST`] of its parent.
+    pub fn is_rest(&self) -> bool {
+        self.name == REST
+    }
+}
+
 #[derive(Default)]
 pub struct Places<'s> {
     pub all: IndexVec<PlaceId, Place<'s>>,
@@ -165,7 +172,7 @@ impl<'s> Places<'s> {
     pub fn path(&self, place: PlaceId) -> String {
         let own = &self[place];
         match own.parent.map(|parent| self.path(parent)) {
-            Some(outer) if outer.is_empty() || own.name == REST => outer,
+            Some(outer) if outer.is_empty() || own.is_rest() => outer,
             Some(outer) => format!("{outer}.{}", own.name),
             None => own.name.to_string(),
         }

@@ -123,16 +123,17 @@ pub fn is_suppressed(ty: &str, generics: &str) -> bool {
         .any(|(at, _)| generics[..at].rsplit(' ').next() == Some(ty))
 }
 
+/// The types whose names may go on with a number of bits.
+const NUMBERS: [&str; 5] = ["Int", "UInt", "Float", "Builtin.Int", "Builtin.FPIEEE"];
+
 /// Whether the type is known to need no copy and no destroy.
 pub fn is_trivial(ty: &str) -> bool {
     let ty = object(ty);
-    let is_sized = |stem| {
-        ty.strip_prefix(stem)
-            .is_some_and(|bits: &str| bits.bytes().all(|b| b.is_ascii_digit()))
+    let is_sized = |stem: &&str| {
+        let bits = ty.strip_prefix(stem);
+        bits.is_some_and(|bits| bits.bytes().all(|byte| byte.is_ascii_digit()))
     };
-    ["Int", "UInt", "Float", "Builtin.Int", "Builtin.FPIEEE"]
-        .into_iter()
-        .any(is_sized)
+    NUMBERS.iter().any(is_sized)
         || matches!(
             ty,
             "Bool" | "Double" | "()" | "Builtin.Word" | "Builtin.RawPointer" | "OpaquePointer"

@@ -141,10 +141,8 @@ impl<'r> Tree<'_, '_, 'r> {
     fn sites(&self, ids: &[NodeId]) -> String {
         let steps = ids.iter().filter_map(|&id| self.proof.step(id));
         let rules = steps.map(|step| step.rule).unique();
-        rules
-            .map(|rule| site(&self.program[rule]))
-            .unique()
-            .join(", ")
+        let sites = rules.map(|rule| site(&self.program[rule]));
+        sites.unique().join(", ")
     }
 
     /// An item for each literal of a step's rule that says something.
@@ -160,13 +158,10 @@ impl<'r> Tree<'_, '_, 'r> {
             if self.speller.is_silent(literal) {
                 continue;
             }
+            let rule = &backwards.rule;
             items.push(match premise {
                 Some(&premise) => Item::Row(premise),
-                None => Item::Text(self.speller.literal(
-                    &backwards.rule,
-                    literal,
-                    &step.binding,
-                )?),
+                None => Item::Text(self.speller.literal(rule, literal, &step.binding)?),
             });
         }
         Ok(items)

@@ -8,12 +8,14 @@ function choose(chosen) {
   for (const key of ["live", "path"]) {
     const wanted = isOn ? numbers(chosen, key) : [];
     for (const element of document.querySelectorAll("main [data-live], aside [data-live]")) {
-      element.classList.toggle(key, numbers(element, key).some((number) => wanted.includes(number)));
+      const isLit = numbers(element, key).some((number) => wanted.includes(number));
+      element.classList.toggle(key, isLit);
     }
   }
   for (const pane of document.querySelectorAll("main, aside")) {
     const first = pane.querySelector(".path:not(.edge)") ?? pane.querySelector(".live");
-    first?.scrollIntoView({ block: "center", inline: pane.localName === "main" ? "center" : "start" });
+    const inline = pane.localName === "main" ? "center" : "start";
+    first?.scrollIntoView({ block: "center", inline });
   }
 }
 

@@ -59,7 +59,10 @@ impl Selection {
         for finding in &findings {
             points.extend(labelled_points(shape, finding));
         }
-        if let (None, [], [listing, ..]) = (around, &findings[..], &listings[..]) {
+        if around.is_none()
+            && findings.is_empty()
+            && let Some(listing) = listings.first()
+        {
             points.extend(labelled_points(shape, listing));
         }
         let focus: Vec<Spot> = points.iter().filter_map(|&it| shape.spot(it)).collect();

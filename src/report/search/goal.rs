@@ -51,8 +51,8 @@ impl Goal {
         stops.dedup_by_key(|stop| stop.position);
 
         let mut frontier = BinaryHeap::new();
-        for in_one_chain in stops.chunk_by(|a, b| flow.chain(a.position) == flow.chain(b.position))
-        {
+        let share_a_chain = |a: &Stop, b: &Stop| flow.chain(a.position) == flow.chain(b.position);
+        for in_one_chain in stops.chunk_by(share_a_chain) {
             let first = in_one_chain[0];
             if !first.is_barrier {
                 let target = first.position;

@@ -29,14 +29,15 @@ pub fn unmentioned_places(facts: &Database) -> Vec<Finding> {
         return Vec::new();
     }
     let parameters = declarations(facts).filter(|declaration| declaration.is_of_parameter());
+    let mut fields: FxHashMap<Option<Place>, Vec<Place>> = FxHashMap::default();
+    for place in mentions.places() {
+        let parent = mentions.nesting.parent(place);
+        fields.entry(parent).or_default().push(place);
+    }
     let mut judge = Judge {
         facts,
         parameters: parameters.map(|declaration| declaration.place).collect(),
-        fields: mentions
-            .places()
-            .into_group_map_by(|&place| mentions.nesting.parent(place))
-            .into_iter()
-            .collect(),
+        fields,
         mentions,
         comparisons_left: COMPARISONS,
     };

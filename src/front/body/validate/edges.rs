@@ -4,7 +4,7 @@ use ownlog_datalog::data::Database;
 
 use crate::facts::schema::{CfgEdge, Point};
 use crate::front::body::finding::{Finding, RowId};
-use crate::front::rustc_names::{FIRST_POINT, are_start_and_mid, is_point};
+use crate::front::rustc_names::{FIRST_POINT, is_point, statement_of};
 
 /// There must be an edge, and where the names of points show how the first is meant, it must be so.
 pub fn validate_edges(facts: &Database) -> Result<(), Finding> {
@@ -43,5 +43,5 @@ fn is_header(facts: &Database, first: CfgEdge) -> bool {
 fn is_backwards(facts: &Database, edge: CfgEdge) -> bool {
     let name = |point: Point| facts.symbols.name(point.0);
     let is_reverse = |other: CfgEdge| other.from == edge.to && other.to == edge.from;
-    are_start_and_mid(name(edge.to), name(edge.from)) && !facts.rows().any(is_reverse)
+    statement_of(name(edge.to), name(edge.from)).is_some() && !facts.rows().any(is_reverse)
 }

@@ -47,10 +47,8 @@ fn require_entry(facts: &Database) -> Result<(), Finding> {
         return Ok(());
     }
     let entered: FxHashSet<Point> = facts.rows().map(|CfgEdge { to, .. }| to).collect();
-    if facts
-        .rows()
-        .any(|edge: CfgEdge| !entered.contains(&edge.from))
-    {
+    let leaves_an_entry = |edge: CfgEdge| !entered.contains(&edge.from);
+    if facts.rows().any(leaves_an_entry) {
         return Ok(());
     }
     Err(Finding::new(

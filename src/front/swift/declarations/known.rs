@@ -105,10 +105,9 @@ impl<'s> Declarations<'s> {
     }
 
     fn is_noncopyable_by_name(&self, name: &str, ty: &str) -> Option<bool> {
-        match (
-            self.noncopyable.contains(name),
-            self.copyable.contains(name),
-        ) {
+        let is_noncopyable = self.noncopyable.contains(name);
+        let is_copyable = self.copyable.contains(name);
+        match (is_noncopyable, is_copyable) {
             // Two nested types share the name.
             (true, true) => None,
             (true, false) => Some(true),

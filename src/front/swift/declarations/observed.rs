@@ -74,10 +74,8 @@ impl<'s> Declarations<'s> {
 
     /// A variable that is bound straight to an argument or a move has no mark.
     fn observe_variable(&mut self, function: &Function<'s>, value: ValueId) {
-        if function
-            .definition(value)
-            .is_some_and(|it| it.op != Op::Move)
-        {
+        let definition = function.definition(value);
+        if definition.is_some_and(|it| it.op != Op::Move) {
             return;
         }
         let ty = function.type_of(value);

@@ -45,11 +45,7 @@ impl<'s> Declarations<'s> {
         for (keyword, kind) in KEYWORDS {
             if let Some(rest) = after(head, keyword) {
                 let name = self.read_type(kind, rest)?;
-                return if kind == Kind::Value {
-                    Some(name)
-                } else {
-                    None
-                };
+                return (kind == Kind::Value).then_some(name);
             }
         }
         None

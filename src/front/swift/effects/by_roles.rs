@@ -90,11 +90,8 @@ impl<'s> Recorder<'_, 's> {
             return;
         }
         let mut borrowed = SmallVec::<[ValueId; 4]>::new();
-        for (&operand, role) in call
-            .operands
-            .iter()
-            .zip(self.values.roles(call.instruction))
-        {
+        let roles = self.values.roles(call.instruction);
+        for (&operand, role) in call.operands.iter().zip(roles) {
             if matches!(role, Role::Use | Role::Modify) {
                 borrowed.push(operand);
             }
@@ -111,10 +108,7 @@ impl<'s> Recorder<'_, 's> {
             return String::new();
         };
         let property = match callee.opcode {
-            "function_ref" => self
-                .declarations
-                .property(callee.subject)
-                .unwrap_or_default(),
+            "function_ref" => self.declarations.property(callee.subject).unwrap_or(""),
             _ => Member::parse(callee.subject).field,
         };
         // `self` is the last argument.

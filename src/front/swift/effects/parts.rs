@@ -18,7 +18,7 @@ impl<'s> Recorder<'_, 's> {
         let Some(parent) = self.place_of[whole] else {
             return;
         };
-        if self.places[parent].name == REST {
+        if self.places[parent].is_rest() {
             self.alias(whole, part);
             return;
         }
@@ -37,7 +37,7 @@ impl<'s> Recorder<'_, 's> {
         if visit.op != Op::PayloadAddress && !member.owner.is_empty() {
             self.places[parent].struct_name = member.owner;
         }
-        if self.values.origins[part].is_noncopyable && self.places[place].name != REST {
+        if self.values.origins[part].is_noncopyable && !self.places[place].is_rest() {
             self.places[place].is_move_only = true;
         }
         self.place_of[part] = Some(place);

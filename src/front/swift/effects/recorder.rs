@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::effect::{Action, Effect, LentCopy, Moment};
 use crate::front::swift::declarations::Declarations;
-use crate::front::swift::places::{Keeper, PlaceId, Places, REST, Storage};
+use crate::front::swift::places::{Keeper, PlaceId, Places, Storage};
 use crate::front::swift::syntax::{ENTRY, Function, InstructionId, ValueId};
 use crate::front::swift::values::Values;
 
@@ -65,7 +65,7 @@ impl<'f, 's> Recorder<'f, 's> {
             for held in self.places.needed(place) {
                 self.push(Action::Use, held, value);
             }
-        } else if self.places[place].name == REST && action != Action::Use {
+        } else if self.places[place].is_rest() && action != Action::Use {
             // The rest stands for many fields, and the action is on only one of them.
             self.push(Action::Modify, place, value);
         } else {

@@ -19,7 +19,7 @@ pub fn fields<'s>(
 ) {
     for place in places.all.indices() {
         let fields = places[place].fields.iter();
-        let named = fields.filter(|&&field| places[field].name != REST).count();
+        let named = fields.filter(|&&field| !places[field].is_rest()).count();
         if named == 0 {
             places[place].fields.clear();
         } else if let Some(declared) = declarations.fields(places[place].struct_name) {

@@ -8,7 +8,7 @@ use crate::front::body::{Builder, Property};
 use crate::front::source_map::{Mention, Role, SourceMap};
 use crate::front::swift::declarations::Declarations;
 use crate::front::swift::opcodes::Op;
-use crate::front::swift::places::{Keeper, Place, PlaceId, Places, REST, Storage};
+use crate::front::swift::places::{Keeper, Place, PlaceId, Places, Storage};
 use crate::front::swift::syntax::ENTRY;
 
 /// SIL has no references, and the builder refuses a field or a property only for a reference.
@@ -126,7 +126,7 @@ impl<'f, 's> Declarer<'f, 's> {
         }
         for &field in &own.fields {
             let step = &self.places[field].name;
-            let shown = if step == REST {
+            let shown = if self.places[field].is_rest() {
                 shown.to_owned()
             } else {
                 format!("{shown}.{step}")

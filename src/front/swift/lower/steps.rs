@@ -52,9 +52,15 @@ impl<'e> Steps<'e> {
             let first = block.first();
             for moment in moments(function, index, effects) {
                 name.clear();
-                let (instruction, _) = match moment {
-                    Moment::Enter(_) => (first, write!(name, "{}[entry]", block.label)),
-                    Moment::At(id) => (id, write!(name, "{}[{}]", block.label, (id - first).raw())),
+                let instruction = match moment {
+                    Moment::Enter(_) => {
+                        let _ = write!(name, "{}[entry]", block.label);
+                        first
+                    }
+                    Moment::At(id) => {
+                        let _ = write!(name, "{}[{}]", block.label, (id - first).raw());
+                        id
+                    }
                 };
                 let point = Point(symbols.intern(&name));
                 layout.add_statement(point, point);

@@ -54,11 +54,8 @@ pub fn apply_conventions<'s>(
             }
         }
     }
-    for (&parameter, passed) in function
-        .parameters()
-        .iter()
-        .zip(&values.signature.arguments)
-    {
+    let parameters = function.parameters();
+    for (&parameter, passed) in parameters.iter().zip(&values.signature.arguments) {
         let origin = &mut values.origins[parameter];
         origin.is_in_memory = origin.ty.starts_with('*') && passed.convention != Convention::Plain;
     }

@@ -11,11 +11,8 @@ use crate::front::swift::visit::Visit;
 /// The newer syntax gives few types, so a value gets that of whatever it flows into.
 pub fn infer_types<'s>(values: &mut Values<'s>, function: &Function<'s>) {
     for block in values.order.clone().into_iter().rev() {
-        for instruction in function
-            .instructions_of(&function.blocks[block])
-            .iter()
-            .rev()
-        {
+        let instructions = function.instructions_of(&function.blocks[block]);
+        for instruction in instructions.iter().rev() {
             if let Some(receiver) = receiver_of_same_type(function, instruction) {
                 let source = function.operands(instruction)[0];
                 values.suggest_type(source, values.origins[receiver].ty);

@@ -35,11 +35,8 @@ pub fn must_own(
 }
 
 fn consumes_several_parts(values: &Values<'_>, visit: &Visit<'_, '_>) -> bool {
-    let parts = visit.outputs.iter();
-    parts
-        .filter(|&&part| values.fates[part].is_consumed)
-        .count()
-        > 1
+    let fates = visit.outputs.iter().map(|&part| values.fates[part]);
+    fates.filter(|fate| fate.is_consumed).count() > 1
 }
 
 /// A cast, an aggregate or a `switch` of owned values takes them, unless it is made from a copy
