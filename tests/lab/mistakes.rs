@@ -135,6 +135,7 @@ fn a_functor_that_fails_names_its_rule() {
     refused("a(1 % x) :- b(x).\nb(0).", "division by zero");
     refused("a(to_number(\"ten\")).", "`ten` is not a 32-bit number");
     refused("a(1) :- match(\"(\", \"x\").", "bad pattern");
+    refused("a(1) :- match(\"a)|(b\", \"ax\").", "bad pattern");
 }
 
 #[test]

@@ -123,3 +123,22 @@ fn outputs_that_share_a_pipe_reach_its_one_reader() {
     sandbox.run("run t.dl").exits(0);
     assert_eq!(reader.join().unwrap(), "1\n2\n");
 }
+
+#[test]
+fn strings_from_a_recursion_come_in_one_order_on_any_number_of_threads() {
+    // The rule that is large enough to share makes no string, and feeds the one that does.
+    let program = r#".decl n(x: number) n(0). n(x + 1) :- n(x), x < 9999.
+        .decl r(x: number, stage: number, s: symbol)
+        r(x, 0, "a") :- n(x).
+        r(y, 1, s) :- r(x, 0, s), n(y), y <= x, y > x - 3.
+        r(x, 2, to_string(x)) :- r(x, 1, _).
+        .decl made(s: symbol) .output made(filename="/dev/stdout")
+        made(s) :- r(_, 2, s)."#;
+    let sandbox = Sandbox::with(&[("t.dl", program)]);
+    let alone = sandbox.run("run t.dl -j 1").exits(0).stdout;
+    assert_eq!(alone.lines().count(), 10_000);
+    for threads in [2, 4, 8] {
+        let shared = sandbox.run(&format!("run t.dl -j {threads}")).exits(0);
+        assert!(shared.stdout == alone, "{threads} threads");
+    }
+}

@@ -213,6 +213,7 @@ impl Expected {
             Self::Number => Some(str::from_utf8(name).ok()?.parse::<i32>().ok()? as Value),
             Self::Origin | Self::Variable | Self::Any => match symbols.find(name) {
                 Some(value) => Some(value),
+                None if !symbols.has_room_for(name.len()) => None,
                 None => Some(symbols.add(str::from_utf8(name).ok()?)),
             },
         }

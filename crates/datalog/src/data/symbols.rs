@@ -8,6 +8,7 @@ use ownlog_text::{Error, Result, Span};
 use rustc_hash::FxBuildHasher;
 
 use super::value::{Kind, Value};
+use crate::limits::SYMBOL_BYTES;
 
 /// An interner that can be emptied without giving up its memory, and can look bytes up before they
 /// are known to be UTF-8.
@@ -38,6 +39,12 @@ impl Symbols {
         self.find(name.as_bytes()).unwrap_or_else(|| self.add(name))
     }
 
+    /// Whether a new name of `len` bytes is within the limit, which keeps every offset in 32 bits.
+    #[inline]
+    pub fn has_room_for(&self, len: usize) -> bool {
+        self.size() + len <= SYMBOL_BYTES
+    }
+
     /// Adds a name that is not there yet.
     pub fn add(&mut self, name: &str) -> Value {
         let value = self.spans.len() as Value;
@@ -65,7 +72,13 @@ impl Symbols {
     /// The value that `text` stands for in a column of this kind.
     pub fn parse(&mut self, kind: Kind, text: &str) -> Result<Value> {
         match kind {
-            Kind::Symbol => Ok(self.intern(text)),
+            Kind::Symbol => match self.find(text.as_bytes()) {
+                Some(known) => Ok(known),
+                None if self.has_room_for(text.len()) => Ok(self.add(text)),
+                None => Err(Error::new(format!(
+                    "the names so far are over the limit of {SYMBOL_BYTES} bytes"
+                ))),
+            },
             Kind::Number => match text.parse::<i32>() {
                 Ok(number) => Ok(number as Value),
                 Err(_) => Err(Error::new(format!(
@@ -121,5 +134,23 @@ impl Symbols {
         self.text.clear();
         self.spans.clear();
         self.index.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_name_past_the_limit_is_refused() {
+        // Zeroes that are never written take no memory.
+        let mut symbols = Symbols {
+            text: String::from_utf8(vec![0; SYMBOL_BYTES - 2]).unwrap(),
+            ..Symbols::default()
+        };
+        let last = symbols.parse(Kind::Symbol, "ab").unwrap();
+        assert_eq!(symbols.parse(Kind::Symbol, "ab").unwrap(), last);
+        let error = symbols.parse(Kind::Symbol, "c").unwrap_err();
+        assert!(error.to_string().contains("over the limit"), "{error}");
     }
 }

@@ -62,6 +62,7 @@ impl Query<'_> {
             source: Source::Packed(bindings.as_bindings()),
             growing: &[],
             allowance: None,
+            keeps_order: plan.makes_symbols,
         };
         let arity = self.select.len();
         let mut sink = Sink::new(arity);

@@ -23,6 +23,8 @@ pub type Rows<R> = Vec<Held<R>>;
 pub struct Recursion<'a, 'c, R: Row> {
     pub runner: Runner<'a, 'c, R>,
     pub stratum: &'a Stratum,
+    /// Whether any step does. The rows of the others reach that one in the order they are made.
+    pub makes_symbols: bool,
     steps: Vec<Step<'a>>,
     indexes: Vec<GrowingIndex>,
 }
@@ -89,13 +91,10 @@ impl<'a, 'c, R: Row> Recursion<'a, 'c, R> {
         Ok(Self {
             runner: Runner { store, context },
             stratum,
+            makes_symbols: steps.iter().any(|step| step.plan.makes_symbols),
             steps,
             indexes,
         })
-    }
-
-    pub fn makes_symbols(&self) -> bool {
-        self.steps.iter().any(|step| step.plan.makes_symbols)
     }
 
     /// All rows that follow from `seeds`.
@@ -284,6 +283,7 @@ impl<'a, 'c, R: Row> State<'a, 'c, R> {
                 source: Source::Packed(source.recent()),
                 growing: &growing,
                 allowance: None,
+                keeps_order: recursion.makes_symbols,
             };
             recursion
                 .runner

@@ -28,6 +28,9 @@ pub struct Job<'a, R: Row> {
     pub growing: &'a [Growing<'a, R>],
     /// The work after which it ends as [`Halt::Wasteful`], if there is a limit.
     pub allowance: Option<usize>,
+    /// Whether the order of its rows can decide that of new symbols, so that one thread must run
+    /// it. Symbols are numbered as they are made, and the output is in the order of the numbers.
+    pub keeps_order: bool,
 }
 
 /// The first bindings of a plan.
@@ -87,9 +90,8 @@ impl<R: Row> Runner<'_, '_, R> {
     pub fn run(&self, rule: &Rule, job: &Job<'_, R>, sink: &mut Sink<R>) -> Result<(), Halt> {
         let tuning = &self.context.engine.tuning;
         let execution = Execution::new(self.store, self.context, rule, job.growing, job.allowance);
-        // New symbols are numbered as they are made, and the output is in the order of the numbers.
         let is_shared = job.source.len() >= tuning.parallel_from_rows
-            && !job.plan.makes_symbols
+            && !job.keeps_order
             && rayon::current_num_threads() > 1;
         if is_shared {
             let piece_rows = job.source.len().div_ceil(PIECES).min(tuning.chunk_rows);

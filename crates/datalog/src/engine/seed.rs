@@ -93,6 +93,7 @@ fn run_plan<R: Row>(
         source,
         growing: &[],
         allowance,
+        keeps_order: plan.makes_symbols,
     };
     Runner { store, context }.run_rule(id, &job, sink)
 }

@@ -22,7 +22,7 @@ pub fn solve<R: Row>(recursion: &Recursion<'_, '_, R>, seeds: Rows<R>) -> Result
     let tuning = &context.engine.tuning;
     let seed_count: usize = seeds.iter().map(|rows| rows.len()).sum();
     // New symbols are numbered as they are made, and the output is in the order of the numbers.
-    if seed_count < 2 * tuning.part_rows || recursion.makes_symbols() {
+    if seed_count < 2 * tuning.part_rows || recursion.makes_symbols {
         return recursion.complete(seeds);
     }
     let Some(pivots) = pivot::find(context.program(), recursion.stratum) else {

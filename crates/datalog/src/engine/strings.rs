@@ -157,7 +157,9 @@ impl Texts<'_> {
         self.count_as_read(&[pattern, text])?;
         if !self.patterns.contains_key(&pattern) {
             let source = self.name(pattern);
-            let compiled = Regex::new(&format!("^(?:{source})$"))
+            // In the brackets that anchor it, `a)|(b` would pass for a pattern.
+            let compiled = Regex::new(source)
+                .and_then(|_| Regex::new(&format!("^(?:{source})$")))
                 .map_err(|error| Fault::Invalid(format!("bad pattern `{source}`: {error}")))?;
             if self.patterns.len() == KEPT_PATTERNS {
                 return Ok(compiled.is_match(self.name(text)));
@@ -169,7 +171,7 @@ impl Texts<'_> {
 
     /// Makes room for a string of `len` bytes, and only then builds and interns it.
     fn make(&mut self, len: usize, build: impl FnOnce(&Symbols) -> String) -> Result<Value, Fault> {
-        if self.symbols.size() + len > limits::SYMBOL_BYTES {
+        if !self.symbols.has_room_for(len) {
             return Err(Fault::Invalid(format!(
                 "the strings that the rules make are over the limit of {} bytes",
                 limits::SYMBOL_BYTES
