@@ -158,7 +158,9 @@ impl<'a> Writer<'a> {
         let name = signature.name.to_upper_camel_case();
         writeln!(
             self.code,
-            "impl InputRow for {name} {{ const TABLE: TableId = TableId::from_raw_unchecked({table}); }}"
+            "impl InputRow for {name} {{
+                const TABLE: TableId = TableId::from_raw_unchecked({table});
+            }}"
         )
     }
 }

@@ -1,9 +1,9 @@
-//! Ownership analysis in Datalog: the copies that a program needs, where its values are destroyed, and
-//! its move-only errors, beside Polonius' loan analysis.
+//! Ownership analysis in Datalog: the copies that a program needs, where its values are destroyed,
+//! and its move-only errors, beside Polonius' loan analysis.
 //!
 //! - A compiler builds a body in memory and gets typed results: see [`compiler`].
-//! - A tool picks a [`RuleSet`], gets each [`Body`] from text, from [`Facts`] or from a [`Loader`], and
-//!   asks the [`Analysis`] for [`Rows`] and [`Diagnostic`]s.
+//! - A tool picks a [`RuleSet`], gets each [`Body`] from text, from [`Facts`] or from a [`Loader`],
+//!   and asks the [`Analysis`] for [`Rows`] and [`Diagnostic`]s.
 //! - [`parse_input`] only parses a program, into [`ir`].
 
 #![warn(missing_docs)]
@@ -43,7 +43,7 @@ pub use report::{
 pub use rules::RuleSet;
 pub use run::Datalog;
 
-/// The syntax errors of a program. Each of its [`problems`](Error::problems) has a line and a column.
+/// The syntax errors of a program. Each of its [`problems`](Error::problems) has a location.
 pub type ParseError = Error;
 
 /// Parses a program in the `.own` language.

@@ -1,5 +1,5 @@
-//! The sizes past which input is refused, beside those of the Datalog crate. `docs/limits.md` states
-//! them for users.
+//! The sizes past which input is refused, beside those of the Datalog crate. `docs/limits.md`
+//! states them for users.
 
 /// Bytes in a program or rule file.
 pub(crate) const SOURCE_BYTES: u64 = 1 << 30;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 /// Within each run of this many items the largest start first. Results wait for those before them,
-/// so this also bounds how many are held.
+/// so a longer run would hold more of them back.
 const WINDOW: usize = 1024;
 
 /// Calls `work` for each item on the threads of the current rayon pool, and `report` with the

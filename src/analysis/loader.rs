@@ -67,23 +67,14 @@ impl<'r> Loader<'r> {
 
     /// A loader that skips the files on which neither these relations nor any diagnostic depends.
     pub fn for_relations(rules: &'r RuleSet, relations: &[&str]) -> Result<Self> {
-        let program = rules.datalog();
-        let mut roots = Vec::new();
+        let mut wanted = Vec::new();
         for name in relations {
-            roots.push(program.require(name)?);
+            wanted.push(rules.datalog().require(name)?);
         }
-        for template in &program.templates {
-            roots.extend(template.reads());
-        }
-        let is_needed = program.needed_for(roots);
-        let mut loader = Self::new(rules);
-        loader.needed.fill(false);
-        for (id, _) in program.relations() {
-            if let Some(table) = rules.engine.input(id) {
-                loader.needed[table.index()] |= is_needed[id.index()];
-            }
-        }
-        Ok(loader)
+        Ok(Self {
+            needed: rules.tables_needed_for(&wanted),
+            ..Self::new(rules)
+        })
     }
 
     /// The inputs at and below `path`, in the order of their names, with an error in the place of

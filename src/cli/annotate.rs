@@ -4,7 +4,7 @@ use ownlog::{Error, Loader, Result, Severity, render_diagnostics};
 
 use crate::arguments::Annotate;
 use crate::console::Console;
-use crate::search::prepare_compilers;
+use crate::search::prepare_to_read;
 use crate::status::Status;
 
 pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
@@ -18,10 +18,7 @@ pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
     }
     let input = loader.discover(&arguments.file).remove(0)?;
     let annotate = ownlog::annotator(input.kind).ok_or_else(not_a_program)?;
-    for warning in loader.unsupplied(std::slice::from_ref(&input)) {
-        console.warn(&warning);
-    }
-    prepare_compilers(std::slice::from_ref(&input))?;
+    prepare_to_read(&loader, std::slice::from_ref(&input), console)?;
     let mut analyses = Vec::new();
     let mut errors = Vec::new();
     for body in loader.bodies(&input)? {

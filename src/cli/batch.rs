@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use ownlog::{Body, Input, InputKind, Loader, Problem, Result};
+use ownlog::{Body, Error, Input, InputKind, Loader, Problem, Result};
 use ownlog_text::{counted, printable};
 
 use crate::arguments;
 use crate::console::Console;
 use crate::job::Job;
-use crate::search::{note_passed_over, prepare_compilers};
+use crate::search::{note_passed_over, prepare_to_read};
 use crate::status::Status;
 
 /// A run of this many bodies is a batch, and names this many of its slowest unless told otherwise.
@@ -87,10 +87,7 @@ impl<'a> Batch<'a> {
             batch.inputs.retain(is_new);
         }
         note_passed_over(passed_over, &batch.inputs, console);
-        for warning in batch.loader.unsupplied(&batch.inputs) {
-            console.warn(&warning);
-        }
-        prepare_compilers(&batch.inputs)?;
+        prepare_to_read(&batch.loader, &batch.inputs, console)?;
         Ok(batch)
     }
 
@@ -103,14 +100,17 @@ impl<'a> Batch<'a> {
         mut report: impl FnMut(&mut Console, Finished<'_, T>) -> Result<()> + Send,
     ) -> Totals {
         let progress = console.start_progress(self.inputs.len());
-        let mut totals = Totals {
-            bodies: 0,
-            failures: self.failures,
-            has_unchecked_code: false,
-        };
-        let mut slowest = Slowest {
-            limit: self.slowest.unwrap_or(SLOWEST),
-            timings: Vec::new(),
+        let mut ledger = Ledger {
+            totals: Totals {
+                bodies: 0,
+                failures: self.failures,
+                has_unchecked_code: false,
+            },
+            slowest: Slowest {
+                limit: self.slowest.unwrap_or(SLOWEST),
+                timings: Vec::new(),
+            },
+            warned: HashSet::new(),
         };
         let work_on_input = |input: &Input| {
             let bodies = self.work_on(input, &work);
@@ -119,33 +119,16 @@ impl<'a> Batch<'a> {
             }
             bodies
         };
-        let mut warned = HashSet::new();
-        let report_input = |input: &Input, mut bodies: Vec<Result<Done<T>>>| {
-            if input.kind == InputKind::Facts {
-                drop_repeated_warnings(&mut bodies, &mut warned);
-            }
-            let is_partial = bodies
-                .iter()
-                .flatten()
-                .any(|done| done.leaves_code_unchecked);
-            totals.has_unchecked_code |= is_partial;
-            let (results, mut errors): (Vec<T>, Vec<_>) = bodies
-                .into_iter()
-                .map(|done| done?.take_result(console, &mut slowest))
-                .partition_result();
-            totals.bodies += results.len();
-            let finished = Finished {
-                input,
-                results,
-                is_complete: errors.is_empty() && !is_partial && input.only.is_none(),
-            };
+        let report_input = |input: &Input, bodies: Vec<Result<Done<T>>>| {
+            let mut errors = Vec::new();
+            let finished = ledger.enter(input, bodies, &mut errors, console);
             if let Err(error) = report(console, finished) {
                 errors.push(error);
             }
             for error in &errors {
                 console.error(error);
             }
-            totals.failures += errors.len();
+            ledger.totals.failures += errors.len();
             if console.is_closed() {
                 return ControlFlow::Break(());
             }
@@ -153,6 +136,9 @@ impl<'a> Batch<'a> {
         };
         ownlog::run_batch(&self.inputs, |it| it.size, work_on_input, report_input);
         console.end_progress();
+        let Ledger {
+            totals, slowest, ..
+        } = ledger;
         let is_for_a_person = self.is_human || console.is_watched;
         if self.slowest.is_some() || (totals.bodies >= BATCH_BODIES && is_for_a_person) {
             slowest.report(console);
@@ -188,19 +174,52 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// Many fact directories can have one cause for a warning, such as a stale dump beside them.
-fn drop_repeated_warnings<T>(bodies: &mut [Result<Done<T>>], warned: &mut HashSet<String>) {
-    for done in bodies.iter_mut().flatten() {
-        let is_new = |warning: &Problem| warned.insert(warning.render_warning(false));
-        done.warnings.retain(is_new);
-    }
+/// What a run keeps from input to input.
+struct Ledger {
+    totals: Totals,
+    slowest: Slowest,
+    /// Many fact directories can have one cause for a warning, such as a stale dump beside them.
+    warned: HashSet<String>,
 }
 
-impl<T> Done<T> {
-    fn take_result(self, console: &mut Console, slowest: &mut Slowest) -> Result<T> {
-        console.warn_of_all(&self.warnings);
-        slowest.add(self.timing);
-        self.result
+impl Ledger {
+    /// Counts the bodies of `input` and shows their warnings. Those that failed go to `errors`.
+    fn enter<'i, T>(
+        &mut self,
+        input: &'i Input,
+        bodies: Vec<Result<Done<T>>>,
+        errors: &mut Vec<Error>,
+        console: &mut Console,
+    ) -> Finished<'i, T> {
+        let mut results = Vec::new();
+        let mut is_partial = false;
+        for body in bodies {
+            let mut done = match body {
+                Ok(done) => done,
+                Err(error) => {
+                    errors.push(error);
+                    continue;
+                }
+            };
+            if input.kind == InputKind::Facts {
+                let is_new = |warning: &Problem| self.warned.insert(warning.render_warning(false));
+                done.warnings.retain(is_new);
+            }
+            console.warn_of_all(&done.warnings);
+            self.slowest.add(done.timing);
+            is_partial |= done.leaves_code_unchecked;
+            match done.result {
+                Ok(result) => results.push(result),
+                Err(error) => errors.push(error),
+            }
+        }
+        self.totals.bodies += results.len();
+        self.totals.has_unchecked_code |= is_partial;
+        Finished {
+            input,
+            results,
+            is_complete: errors.is_empty() && !is_partial && input.only.is_none(),
+        }
     }
 }
 

@@ -1,7 +1,5 @@
 //! `ownlog check`.
 
-use std::collections::{BTreeSet, HashSet};
-
 use itertools::Itertools;
 use ownlog::{
     Analysis, Body, Diagnostic, Error, Loader, Profile, Result, RuleSet, Severity, Summary,
@@ -14,14 +12,10 @@ use crate::batch::{Batch, Totals};
 use crate::console::Console;
 use crate::copies::{self, Copies};
 use crate::job::Job;
+use crate::older;
 use crate::status::Status;
 use crate::tally::Tally;
 use crate::targets::Targets;
-use crate::words::brief_paths;
-
-/// The outputs whose rows the summary counts.
-const COPIES: &[&str] = &["copy_required"];
-const DESTROYS: &[&str] = &["destroy_after_use", "destroy_after_def", "destroy_on_edge"];
 
 pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
     // Freeing the rules would be a tenth of a short run.
@@ -64,7 +58,9 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
     if arguments.profile {
         console.remark(profile.render(&rules).trim_end());
     }
-    checker.warn_of_older_results(console);
+    if let Some(targets) = &checker.targets {
+        older::warn_of_results(targets, &rules, &relations, console);
+    }
     summarise(&totals, &counts, arguments.format, console);
     Ok(totals.status(counts.errors > 0))
 }
@@ -156,8 +152,8 @@ impl Checker<'_> {
             counts: Counts {
                 errors: analysis.count_marked(Severity::Error)?,
                 warnings: analysis.count_marked(Severity::Warning)?,
-                copies: self.count_wanted(&mut analysis, COPIES)?,
-                destroys: self.count_wanted(&mut analysis, DESTROYS)?,
+                copies: self.count_wanted(&mut analysis, RuleSet::COPIES)?,
+                destroys: self.count_wanted(&mut analysis, RuleSet::DESTROYS)?,
             },
             ..Checked::default()
         };
@@ -264,35 +260,6 @@ impl Checker<'_> {
         push_json(&mut out, &diagnostics)?;
         out.extend(b"}\n");
         Ok(out)
-    }
-
-    /// Another run may have written them, for other inputs, so they are named and not removed.
-    fn warn_of_older_results(&self, console: &mut Console) {
-        let Some(targets) = &self.targets else {
-            return;
-        };
-        let files = targets.fact_files();
-        let edges = files.iter().filter(|file| file.relation == "cfg_edge");
-        let bodies: HashSet<_> = edges.map(|file| &file.directory).collect();
-        let mut older = BTreeSet::new();
-        for file in &files {
-            let is_wanted = self.relations.contains(&file.relation.as_str());
-            let is_output = self.rules.outputs().contains(&file.relation.as_str());
-            let is_result = is_output
-                || (!bodies.contains(&file.directory)
-                    && self.rules.require(&file.relation).is_ok());
-            if is_result && !file.is_in_target {
-                older.insert(file.directory.clone());
-            } else if is_result && !is_wanted {
-                older.insert(file.path());
-            }
-        }
-        if !older.is_empty() {
-            console.remark(&format!(
-                "warning: results that this run did not write are left in {}",
-                brief_paths(&older)
-            ));
-        }
     }
 }
 

@@ -84,13 +84,9 @@ impl Console {
         self.remark(&error.render(self.colour_of_errors));
     }
 
-    pub fn warn(&mut self, problem: &Problem) {
-        self.remark(&problem.render_warning(self.colour_of_errors));
-    }
-
     pub fn warn_of_all(&mut self, problems: &[Problem]) {
         for problem in problems {
-            self.warn(problem);
+            self.remark(&problem.render_warning(self.colour_of_errors));
         }
     }
 

@@ -17,6 +17,8 @@ mod explain;
 mod export;
 mod graph;
 mod job;
+mod loading;
+mod older;
 mod reduce;
 mod rules;
 mod run;

@@ -10,6 +10,7 @@ use crate::console::{Console, finish_writes_on_signals};
 use crate::search::protect;
 use crate::single::{Candidates, Found};
 use crate::status::Status;
+use crate::targets::is_used;
 
 pub fn run(arguments: &Reduce, console: &mut Console) -> Result<Status> {
     let pattern: Option<RowPattern> = match &arguments.row {
@@ -120,8 +121,7 @@ fn shrink(arguments: &Reduce, goal: &Goal<'_>, console: &mut Console) -> Result<
 }
 
 fn refuse_used_part_of(input: &Path, output: &Path) -> Result<()> {
-    let is_used = output.read_dir().is_ok_and(|mut it| it.next().is_some());
-    if is_used && real_path(output).starts_with(real_path(input)) {
+    if is_used(output) && real_path(output).starts_with(real_path(input)) {
         return Err(Error::new("`-o` would write over the input")
             .in_file(output)
             .help("choose another directory"));

@@ -2,9 +2,9 @@
 
 use ownlog::{Datalog, Problem, Result};
 
-use crate::Status;
 use crate::arguments::Run;
 use crate::console::{Console, finish_writes_on_signals};
+use crate::status::Status;
 
 pub fn run(arguments: &Run, console: &mut Console) -> Result<Status> {
     let mut program = Datalog::load(&arguments.file)?;
@@ -34,8 +34,6 @@ pub fn run(arguments: &Run, console: &mut Console) -> Result<Status> {
 
 fn warn(arguments: &Run, warnings: &[Problem], console: &mut Console) {
     if !arguments.no_warn {
-        for warning in warnings {
-            console.warn(warning);
-        }
+        console.warn_of_all(warnings);
     }
 }

@@ -1,27 +1,17 @@
-//! Finds the inputs of a command, and says what it left out.
+//! What every command does with the inputs that a search has found.
 
 use std::path::{Path, PathBuf};
 
 use ownlog::{Input, Loader, Protected, Result, RuleSet};
 use ownlog_text::counted;
 
-use crate::arguments::Reading;
 use crate::console::{Console, finish_writes_on_signals};
 use crate::words::brief_paths;
 
-impl Reading {
-    pub fn apply<'r>(&self, mut loader: Loader<'r>) -> Loader<'r> {
-        loader.assume_copyable = self.assume_copyable;
-        loader.edition.clone_from(&self.edition);
-        loader.packages = true;
-        loader.cargo = self.cargo.clone();
-        loader.wrapper = std::env::current_exe().ok();
-        loader
-    }
-}
-
-/// Makes sure that no compiler and no scratch directory outlives a signal.
-pub fn prepare_compilers(inputs: &[Input]) -> Result<()> {
+/// Warns of the `.input`s that `inputs` cannot supply, and makes sure that no compiler and no
+/// scratch directory outlives a signal.
+pub fn prepare_to_read(loader: &Loader<'_>, inputs: &[Input], console: &mut Console) -> Result<()> {
+    console.warn_of_all(&loader.unsupplied(inputs));
     if inputs.iter().any(|input| input.kind.needs_compiler()) {
         finish_writes_on_signals()?;
     }

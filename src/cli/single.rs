@@ -6,7 +6,7 @@ use ownlog_text::counted;
 use crate::arguments::Single;
 use crate::console::Console;
 use crate::job::Job;
-use crate::search::{note_passed_over, prepare_compilers};
+use crate::search::{note_passed_over, prepare_to_read};
 use crate::words::brief_list;
 
 /// The inputs at a path, one of which has the body.
@@ -35,10 +35,7 @@ impl<'a> Candidates<'a> {
         }
         let inputs: Vec<Input> = survey.inputs.into_iter().collect::<Result<_>>()?;
         note_passed_over(survey.passed_over, &inputs, console);
-        for warning in loader.unsupplied(&inputs) {
-            console.warn(&warning);
-        }
-        prepare_compilers(&inputs)?;
+        prepare_to_read(&loader, &inputs, console)?;
         Ok(Self {
             arguments,
             loader,

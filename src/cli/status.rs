@@ -1,6 +1,6 @@
 //! The exit status.
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub enum Status {
     Clean = 0,
     /// Errors in the analysed code, or a mismatch.

@@ -4,7 +4,6 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
 use ownlog::{Error, Input, Result, RuleSet};
-use walkdir::{DirEntry, WalkDir};
 
 use crate::batch::Batch;
 use crate::claims::Claims;
@@ -13,9 +12,9 @@ use crate::job::Job;
 use crate::search::protect;
 
 pub struct Targets<'a> {
-    root: &'a Path,
+    pub root: &'a Path,
     /// Whether the root had anything in it before this run.
-    was_used: bool,
+    pub was_used: bool,
     /// The deepest directory that holds all the arguments, if there are several inputs.
     base: Option<PathBuf>,
     claims: Claims,
@@ -32,7 +31,7 @@ impl<'a> Targets<'a> {
         let base = arguments.reduce(common_prefix);
         let targets = Self {
             root,
-            was_used: root.read_dir().is_ok_and(|mut it| it.next().is_some()),
+            was_used: is_used(root),
             base: base.filter(|_| batch.inputs.len() > 1),
             claims: Claims::new(protect(&batch.inputs, &[rules])),
         };
@@ -62,50 +61,19 @@ impl<'a> Targets<'a> {
         self.claims.write(job, &directory, || write(&directory))
     }
 
-    /// The `.facts` files below the root, if it was in use before this run.
-    pub fn fact_files(&self) -> Vec<FoundFile> {
-        let mut files: Vec<FoundFile> = Vec::new();
-        if !self.was_used {
-            return files;
-        }
-        let is_searched = |entry: &DirEntry| entry.depth() == 0 || !is_skipped(entry.file_name());
-        let walk = WalkDir::new(self.root).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(is_searched).flatten() {
-            let name = entry.file_name().to_string_lossy();
-            let (Some(relation), Some(directory)) =
-                (name.strip_suffix(".facts"), entry.path().parent())
-            else {
-                continue;
-            };
-            let is_in_target = match files.last() {
-                Some(last) if last.directory == directory => last.is_in_target,
-                _ => self.claims.is_claimed(directory),
-            };
-            files.push(FoundFile {
-                directory: directory.to_owned(),
-                relation: relation.to_owned(),
-                is_in_target,
-            });
-        }
-        files
+    /// Whether `directory` is that of a body of this run.
+    pub fn has(&self, directory: &Path) -> bool {
+        self.claims.is_claimed(directory)
     }
 }
 
-/// A file `RELATION.facts` below the root.
-pub struct FoundFile {
-    pub directory: PathBuf,
-    pub relation: String,
-    /// Whether its directory is that of a body of this run.
-    pub is_in_target: bool,
+/// Whether `directory` has anything in it.
+pub fn is_used(directory: &Path) -> bool {
+    directory.read_dir().is_ok_and(|mut it| it.next().is_some())
 }
 
-impl FoundFile {
-    pub fn path(&self) -> PathBuf {
-        self.directory.join(format!("{}.facts", self.relation))
-    }
-}
-
-fn is_skipped(name: &OsStr) -> bool {
+/// Whether a search for inputs may leave out a directory of this name.
+pub fn is_skipped(name: &OsStr) -> bool {
     let bytes = name.as_encoded_bytes();
     name == "target"
         || name == "expected"

@@ -23,23 +23,23 @@ pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
     if arguments.bless {
         return bless::run(&batch, &rules, console);
     }
-    let mut tally = Tally::default();
+    let mut score = Score::default();
     let totals = batch.run(
         console,
         |job, body| compare(job, body, &rules),
-        |console, finished| tally.add(finished, console),
+        |console, finished| score.add(finished, console),
     );
     for orphan in &batch.orphans {
-        tally.unmatched(orphan, "input", console);
+        score.unmatched(orphan, "input", console);
     }
-    console.print(totals.summary("tested", &tally.in_words()) + "\n");
-    if tally.files == 0 && totals.failures == 0 {
+    console.print(totals.summary("tested", &score.in_words()) + "\n");
+    if score.files == 0 && totals.failures == 0 {
         console.error(
             &Error::new("nothing was compared: no body has expected files")
                 .help("`ownlog test --bless` writes them"),
         );
     }
-    Ok(totals.status(tally.mismatches > 0 || tally.files == 0))
+    Ok(totals.status(score.mismatches > 0 || score.files == 0))
 }
 
 /// The comparison of one body.
@@ -65,14 +65,14 @@ fn compare(job: &Job<'_>, body: Body, rules: &RuleSet) -> Result<Compared> {
 }
 
 #[derive(Default)]
-struct Tally {
+struct Score {
     files: usize,
     mismatches: usize,
     /// The bodies with no rows and no expected files.
     unchecked: usize,
 }
 
-impl Tally {
+impl Score {
     fn add(&mut self, finished: Finished<'_, Compared>, console: &mut Console) -> Result<()> {
         let mut directories = Vec::new();
         for compared in finished.results {

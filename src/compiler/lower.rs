@@ -126,10 +126,7 @@ fn misused(place: Place, misuse: Misuse) -> Error {
 }
 
 fn table_of_marks(schema: &Schema, relation: &str) -> Result<TableId> {
-    let Some(table) = schema.find(relation) else {
-        let error = Error::new(format!("no input relation is called `{relation}`"));
-        return Err(error.suggest(relation, schema.names()));
-    };
+    let table = schema.require(relation)?;
     match &schema[table].columns[..] {
         [only] if Type::of(only) == Some(Type::Place) => Ok(table),
         _ => Err(Error::new(format!(

@@ -8,7 +8,7 @@ pub mod schema;
 
 pub use cell::parse_cell;
 pub use nesting::Nesting;
-use ownlog_datalog::data::Database;
+use ownlog_datalog::data::{Database, TypedRow};
 use ownlog_text::Result;
 pub(crate) use rows::Layout;
 pub use rows::Rows;
@@ -20,6 +20,9 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// The relation of the control-flow graph. A directory that has its file is a body.
+    pub const EDGES: &'static str = schema::CfgEdge::NAME;
+
     /// Adds a row to the input relation called `relation`.
     pub fn insert(&mut self, relation: &str, columns: &[impl AsRef<str>]) -> Result<()> {
         self.database.insert(relation, columns)

@@ -1,8 +1,8 @@
 //! The relations of `rules/schema.dl` as Rust types, which `build.rs` generates.
 //!
 //! Each type of the schema is a struct around a [`Value`], such as [`Point`] and [`Place`], and a
-//! variant of [`Type`]. Each input is a struct with a field for each column, such as [`CfgEdge`], and
-//! has the same table under every rule set. The outputs of the default rules are such structs too.
+//! variant of [`Type`]. Each input is a struct with a field for each column, such as [`CfgEdge`],
+//! and has the same table under every rule set. The default rules' outputs are such structs too.
 
 use std::sync::LazyLock;
 

@@ -84,8 +84,11 @@ fn is_read_from_directory(path: &Path) -> bool {
 
 /// Where the files of a fact directory are, for those that are links.
 fn targets_of_links_in(directory: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = directory.read_dir() else {
+        return Vec::new();
+    };
     let mut targets = Vec::new();
-    for entry in directory.read_dir().into_iter().flatten().flatten() {
+    for entry in entries.flatten() {
         let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
         if is_link && is_read_from_directory(&entry.path()) {
             targets.push(real_path(&entry.path()));

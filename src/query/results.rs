@@ -58,6 +58,11 @@ impl<'r> Results<'r> {
         &self.map
     }
 
+    /// The relation that has rows of `R`, unless the rules lack it or give it other columns.
+    pub fn find<R: TypedRow>(&self) -> Option<RelationId> {
+        relation_of::<R>(self.program()).ok()
+    }
+
     /// The facts that a relation starts from, if it is an input.
     pub fn given(&self, relation: RelationId) -> Option<&Table> {
         self.evaluation.given(relation)
@@ -106,11 +111,6 @@ impl Results<'_> {
         Ok(Rows::new(signature, table, &self.facts().symbols))
     }
 
-    /// The relation that has rows of `R`, unless the rules lack it or give it other columns.
-    pub fn find<R: TypedRow>(&self) -> Option<RelationId> {
-        relation_of::<R>(self.program()).ok()
-    }
-
     /// As `rows`, for a caller that will hold their text, with `frame` more bytes on each line.
     /// The text is charged to `work` before it is made.
     pub fn rows_to_show(
@@ -147,7 +147,7 @@ impl Results<'_> {
 
     /// From now on, records what each rule costs.
     pub fn start_profile(&mut self) {
-        self.evaluation.profile();
+        self.evaluation.start_profile();
     }
 
     /// What has been recorded, for each rule.

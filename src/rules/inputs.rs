@@ -9,8 +9,8 @@ use crate::facts::schema::{BUILTIN, INPUTS};
 
 /// For each relation of `program`, its table if it is an input.
 ///
-/// An input with the name and the columns of a built-in one reads the built-in table, so a file that
-/// spells the schema out is as good as one that includes it. Any other gets a table in `schema`.
+/// An input with the name and the columns of a built-in one reads the built-in table, so a file
+/// that spells the schema out is as good as one that includes it. Any other is added to `schema`.
 pub fn bind(
     program: &Program,
     schema: &mut Schema,
@@ -57,15 +57,11 @@ fn own_table(input: &Relation, schema: &mut Schema) -> Result<TableId> {
 
 /// Fails if an input has the name of a built-in one, and would silently miss its rows.
 pub fn require_builtin_columns(program: &Program) -> Result<()> {
-    for input in program
-        .relations
-        .iter()
-        .filter(|relation| !relation.inputs.is_empty())
-    {
-        let Some(table) = BUILTIN.find(input.name()) else {
-            continue;
-        };
-        if !INPUTS[table.index()].is_overridable && !BUILTIN[table].has_columns_of(&input.signature)
+    for input in &program.relations {
+        if !input.inputs.is_empty()
+            && let Some(table) = BUILTIN.find(input.name())
+            && !INPUTS[table.index()].is_overridable
+            && !BUILTIN[table].has_columns_of(&input.signature)
         {
             let message = format!("this input must have the columns of `{}`", BUILTIN[table]);
             return Err(Error::at(input.location.clone(), message));

@@ -79,7 +79,7 @@ impl Format {
         self.rfc4180.is_some()
     }
 
-    pub fn has_tabs(&self) -> bool {
+    fn has_tabs(&self) -> bool {
         self.delimiter() == "\t"
     }
 

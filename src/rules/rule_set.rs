@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use ownlog_datalog::data::{Database, Schema, TableId};
+use ownlog_datalog::data::{Database, Schema, TableId, TypedRow};
 use ownlog_datalog::engine::{Budget, Engine, Tuning};
+use ownlog_datalog::language::wording::Template;
 use ownlog_datalog::language::{self, Program, RelationId, Severity, Unit};
 use ownlog_text::{Problem, Result, Source};
 
 use super::includes::{SearchPath, users_file};
 use super::users_inputs::{self, UsersInput};
 use super::{builtin, inputs, io};
-use crate::facts::{Facts, schema};
+use crate::facts::Facts;
+use crate::facts::schema::{self, CopyRequired, DestroyAfterDef, DestroyAfterUse, DestroyOnEdge};
 use crate::files::read::read_source;
 
 /// Rules that are parsed and checked. One rule set serves any number of bodies and threads.
@@ -38,6 +40,16 @@ impl RuleSet {
     /// The name of each built-in rule set, and what it derives.
     pub const BUILTIN: [(&'static str, &'static str); builtin::RULE_SETS.len()] =
         builtin::RULE_SETS;
+
+    /// The outputs of the default rules that ask for a copy.
+    pub const COPIES: &'static [&'static str] = &[CopyRequired::NAME];
+
+    /// The outputs of the default rules that place a destroy.
+    pub const DESTROYS: &'static [&'static str] = &[
+        DestroyAfterUse::NAME,
+        DestroyAfterDef::NAME,
+        DestroyOnEdge::NAME,
+    ];
 
     /// One of [`Self::BUILTIN`].
     pub fn builtin(name: &str) -> Result<Self> {
@@ -112,12 +124,23 @@ impl RuleSet {
         &self.engine.program
     }
 
+    /// For each table of the schema, whether one of `relations` or some diagnostic depends on it.
+    pub(crate) fn tables_needed_for(&self, relations: &[RelationId]) -> Vec<bool> {
+        let program = self.datalog();
+        let worded = program.templates.iter().flat_map(Template::reads);
+        let is_needed = program.needed_for(worded.chain(relations.iter().copied()));
+        let mut tables = vec![false; self.schema.table_count()];
+        for (id, _) in program.relations() {
+            if let Some(table) = self.engine.input(id) {
+                tables[table.index()] |= is_needed[id];
+            }
+        }
+        tables
+    }
+
     /// Whether some diagnostic depends on this input.
     pub(crate) fn reports_on(&self, table: TableId) -> bool {
-        let program = self.datalog();
-        let is_needed = program.needed_for(program.templates.iter().flat_map(|it| it.reads()));
-        let mut needed = program.relations().filter(|(id, _)| is_needed[id.index()]);
-        needed.any(|(id, _)| self.engine.input(id) == Some(table))
+        self.tables_needed_for(&[])[table.index()]
     }
 
     /// Whether the rules declare the schema, as those do that include it.

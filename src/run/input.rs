@@ -31,14 +31,9 @@ pub fn read(rules: &RuleSet, directory: &Path, warnings: &mut Vec<Problem>) -> R
         };
         for file in io::inputs(relation)? {
             let path = file.input_path(directory, relation.name());
-            let signature = &relation.signature;
-            warnings.extend(read_file(
-                &path,
-                &file.format,
-                signature,
-                table,
-                &mut facts.database,
-            )?);
+            let database = &mut facts.database;
+            let doubts = read_file(&path, &file.format, &relation.signature, table, database)?;
+            warnings.extend(doubts);
         }
     }
     Ok(facts)

@@ -34,10 +34,7 @@ impl Database {
 
     /// Adds a row of texts to the relation called `relation`.
     pub fn insert(&mut self, relation: &str, columns: &[impl AsRef<str>]) -> Result<()> {
-        let Some(table) = self.schema.find(relation) else {
-            let error = Error::new(format!("no input relation is called `{relation}`"));
-            return Err(error.suggest(relation, self.schema.names()));
-        };
+        let table = self.schema.require(relation)?;
         let signature = &self.schema[table];
         if signature.columns.len() != columns.len() {
             return Err(Error::new(format!(

@@ -4,6 +4,7 @@ use std::fmt;
 
 use index_vec::{IndexVec, define_index_type};
 use itertools::Itertools;
+use ownlog_text::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::table::Table;
@@ -86,6 +87,13 @@ impl Schema {
     /// The table that a name leads to.
     pub fn find(&self, name: &str) -> Option<TableId> {
         self.by_name.get(name).copied()
+    }
+
+    /// The table that a user asked for by name.
+    pub fn require(&self, name: &str) -> Result<TableId> {
+        self.find(name).ok_or_else(|| {
+            Error::new(format!("no input relation is called `{name}`")).suggest(name, self.names())
+        })
     }
 
     /// Whether a table is one of the fixed ones.

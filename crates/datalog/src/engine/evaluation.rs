@@ -98,17 +98,17 @@ impl<'e> Evaluation<'e> {
         self.meter.start_work()
     }
 
-    /// Fails if the time is up. It is [`Work::check`] for a loop that has no span at hand.
+    /// Fails if the time is up. It reads the clock once, so it suits a loop over rows.
     pub fn check_time(&self) -> Result<()> {
         self.meter.check_time().map_err(Overrun::into_error)
     }
 
     /// From now on, records what each rule costs.
-    pub fn profile(&mut self) {
+    pub fn start_profile(&mut self) {
         self.profile = Some(Profile::new(self.program()));
     }
 
-    /// The cost of each rule since [`profile`](Self::profile) was called, or nothing if it was not.
+    /// The cost of each rule since [`start_profile`](Self::start_profile), if that was called.
     pub fn costs(&self) -> Vec<RuleCost> {
         self.profile.as_ref().map_or(Vec::new(), Profile::costs)
     }

@@ -75,9 +75,12 @@ fn pass_on<R: Row>(
     chunk: &mut Bag<R>,
     lane: &mut Lane<R>,
 ) {
+    // What was computed after a halt is not to be trusted.
     if execution.is_halted() {
-        // What was computed after a halt is not to be trusted.
-    } else if later.is_empty() {
+        chunk.clear();
+        return;
+    }
+    if later.is_empty() {
         execution.count_derived(chunk.len());
         let context = execution.context;
         let tuning = &context.engine.tuning;

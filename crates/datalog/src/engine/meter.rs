@@ -193,11 +193,6 @@ pub struct Work {
 }
 
 impl Work {
-    /// Fails if the time is up. It reads the clock once, so it suits a loop over rows.
-    pub fn check(&self) -> Result<()> {
-        self.meter.check_time().map_err(Overrun::into_error)
-    }
-
     /// Counts `bytes` more against the budget until the span ends, or fails if they do not fit.
     pub fn hold(&mut self, bytes: usize) -> Result<()> {
         self.charge

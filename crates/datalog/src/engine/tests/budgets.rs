@@ -155,7 +155,8 @@ fn only_work_takes_time() {
     let work = evaluation.start_work();
     drop(evaluation.start_work());
     std::thread::sleep(2 * time);
-    assert_eq!(overrun(&work.check().unwrap_err()).limit, Limit::Time(time));
+    let error = evaluation.check_time().unwrap_err();
+    assert_eq!(overrun(&error).limit, Limit::Time(time));
     drop(work);
     evaluation.check_time().unwrap_err();
 }

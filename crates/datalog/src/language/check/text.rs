@@ -5,6 +5,7 @@ use ownlog_text::Result;
 use crate::language::program::VariableInfo;
 use crate::language::program::wording::{Piece, Text};
 use crate::language::syntax::include::Placed;
+use crate::language::syntax::mark::first_word;
 
 /// The slot of the variable called `name`.
 pub fn slot(placed: &Placed<'_>, name: &str, slots: &[VariableInfo]) -> Result<usize> {
@@ -22,10 +23,9 @@ pub fn parse(placed: &Placed<'_>, written: &str, slots: &[VariableInfo]) -> Resu
     let mut copied = 0;
     for (brace, _) in written.match_indices('{') {
         let inside = &written[brace + 1..];
-        let after_name = inside.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-        let name = &inside[..inside.len() - after_name.len()];
+        let name = first_word(inside);
         if !name.is_empty()
-            && let Some(rest) = after_name.strip_prefix('}')
+            && let Some(rest) = inside[name.len()..].strip_prefix('}')
         {
             pieces.push(Piece::Literal(written[copied..brace].to_owned()));
             pieces.push(Piece::Slot(slot(placed, name, slots)?));

@@ -3,7 +3,7 @@
 pub mod ast;
 pub mod include;
 mod lexer;
-mod mark;
+pub mod mark;
 mod token;
 pub mod walk;
 
