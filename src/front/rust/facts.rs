@@ -7,11 +7,11 @@ use super::mir::{Access, Local, Mention, Mir, Place, Regions, Statement, Stateme
 use super::paths::MovePaths;
 use super::points::{Points, Step};
 use crate::facts::schema::{
-    AbstractType, Action, ActionAt, DropOfVarDerefsOrigin, GuardLoan, HasMir, HigherRanked,
-    InvariantOrigin, IsClosure, IsConstant, Loan, LoanInvalidatedAt, LoanIssuedAt, Origin,
-    PathAccessedAtBase, PathOnlyMentionedAt, PathPartlyAccessedAt, PathSlicedAt, PathWrittenIntoAt,
-    Place as Path, RequiredOfParent, ResumePoint, SharedLoan, StaticOrigin, TemporaryBorrowAt,
-    UseOfVarDerefsOrigin, Variable,
+    AbstractType, Action, ActionAt, DropOfVarDerefsOrigin, GuardLoan, HasAllDrops, HasMir,
+    HigherRanked, InvariantOrigin, IsClosure, IsConstant, Loan, LoanInvalidatedAt, LoanIssuedAt,
+    Origin, PathAccessedAtBase, PathOnlyMentionedAt, PathPartlyAccessedAt, PathSlicedAt,
+    PathWrittenIntoAt, Place as Path, RequiredOfParent, ResumePoint, SharedLoan, StaticOrigin,
+    TemporaryBorrowAt, UseOfVarDerefsOrigin, Variable,
 };
 use crate::front::rustc_names;
 
@@ -285,6 +285,7 @@ pub fn add_regions(regions: &Regions<'_>, facts: &mut Database) {
 
 /// `complete` has the facts of the same body from another run of the compiler.
 pub fn add_drops(complete: &Database, facts: &mut Database) {
+    facts.add(HasAllDrops {});
     for DropOfVarDerefsOrigin { variable, origin } in complete.rows() {
         let variable = facts.symbols.find(complete.symbols.bytes(variable.0));
         let origin = facts.symbols.find(complete.symbols.bytes(origin.0));
