@@ -80,6 +80,7 @@ fn under_other_rules_it_is_only_a_note() {
         "polonius",
         "polonius-insensitive",
         "nll",
+        "polonius-alpha",
         "ownership-naive",
         "more.dl",
     ] {
@@ -104,6 +105,20 @@ fn the_exception_does_not_cover_another_error_in_the_body() {
     let source = RETURNED_ON_ONE_PATH.replace("&v[0]", "let _taken = v[0];\n&v[0]");
     let run = check(&source, "--format json").exits(1).prints("E0507");
     assert_eq!(kinds(&run), ["error rustc", "note proved_safe"]);
+}
+
+#[test]
+fn a_loan_in_a_type_with_several_bounds_is_not_called_safe() {
+    let source = "
+        fn hide<'a: 'b, 'b>(text: &'a str) -> impl Send + Copy + 'a + 'b { text }
+        pub fn f() -> Box<dyn Send> {
+            let mut hidden = hide::<'static, 'static>(\"\");
+            let local = String::new();
+            hidden = hide(&local);
+            Box::new(hidden)
+        }";
+    let run = check(source, "--format json").exits(1);
+    assert_eq!(kinds(&run), ["error rustc"]);
 }
 
 #[test]

@@ -3,12 +3,16 @@
 
 use fastrand::Rng;
 
+use super::templates::NEEDS_SOURCE;
+
 /// A type that can hold a `&String`. In the statements, `H` is the variable and `V` the reference.
 struct Holder {
     ty: &'static str,
     put: &'static str,
     /// Gives `g` what `h` has, or the other way round.
     share: &'static str,
+    /// Whether dropping it reads the reference.
+    has_destructor: bool,
 }
 
 const HOLDERS: [Holder; 12] = [
@@ -16,61 +20,73 @@ const HOLDERS: [Holder; 12] = [
         ty: "&'_ String",
         put: "H = V;",
         share: "«g = h ¦ h = g ¦ g = pick(g, h) ¦ std::mem::swap(&mut g, &mut h)»;",
+        has_destructor: false,
     },
     Holder {
         ty: "Option<&'_ String>",
         put: "«H = Some(V) ¦ H.replace(V)»;",
         share: "«g = h ¦ h = g.take()»;",
+        has_destructor: false,
     },
     Holder {
         ty: "(&'_ String, &'_ String)",
         put: "«H.0 = V ¦ H.1 = V ¦ H = (V, y)»;",
         share: "«g = h ¦ h.0 = g.1»;",
+        has_destructor: false,
     },
     Holder {
         ty: "Vec<&'_ String>",
         put: "«H.push(V) ¦ H = vec![V] ¦ (|| H.push(V))()»;",
         share: "«g = h.clone() ¦ h.append(&mut g)»;",
+        has_destructor: false,
     },
     Holder {
         ty: "&mut Vec<&'_ String>",
         put: "«H.push(V) ¦ H[0] = V»;",
         share: "«*g = h.clone() ¦ h.append(g)»;",
+        has_destructor: false,
     },
     Holder {
         ty: "Cell<&'_ String>",
         put: "«H.set(V) ¦ H = Cell::new(V) ¦ *H.get_mut() = V»;",
         share: "«g = h.clone() ¦ h.set(g.get())»;",
+        has_destructor: false,
     },
     Holder {
         ty: "&Cell<&'_ String>",
         put: "«H.set(V) ¦ { let put = |e| H.set(e); put(V) }»;",
         share: "«g = h ¦ h = g ¦ h.set(g.get())»;",
+        has_destructor: false,
     },
     Holder {
         ty: "Rc<RefCell<Vec<&'_ String>>>",
         put: "H.borrow_mut().push(V);",
         share: "«g = h.clone() ¦ h = g.clone()»;",
+        has_destructor: false,
     },
     Holder {
         ty: "Option<Guard<'_, String>>",
         put: "«H = Some(Guard(V)) ¦ H.insert(Guard(V))»;",
         share: "«g = h.take() ¦ h = g.take()»;",
+        has_destructor: true,
     },
     Holder {
         ty: "Box<dyn std::fmt::Debug + '_>",
         put: "H = Box::new(V);",
         share: "std::mem::swap(&mut g, &mut h);",
+        has_destructor: true,
     },
     Holder {
         ty: "*mut &'_ String",
         put: "unsafe { *H = V };",
         share: "«g = h ¦ h = g»;",
+        has_destructor: false,
     },
     Holder {
         ty: "Sink<&'_ String>",
         put: "H(V);",
         share: "«g = h ¦ h = g»;",
+        has_destructor: false,
     },
 ];
 
@@ -85,6 +101,10 @@ pub fn function(rng: &mut Rng) -> String {
     }
     for name in ["g", "h"] {
         if rng.u8(..4) == 0 {
+            // Bare facts leave out what the drop of a parameter reads through.
+            if holder.has_destructor {
+                locals += &format!("{NEEDS_SOURCE}\n");
+            }
             parameters += &format!(", mut {name}: {}", holder.ty.replace("'_", "'a"));
         } else {
             locals += &format!("let mut {name}: {} = new();\n", holder.ty);

@@ -6,12 +6,10 @@ mod subjects;
 mod templates;
 
 use fastrand::Rng;
+pub use templates::NEEDS_SOURCE;
 
 /// The items that the functions use.
 pub const PRELUDE: &str = include_str!("prelude.txt");
-
-/// The comment on a function that bare facts are known to get wrong.
-pub const NEEDS_SOURCE: &str = "// Bare facts do not decide this.";
 
 /// A function called `seed_N`, with one statement a line.
 pub fn function(seed: u64) -> String {

@@ -2,6 +2,9 @@
 
 use fastrand::Rng;
 
+/// The comment on a function that bare facts are known to get wrong.
+pub const NEEDS_SOURCE: &str = "// Bare facts do not decide this.";
+
 /// One of a file's templates, which blank lines separate.
 pub fn choose(file: &str, rng: &mut Rng) -> String {
     let templates: Vec<&str> = file.trim().split("\n\n").collect();
