@@ -149,8 +149,17 @@ impl Collector {
 }
 
 /// Makes `first` stand for the row of `other` too.
-fn merge(first: &mut Diagnostic, other: Diagnostic) {
-    first.rows += 1;
+fn merge(first: &mut Diagnostic, mut other: Diagnostic) {
+    let rows = first.rows + 1;
+    // Such rows come in no useful order, and each would bring a later use of its own.
+    if first.about.has_opaque_rows {
+        if start(&other) < start(first) {
+            std::mem::swap(first, &mut other);
+        }
+        let main_role = other.labels.first().map(|main| main.role.clone());
+        other.labels.retain(|it| Some(&it.role) == main_role.as_ref());
+    }
+    first.rows = rows;
     if first.rows > LABELLED_ROWS {
         return;
     }
