@@ -7,7 +7,7 @@ use crate::support::{Run, Sandbox};
 const PRELUDE: &str = "fn take<T>(_: T) {}\n";
 
 /// A function with one fault, and what its diagnostic says.
-const CASES: [(&str, &[&str]); 14] = [
+const CASES: [(&str, &[&str]); 18] = [
     (
         "(p: (Vec<&str>, u8)) { take(p.0); take(&p); }",
         &[
@@ -69,6 +69,22 @@ const CASES: [(&str, &[&str]); 14] = [
     (
         "(o: Box<bool>) -> u8 { match *o { true => 0, _ if { drop(o); false } => 1, false => 2 } }",
         &["`o` is used"],
+    ),
+    (
+        "(mut o: Option<u8>) { match o { Some(_) if { o = None; false } => {} _ => {} } }",
+        &["`o` is assigned to while it is borrowed by a `match`"],
+    ),
+    (
+        "(a: [String; 2]) { let [first, _] = a; take(a); }",
+        &["`a[0]` has the type `String`"],
+    ),
+    (
+        "(b: &mut Box<u8>) { let r = &**b; *b = Box::new(1); take(r); }",
+        &["the shared borrow is used later here"],
+    ),
+    (
+        "() { async fn inner(x: &u8, o: &mut &u8) { *o = x; } }",
+        &["`'_ in x` must outlive `'_ in o`"],
     ),
 ];
 
@@ -134,4 +150,27 @@ fn the_path_from_a_move_goes_around_the_assignment() {
 fn a_move_in_a_macro_is_shown_at_its_argument() {
     check(include_str!("crates/moved_in_macro.rs"))
         .prints("3 |     dbg!(s);\n  |          - moved here");
+}
+
+#[test]
+fn each_call_of_a_macro_has_its_own_argument() {
+    let source = "macro_rules! eat { ($name:ident) => { drop($name) }; }
+pub fn f(s: String) {
+    assert_eq!(s, s);
+    eat!(s);
+    eat!(s);
+}";
+    check(source)
+        .prints("4 |     eat!(s);\n  |          - moved here")
+        .prints("5 |     eat!(s);\n  |          ^ used here");
+    let source = "pub fn f(a: String, mut b: u8) {
+    assert_eq!(a.len() as u8, b);
+    let r = &mut b;
+    assert_eq!(*r, 1);
+    assert_ne!(*r, b);
+    assert_eq!(b, *r);
+}";
+    check(source)
+        .prints("a.rs:5:20")
+        .prints("6 |     assert_eq!(b, *r);\n  |                - borrowed as shared here");
 }

@@ -14,6 +14,8 @@ pub struct Outline<'t> {
     /// Where its code starts, after the parameters.
     code_start: Position,
     is_closure: bool,
+    /// Whether it is the future of an `async fn`, which leaves its lifetimes to that function.
+    is_async_body: bool,
     statements: Vec<SourceSpan<'t>>,
 }
 
@@ -48,6 +50,7 @@ impl<'t> Outline<'t> {
             extent,
             code_start: header.map_or(extent.start, |header| header.end),
             is_closure: header.is_some(),
+            is_async_body: is_async_body(mir),
             statements,
         })
     }
@@ -74,6 +77,7 @@ impl<'t> Outline<'t> {
     /// around it. rustc marks the capture within a closure when the closure's parent is at fault.
     fn owns(&self, error: &Rejection, reason: Reason) -> bool {
         match reason {
+            Reason::Outlives if self.is_async_body => false,
             _ if !self.is_closure => true,
             Reason::Loan => self.holds_more_than_a_capture(error),
             Reason::Outlives => error
@@ -108,6 +112,11 @@ impl<'t> Outline<'t> {
             .filter(|span| self.statements.iter().any(|it| span.contains(it)))
             .count()
     }
+}
+
+fn is_async_body(mir: &Mir<'_>) -> bool {
+    let first = mir.locals.get(&Local::new(1));
+    mir.parameter_count > 0 && first.is_some_and(|it| it.written_type.starts_with("{async fn body"))
 }
 
 /// The index of the body that has the error. For one in a macro, the call counts before the macro.

@@ -157,7 +157,9 @@ fn merge(first: &mut Diagnostic, mut other: Diagnostic) {
             std::mem::swap(first, &mut other);
         }
         let main_role = other.labels.first().map(|main| main.role.clone());
-        other.labels.retain(|it| Some(&it.role) == main_role.as_ref());
+        other
+            .labels
+            .retain(|it| Some(&it.role) == main_role.as_ref());
     }
     first.rows = rows;
     if first.rows > LABELLED_ROWS {

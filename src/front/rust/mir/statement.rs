@@ -24,7 +24,7 @@ pub struct Statement<'t> {
     pub successors: Vec<BlockId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StatementKind {
     /// An assignment or a call.
     Assign,
@@ -42,7 +42,7 @@ pub enum StatementKind {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     Write,
     Move,

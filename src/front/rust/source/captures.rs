@@ -1,6 +1,7 @@
 //! The moves and borrows by which closures capture, each with the use within that causes it.
 
 use itertools::Itertools;
+use ownlog_text::Span;
 
 use super::background::{Background, Captured};
 use super::sites::Sites;
@@ -83,4 +84,28 @@ fn site_of_use(
         }),
         None => captured.usage.and(Some(site)),
     }
+}
+
+/// Narrows the statements that make a closure to its header, as rustc shows them.
+pub fn narrow_closures(body: &Matched<'_, '_>, sites: &mut Sites<'_>) {
+    for steps in &body.points.blocks {
+        let mut closure = None;
+        for step in steps.iter().rev() {
+            if step.statement.builds_closure() {
+                closure = step.statement.span;
+            }
+            if closure.is_some()
+                && closure == step.statement.span
+                && let Some(site) = closure.and_then(|span| sites.site(span))
+                && let Some(span) = header(site, sites)
+            {
+                sites.map.set_point(step.start, Site { span, ..site });
+                sites.map.set_point(step.mid, Site { span, ..site });
+            }
+        }
+    }
+}
+
+fn header(closure: Site, sites: &Sites<'_>) -> Option<Span> {
+    spelling::closure_header(&sites.passage(closure))?.span()
 }

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use ownlog_datalog::data::Database;
 
 use super::background::Background;
-use super::captures::find_captures;
+use super::captures::{find_captures, narrow_closures};
 use super::details::Details;
 use super::lifetimes::name_lifetimes;
 use super::names::Names;
 use super::sites::Sites;
 use super::spelling;
-use super::statements::{locate_points, narrow_closures};
+use super::statements::locate_points;
 use super::variables::Variables;
 use crate::facts::Nesting;
 use crate::facts::schema::{ChildPath, Place as Path, UnnamedLoan};

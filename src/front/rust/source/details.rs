@@ -167,7 +167,7 @@ impl<'a, 'm, 't> Details<'a, 'm, 't> {
         sites: &mut Sites<'_>,
     ) {
         let point = moved.step.mid;
-        let written = WrittenType::of(moved.mention, self.body.mir);
+        let written = self.type_moved(moved);
         if let Some(written) = written {
             let name = facts.symbols.intern(&written.shown());
             facts.add(MovedType { path, point, name });
@@ -198,6 +198,15 @@ impl<'a, 'm, 't> Details<'a, 'm, 't> {
             point,
             obstacle,
         });
+    }
+
+    /// The place does not tell the type of an element, but what the element is moved into does.
+    fn type_moved(&self, moved: &Move<'m, 't>) -> Option<WrittenType<'t>> {
+        let type_of = |mention| WrittenType::of(mention, self.body.mir);
+        type_of(moved.mention).or_else(|| match &moved.step.statement.mentions[..] {
+            [target, source] if source.fills.is_none() => type_of(target),
+            _ => None,
+        })
     }
 
     /// Adds what this body clones already, and what rustc suggests that it should.

@@ -1,17 +1,19 @@
 //! The site of each statement, also of one that another crate's macro wrote.
 //!
 //! Such a statement has the macro's file in its span, and the dump does not say where the call is.
-//! It takes the site of what it reads, which the call has as an argument.
+//! It takes the site of what it reads, which the call has as an argument. So does a `$name` in a
+//! macro of the user's.
 
 use index_vec::{IndexVec, index_vec};
 use ownlog_text::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sites::Sites;
-use super::spelling;
 use super::variables::Variables;
 use crate::front::rust::facts::Matched;
-use crate::front::rust::mir::{Access, BlockId, Local, Mir, Place, Statement, StatementKind};
+use crate::front::rust::mir::{
+    Access, BlockId, Local, Mention, Mir, Place, SourceSpan, Statement, StatementKind,
+};
 use crate::front::source_map::Site;
 
 /// How far into the source the way to a statement has got.
@@ -29,8 +31,11 @@ pub fn locate_points<'t>(
     sites: &mut Sites<'_>,
 ) {
     let mut locator = Locator {
+        extent: extent(body.mir, sites),
         variables,
         sites,
+        claims: FxHashSet::default(),
+        owners: FxHashMap::default(),
         sources: FxHashMap::default(),
     };
     let own = locator.locate_all(body.mir);
@@ -52,6 +57,19 @@ pub fn locate_points<'t>(
     }
 }
 
+/// From the type of the body's result to its end.
+fn extent(mir: &Mir<'_>, sites: &mut Sites<'_>) -> Option<Site> {
+    let result = mir.locals.get(&Local::new(0))?.span?;
+    let exits = mir.statements().filter(|it| it.kind == StatementKind::Exit);
+    let spans = exits.filter_map(|exit| exit.span.filter(|it| it.file == result.file));
+    let mut site = sites.site(result)?;
+    let last = spans
+        .max_by_key(|span| span.end)
+        .and_then(|span| sites.site(span));
+    site.span.end = last.map_or(u32::MAX, |last| last.span.end);
+    Some(site)
+}
+
 fn next_block(block: BlockId, mir: &Mir<'_>) -> Option<BlockId> {
     let next = *mir.blocks[block].last()?.successors.first()?;
     mir.blocks.get(next).map(|_| next)
@@ -67,9 +85,24 @@ fn first_sites(mir: &Mir<'_>, own: &BlockSites) -> IndexVec<BlockId, Option<Site
     firsts
 }
 
+/// A statement of a macro has been matched with the argument at this offset. The next one that is
+/// like it comes from a later call.
+#[derive(PartialEq, Eq, Hash)]
+struct Claim<'t> {
+    span: Option<SourceSpan<'t>>,
+    kind: StatementKind,
+    access: Access,
+    place: Place<'t>,
+    offset: u32,
+}
+
 struct Locator<'a, 'f, 'm, 't> {
     variables: &'a Variables<'m, 't>,
     sites: &'a mut Sites<'f>,
+    extent: Option<Site>,
+    claims: FxHashSet<Claim<'t>>,
+    /// The span of the first statement that was matched with the argument at each offset.
+    owners: FxHashMap<u32, Option<SourceSpan<'t>>>,
     /// Where each local was last set, or was matched against a pattern.
     sources: FxHashMap<Local, Site>,
 }
@@ -96,8 +129,11 @@ impl<'t> Locator<'_, '_, '_, 't> {
         statement: &Statement<'t>,
         progress: &mut Option<Progress>,
     ) -> Option<Site> {
-        let written = self.written_site(statement);
-        let site = written.or_else(|| self.site_of_operand(statement, *progress))?;
+        let spanned = self.written_site(statement);
+        let written = spanned.filter(|&site| !self.text(site).starts_with('$'));
+        let Some(site) = written.or_else(|| self.site_of_operand(statement, *progress)) else {
+            return spanned;
+        };
         if matches!(
             statement.kind,
             StatementKind::Assign | StatementKind::Mention
@@ -106,12 +142,20 @@ impl<'t> Locator<'_, '_, '_, 't> {
         }
         let Site { file, span } = site;
         // A macro within the statement's span may be still to come.
-        let text = &self.sites.file(file).source.text()[span.range()];
-        let is_passed = written.is_some() && !text.contains('!');
+        let is_passed = written.is_some() && !self.text(site).contains('!');
         let offset = if is_passed { span.end } else { span.start };
-        let in_same_file = progress.filter(|it| it.file == file);
-        *progress = in_same_file.max(Some(Progress { file, offset }));
+        if self
+            .extent
+            .is_none_or(|it| it.file == file && offset <= it.span.end)
+        {
+            let in_same_file = progress.filter(|it| it.file == file);
+            *progress = in_same_file.max(Some(Progress { file, offset }));
+        }
         Some(site)
+    }
+
+    fn text(&self, site: Site) -> &str {
+        &self.sites.file(site.file).source.text()[site.span.range()]
     }
 
     /// An exit has the span of the whole body, or an empty one. Its closing brace says more.
@@ -132,7 +176,7 @@ impl<'t> Locator<'_, '_, '_, 't> {
         let operands = operands.filter(|it| it.access != Access::Storage);
         if !self.variables.is_bound_by(statement) {
             for operand in operands.clone() {
-                if let Some(site) = self.macro_argument(&operand.place, progress) {
+                if let Some(site) = self.macro_argument(statement, operand, progress) {
                     return Some(site);
                 }
             }
@@ -141,40 +185,60 @@ impl<'t> Locator<'_, '_, '_, 't> {
         read.find_map(|it| self.sources.get(&it.place.local).copied())
     }
 
-    /// Where a variable of the user's next stands in the call of a macro.
-    fn macro_argument(&mut self, place: &Place<'t>, progress: Option<Progress>) -> Option<Site> {
-        let variable = self.variables.around(place)?;
-        let declared = self.sites.site(variable.span?)?;
-        let Progress { file, offset } = progress.unwrap_or(Progress {
-            file: declared.file,
-            offset: declared.span.end,
-        });
-        let name = variable.name.split("__").next()?;
-        let span = self.sites.file(file).macro_argument(name, offset)?;
-        Some(Site { file, span })
-    }
-}
-
-/// Narrows the statements that make a closure to its header, as rustc shows them.
-pub fn narrow_closures(body: &Matched<'_, '_>, sites: &mut Sites<'_>) {
-    for steps in &body.points.blocks {
-        let mut closure = None;
-        for step in steps.iter().rev() {
-            if step.statement.builds_closure() {
-                closure = step.statement.span;
+    /// The argument of a macro that a variable of the user's comes from.
+    fn macro_argument(
+        &mut self,
+        statement: &Statement<'t>,
+        operand: &Mention<'t>,
+        progress: Option<Progress>,
+    ) -> Option<Site> {
+        let ahead = self.stretch_ahead(&operand.place, progress)?;
+        let name = self
+            .variables
+            .around(&operand.place)?
+            .name
+            .split("__")
+            .next()?;
+        let definition = statement.span.and_then(|span| self.sites.site(span));
+        let own_macro = match definition {
+            Some(site) => Some(self.sites.passage(site).defining_macro()?),
+            None => None,
+        };
+        let file = self.sites.file(ahead.file);
+        let mut first = None;
+        for &span in file.macro_arguments(name, ahead.span) {
+            if own_macro.is_some_and(|own| file.passage(span).macros().all(|it| it != own)) {
+                continue;
             }
-            if closure.is_some()
-                && closure == step.statement.span
-                && let Some(site) = closure.and_then(|span| sites.site(span))
-                && let Some(span) = header(site, sites)
-            {
-                sites.map.set_point(step.start, Site { span, ..site });
-                sites.map.set_point(step.mid, Site { span, ..site });
+            let site = Site { span, ..ahead };
+            first.get_or_insert(site);
+            let offset = span.start;
+            // Another crate's macro is taken to evaluate each of its arguments once.
+            let owner = *self.owners.entry(offset).or_insert(statement.span);
+            let claim = Claim {
+                span: statement.span,
+                kind: statement.kind,
+                access: operand.access,
+                place: operand.place.clone(),
+                offset,
+            };
+            if (own_macro.is_some() || owner == statement.span) && self.claims.insert(claim) {
+                return Some(site);
             }
         }
+        first
     }
-}
 
-fn header(closure: Site, sites: &Sites<'_>) -> Option<Span> {
-    spelling::closure_header(&sites.passage(closure))?.span()
+    /// The rest of the body, in the file that declares the variable of a place.
+    fn stretch_ahead(&mut self, place: &Place<'t>, progress: Option<Progress>) -> Option<Site> {
+        let variable = self.variables.around(place)?;
+        let declared = self.sites.site(variable.span?)?;
+        let file = declared.file;
+        let progress = progress.filter(|it| it.file == file);
+        let start = progress.map_or(declared.span.end, |it| it.offset);
+        let extent = self.extent.filter(|it| it.file == file);
+        let end = extent.map_or(u32::MAX, |it| it.span.end);
+        let span = Span { start, end };
+        Some(Site { file, span })
+    }
 }

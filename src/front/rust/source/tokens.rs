@@ -109,6 +109,13 @@ impl SourceFile {
         (is_call && is_name(self.word(name))).then_some(name)
     }
 
+    /// The `name` in `macro_rules! name {`.
+    fn macro_defined_at(&self, open: usize) -> Option<&str> {
+        let start = open.checked_sub(3)?;
+        let is_definition = self.word(start) == "macro_rules" && self.word(start + 1) == "!";
+        is_definition.then(|| self.word(start + 2))
+    }
+
     fn note_name(&mut self, index: usize) {
         let Token { span, call, .. } = self.tokens[index];
         if call.is_some() && !self.is_field(index) {
@@ -135,20 +142,19 @@ impl SourceFile {
         }
     }
 
-    /// The first place from `offset` on at which `name` stands in the arguments of a macro.
-    pub fn macro_argument(&self, name: &str, offset: u32) -> Option<Span> {
-        let all = self.macro_arguments.get(name)?;
-        all.get(all.partition_point(|it| it.start < offset))
-            .copied()
+    /// Where `name` stands in the arguments of a macro, within a span.
+    pub fn macro_arguments(&self, name: &str, within: Span) -> &[Span] {
+        let all = self
+            .macro_arguments
+            .get(name)
+            .map_or(&[][..], Vec::as_slice);
+        let onwards = &all[all.partition_point(|it| it.start < within.start)..];
+        &onwards[..onwards.partition_point(|it| it.end <= within.end)]
     }
 
     /// What follows `macro_rules! name`, up to the end of its rules.
     pub fn macro_rules(&self, name: &str) -> Option<Passage<'_>> {
-        let defines = |&open: &usize| {
-            let before = [open - 3, open - 2, open - 1].map(|index| self.word(index));
-            before == ["macro_rules", "!", name]
-        };
-        let open = (3..self.tokens.len()).find(defines)?;
+        let open = (0..self.tokens.len()).find(|&it| self.macro_defined_at(it) == Some(name))?;
         let outside = self.tokens[open].bracket;
         let is_outside = |&index: &usize| self.tokens[index].bracket == outside;
         let end = (open + 1..self.tokens.len()).find(is_outside);
@@ -203,6 +209,14 @@ impl<'f> Passage<'f> {
         let innermost = file.tokens.get(self.range.start).and_then(|it| it.call);
         let names = std::iter::successors(innermost, |&name| file.tokens[name].call);
         names.map(|name| file.word(name))
+    }
+
+    /// The name of the macro that has it in its rules.
+    pub fn defining_macro(&self) -> Option<&'f str> {
+        let file = self.file;
+        let innermost = file.tokens.get(self.range.start)?.bracket;
+        let mut brackets = std::iter::successors(innermost, |&open| file.tokens[open].bracket);
+        brackets.find_map(|open| file.macro_defined_at(open))
     }
 
     fn with(&self, range: Range<usize>) -> Self {
