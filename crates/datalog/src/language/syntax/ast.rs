@@ -1,4 +1,6 @@
 //! What the grammar builds.
+//!
+//! The parser moves the largest node at every step, so the large and rare ones are boxed.
 
 use ownlog_text::Span;
 
@@ -25,7 +27,7 @@ pub enum ItemKind<'s> {
     Override(Vec<Name<'s>>),
     Operator(Operator<'s>),
     Rule(Rule<'s>),
-    Heading(Heading<'s>),
+    Heading(Box<Heading<'s>>),
     Detail(Detail<'s>),
     Aside(Vec<Name<'s>>),
     /// Something that cannot change the rows, such as `.plan` or `.pragma`.
@@ -110,7 +112,7 @@ pub struct Heading<'s> {
 /// A `//@` line that adds to a template.
 #[derive(Debug)]
 pub enum Detail<'s> {
-    Label(Label<'s>),
+    Label(Box<Label<'s>>),
     Help(String),
     Per(Vec<Name<'s>>),
     Summary(String),
@@ -140,7 +142,7 @@ pub struct Atom<'s> {
 #[derive(Debug)]
 pub enum Body<'s> {
     Atom(Atom<'s>),
-    Compare(Comparison, Term<'s>, Term<'s>),
+    Compare(Comparison, Box<Term<'s>>, Box<Term<'s>>),
     Not(Box<Body<'s>>),
     All(Vec<Body<'s>>),
     Any(Vec<Body<'s>>),
