@@ -61,7 +61,10 @@ fn a_module_imports_only_from_those_above_it() {
     // The last is the binary, where `crate` is not the library.
     for (index, module) in modules[..modules.len() - 1].iter().enumerate() {
         for lower in &modules[index + 1..] {
-            let importers = files_with(&format!(r"\bcrate::{}::", name_of(lower)), module);
+            let importers = files_with(
+                &format!(r"\bcrate::(\{{[^;]*)?\b{}\b", name_of(lower)),
+                module,
+            );
             assert!(importers.is_empty(), "{importers:?} import {lower}");
         }
     }

@@ -56,17 +56,18 @@ pub fn report(crates: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// Each key is coerced to a slice, which gives the body many statements and many regions.
 pub fn report_table() -> Result<()> {
-    let mut source = "pub static TABLE: &[(&str, &str)] = &[\n".to_owned();
+    let mut source = format!("pub static TABLE: [(&[u8], &str); {TABLE_ENTRIES}] = [\n");
     for index in 0..TABLE_ENTRIES {
-        writeln!(source, "    (\"key{index}\", \"value{index}\"),")?;
+        writeln!(source, "    (b\"key{index}\", \"value{index}\"),")?;
     }
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("table.rs");
     fs::write(&file, source + "];\n")?;
     let elapsed = median_seconds(|| time(&mut ownlog_check(&file)))?;
     println!(
-        "A `static` of {TABLE_ENTRIES} string pairs, from source: {} s",
+        "A `static` of {TABLE_ENTRIES} pairs, from source: {} s",
         seconds(elapsed)
     );
     Ok(())
