@@ -173,3 +173,43 @@ fn a_body_whose_facts_cannot_be_written_gets_the_verdict_of_rustc() {
         .exits(1)
         .prints("E0382");
 }
+
+/// A function that returns a borrow of `x` on one path, and on the other runs `statements`.
+fn lending(lifetime: &str, statements: &str) -> String {
+    format!(
+        "pub trait Lend {{ type Out<'x>: Send; fn lend(x: &String) -> Self::Out<'_>; }}
+         fn keep<'k>(all: &mut Vec<Box<dyn Send + 'k>>, it: impl Send + 'k) {{}}
+         fn keep_forever(it: impl Send + 'static) {{}}
+         pub fn f<'a, T: Lend>(
+             x: &{lifetime} mut String, all: &mut Vec<Box<dyn Send + 'a>>, is_done: bool,
+         ) -> Option<T::Out<{lifetime}>> where for<'x> T::Out<'x>: 'x {{
+             let lent = T::lend(x);
+             if is_done {{ return Some(lent); }}
+             {statements}
+             None
+         }}"
+    )
+}
+
+/// Each of these keeps `lent` by its `where` clause, which adds no subset, and so dangles.
+#[test]
+fn a_loan_that_a_bound_carries_is_not_proved_safe() {
+    for (lifetime, statements) in [
+        (
+            "'a",
+            "let b: Box<dyn Send + '_> = Box::new(lent); x.clear(); drop(b);",
+        ),
+        (
+            "'a",
+            "let b: Box<dyn Send + '_> = Box::new(|| drop(lent)); x.clear(); drop(b);",
+        ),
+        ("'a", "keep(all, lent); x.clear();"),
+        ("'static", "keep_forever(lent); x.clear();"),
+    ] {
+        let run = check(&lending(lifetime, statements), "--format json");
+        assert_eq!(kinds(&run), ["error rustc"], "{statements}");
+        assert!(run.stdout.contains("E0502"), "{run:?}");
+    }
+    let run = check(&lending("'a", "drop(lent); x.clear();"), "--format json");
+    assert_eq!(kinds(&run), ["note proved_safe"]);
+}
