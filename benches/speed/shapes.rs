@@ -100,7 +100,8 @@ fn nested_loops(size: usize, head: &str, end: &str) -> String {
         )
     });
     format!(
-        "block B {{ def(x); goto H0; }}\n{levels}block H{size} {{ goto E{size}; }}\nblock E0 {{ }}\n"
+        "block B {{ def(x); goto H0; }}\n{levels}\
+         block H{size} {{ goto E{size}; }}\nblock E0 {{ }}\n"
     )
 }
 

@@ -12,7 +12,8 @@ pub struct Workload {
     pub generate: fn(&mut Rng) -> Vec<Pairs>,
 }
 
-const CLOSURE: &str = "result(x, y) :- edge(x, y).\nresult(x, z) :- result(x, y), edge(y, z).";
+const CLOSURE: &str = "result(x, y) :- edge(x, y).
+                result(x, z) :- result(x, y), edge(y, z).";
 
 pub const WORKLOADS: [Workload; 5] = [
     Workload {
@@ -30,7 +31,8 @@ pub const WORKLOADS: [Workload; 5] = [
     Workload {
         name: "same-generation",
         inputs: &["edge"],
-        rules: "result(x, y) :- edge(p, x), edge(p, y), x != y.\nresult(x, y) :- edge(a, x), result(a, b), edge(b, y).",
+        rules: "result(x, y) :- edge(p, x), edge(p, y), x != y.
+                result(x, y) :- edge(a, x), result(a, b), edge(b, y).",
         generate: |random| {
             vec![
                 (1..8_000)
@@ -42,14 +44,17 @@ pub const WORKLOADS: [Workload; 5] = [
     Workload {
         name: "points-to",
         inputs: &["address", "assign", "load", "store"],
-        rules: "result(y, x) :- address(y, x).\nresult(y, x) :- assign(y, z), result(z, x).\n\
-                result(y, w) :- load(y, x), result(x, z), result(z, w).\nresult(z, w) :- store(y, x), result(y, z), result(x, w).",
+        rules: "result(y, x) :- address(y, x).
+                result(y, x) :- assign(y, z), result(z, x).\n\
+                result(y, w) :- load(y, x), result(x, z), result(z, w).
+                result(z, w) :- store(y, x), result(y, z), result(x, w).",
         generate: modules,
     },
     Workload {
         name: "liveness",
         inputs: &["edge", "used", "defined"],
-        rules: "result(v, p) :- used(v, p).\nresult(v, p) :- result(v, q), edge(p, q), !defined(v, p).",
+        rules: "result(v, p) :- used(v, p).
+                result(v, p) :- result(v, q), edge(p, q), !defined(v, p).",
         generate: long_graph,
     },
 ];
@@ -60,8 +65,8 @@ pub fn pairs(random: &mut Rng, count: usize, values: u32) -> Pairs {
         .collect()
 }
 
-/// Many nodes, each of which reaches a few dozen. Their numbers are shuffled, so that the order of the
-/// numbers says nothing about the graph.
+/// Many nodes, each of which reaches a few dozen. Their numbers are shuffled, so that the order of
+/// the numbers says nothing about the graph.
 fn short_hops(random: &mut Rng) -> Vec<Pairs> {
     const NODES: u32 = 200_000;
     let mut names: Vec<u32> = (0..NODES + 1_000).collect();
@@ -95,7 +100,8 @@ fn modules(random: &mut Rng) -> Vec<Pairs> {
     ]
 }
 
-/// A line of 20,000 points with short jumps both ways, and variables that live over thousands of them.
+/// A line of 20,000 points with short jumps both ways, and variables that live over thousands of
+/// them.
 fn long_graph(random: &mut Rng) -> Vec<Pairs> {
     const POINTS: u32 = 20_000;
     let mut edges: Pairs = (1..POINTS).map(|point| (point - 1, point)).collect();

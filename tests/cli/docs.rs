@@ -1,6 +1,6 @@
-//! Runs what the README and the manual show. In a `console` block, each `$` line is followed by what it
-//! prints, where `...` stands for any lines and `[..]` for any text. The blocks of a page run in order,
-//! in one copy of the examples. Rust blocks are doctests.
+//! Runs what the README and the manual show. In a `console` block, each `$` line is followed by
+//! what it prints, where `...` stands for any lines and `[..]` for any text. The blocks of a page
+//! run in order, in one copy of the examples. Rust blocks are doctests.
 
 use std::path::Path;
 use std::process::Command;

@@ -1,5 +1,6 @@
 //! What must hold for any bytes at all. `fuzz/` runs these under libFuzzer, and `tests/fuzz.rs` on
-//! seeded mutations. Each function panics if it finds a fault, and says whether the input was accepted.
+//! seeded mutations. Each function panics if it finds a fault, and says whether the input was
+//! accepted.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -65,8 +66,8 @@ pub fn rules(data: &[u8]) -> bool {
     !data.windows("include".len()).any(|word| word == b"include") && is_accepted(run())
 }
 
-/// A fact directory is refused with a message, or gives the same rows as its export. In `data`, each
-/// file is `@`, the name of its relation, a newline and its contents.
+/// A fact directory is refused with a message, or gives the same rows as its export. In `data`,
+/// each file is `@`, the name of its relation, a newline and its contents.
 pub fn facts(data: &[u8]) -> bool {
     let scratch = tempfile::tempdir().unwrap();
     let [input, export] = ["input", "export"].map(|name| scratch.path().join(name));

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use crate::support::{Run, Sandbox};
 
-/// The two rule sets differ in `d/twice.own` only, where one forbids the copy that the other asks for.
+/// The two rule sets differ in `d/twice.own` only, where one forbids the copy that the other asks
+/// for.
 fn diff(arguments: &str) -> Run {
     let sandbox = Sandbox::with(&[
         (

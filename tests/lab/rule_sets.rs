@@ -70,7 +70,8 @@ fn a_printed_rule_set_gives_the_same_rows() {
 fn the_naive_rule_sets_stay_within_souffle() {
     for name in ["polonius-naive", "ownership-naive"] {
         let text = RuleSet::builtin_text(name).unwrap();
-        // Soufflé 2.5 reads `///` and `//!` as annotations, and its preprocessor joins lines at a `\`.
+        // Soufflé 2.5 reads `///` and `//!` as annotations, and its preprocessor joins lines at a
+        // `\`.
         for foreign in [".chains", ".successor", ".override", "///", "//!", "\\\n"] {
             assert!(!text.contains(foreign), "{name} has {foreign:?}");
         }

@@ -8,8 +8,8 @@ pub struct W { p: P }
 fn take<T>(_: T) {}
 ";
 
-/// The signature and body of a function with one fault, how its message begins, and the role of each
-/// label with the text that it starts at.
+/// The signature and body of a function with one fault, how its message begins, and the role of
+/// each label with the text that it starts at.
 type Case = (
     &'static str,
     &'static str,
