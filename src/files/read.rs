@@ -22,6 +22,12 @@ pub fn read_source(path: &Path) -> Result<Arc<Source>> {
     read_text(file, path)
 }
 
+/// Reads what a compiler wrote. A constant that it quotes may hold any bytes.
+pub fn read_lossy(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(|error| Error::io(path, &error))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 fn read_text(reader: impl Read, name: &Path) -> Result<Arc<Source>> {
     let mut bytes = Vec::new();
     reader

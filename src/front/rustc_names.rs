@@ -11,6 +11,8 @@ use crate::files::paths::name_of;
 
 /// The point at which each body starts.
 pub const FIRST_POINT: &str = "Start(bb0[0])";
+/// The one that follows it.
+pub const SECOND_POINT: &str = "Mid(bb0[0])";
 
 /// `'static`, which is a universal region of each body.
 pub const STATIC: &str = "'?0";

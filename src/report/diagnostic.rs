@@ -70,6 +70,16 @@ impl Diagnostic {
     }
 }
 
+/// What a person calls a diagnostic of this severity.
+pub fn severity_word(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+        Severity::Listing => "result",
+    }
+}
+
 /// A place to look at.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {

@@ -4,7 +4,7 @@ use annotate_snippets::Level;
 use ownlog_datalog::language::Severity;
 use ownlog_text::{Marker, Style, counted, printable, render};
 
-use super::diagnostic::{Diagnostic, Label};
+use super::diagnostic::{Diagnostic, Label, severity_word};
 
 /// After this many in one body, a diagnostic takes one line instead of an excerpt of the source.
 const EXCERPTS: usize = 100;
@@ -15,12 +15,13 @@ pub fn render_diagnostics(diagnostics: &[Diagnostic], body: &str, colour: bool) 
     for (index, diagnostic) in diagnostics.iter().enumerate() {
         let Diagnostic { kind, message, .. } = diagnostic;
         let spot = || spot(diagnostic.labels.first(), body);
-        match heading(diagnostic.severity) {
-            Some((level, _)) if index < EXCERPTS => {
+        let word = severity_word(diagnostic.severity);
+        match level(diagnostic.severity) {
+            Some(level) if index < EXCERPTS => {
                 out += &excerpt(diagnostic, level, body, colour);
                 out.push('\n');
             }
-            Some((_, word)) => out += &printable(&format!("{}: {word}[{kind}]: {message}", spot())),
+            Some(_) => out += &printable(&format!("{}: {word}[{kind}]: {message}", spot())),
             None => out += &printable(&format!("{}: {message}", spot())),
         }
         out.push('\n');
@@ -28,12 +29,12 @@ pub fn render_diagnostics(diagnostics: &[Diagnostic], body: &str, colour: bool) 
     out
 }
 
-/// The level of an excerpt, and the word for it. A listing has neither.
-fn heading(severity: Severity) -> Option<(Level<'static>, &'static str)> {
+/// The level of an excerpt. A listing has none.
+fn level(severity: Severity) -> Option<Level<'static>> {
     match severity {
-        Severity::Error => Some((Level::ERROR, "error")),
-        Severity::Warning => Some((Level::WARNING, "warning")),
-        Severity::Note => Some((Level::NOTE, "note")),
+        Severity::Error => Some(Level::ERROR),
+        Severity::Warning => Some(Level::WARNING),
+        Severity::Note => Some(Level::NOTE),
         Severity::Listing => None,
     }
 }

@@ -21,7 +21,7 @@ pub struct Outline<'t> {
 
 impl<'t> Outline<'t> {
     pub fn of(mir: &Mir<'t>) -> Option<Self> {
-        let result = mir.locals.get(&Local::new(0))?.span?;
+        let result = mir.result()?.span?;
         let header = mir.closure_header();
         let mut extent = result;
         let mut end_of_exit = None;
@@ -38,13 +38,12 @@ impl<'t> Outline<'t> {
         extent.end = end_of_exit
             .or(in_file.map(|span| span.end).max())?
             .max(result.end);
-        let parameters =
-            (1..=mir.parameter_count).filter_map(|it| mir.locals[&Local::new(it)].span);
-        for span in parameters
-            .chain(header)
-            .filter(|span| span.file == result.file)
-        {
-            extent.start = extent.start.min(span.start);
+        let parameters = (1..=mir.parameter_count).map(Local::new);
+        let parameters = parameters.filter_map(|local| mir.locals[&local].span);
+        for span in parameters.chain(header) {
+            if span.file == result.file {
+                extent.start = extent.start.min(span.start);
+            }
         }
         Some(Self {
             extent,
@@ -61,7 +60,7 @@ impl<'t> Outline<'t> {
 
     /// Whether one of its statements has the error's main span.
     pub fn has_statement_of(&self, error: &Rejection) -> bool {
-        let main = error.marks().next().and_then(|mark| mark.spans().next());
+        let main = error.main_span();
         main.is_some_and(|main| self.statements.contains(&main))
     }
 
@@ -69,8 +68,9 @@ impl<'t> Outline<'t> {
         self.extent.contains(span) && span.start >= self.code_start
     }
 
-    fn header_holds(&self, span: &SourceSpan<'_>) -> bool {
-        self.extent.contains(span) && span.start < self.code_start
+    fn has_header_marked_by(&self, error: &Rejection) -> bool {
+        let mut spans = error.marks().flat_map(|mark| mark.spans());
+        spans.any(|span| self.extent.contains(&span) && span.start < self.code_start)
     }
 
     /// Whether an error whose main span is in this body's code is its own, and not that of the body
@@ -80,9 +80,7 @@ impl<'t> Outline<'t> {
             Reason::Outlives if self.is_async_body => false,
             _ if !self.is_closure => true,
             Reason::Loan => self.holds_more_than_a_capture(error),
-            Reason::Outlives => error
-                .marks()
-                .any(|mark| mark.spans().any(|it| self.header_holds(&it))),
+            Reason::Outlives => self.has_header_marked_by(error),
             Reason::Move | Reason::Other => true,
         }
     }
@@ -94,9 +92,7 @@ impl<'t> Outline<'t> {
             .marks()
             .map(|mark| mark.spans().find(|it| self.code_holds(it)))
             .collect();
-        let marks_header = error
-            .marks()
-            .any(|mark| mark.spans().any(|it| self.header_holds(&it)));
+        let marks_header = self.has_header_marked_by(error);
         let marks_parent = error
             .marks()
             .any(|mark| mark.spans().all(|it| !self.extent.contains(&it)));
@@ -115,8 +111,8 @@ impl<'t> Outline<'t> {
 }
 
 fn is_async_body(mir: &Mir<'_>) -> bool {
-    let first = mir.locals.get(&Local::new(1));
-    mir.parameter_count > 0 && first.is_some_and(|it| it.written_type.starts_with("{async fn body"))
+    let first = mir.first_parameter();
+    first.is_some_and(|it| it.written_type.starts_with("{async fn body"))
 }
 
 /// The index of the body that has the error. For one in a macro, the call counts before the macro.
@@ -133,12 +129,8 @@ pub fn blame(error: &Rejection, outlines: &[Option<Outline<'_>>]) -> Option<usiz
         let best = candidates.into_iter().max_by_key(|&(index, outline)| {
             let innermost = (outline.extent.start, Reverse(outline.extent.end));
             let marked = outline.statements_marked_by(error);
-            (
-                outline.owns(error, reason),
-                innermost,
-                marked,
-                Reverse(index),
-            )
+            let owns = outline.owns(error, reason);
+            (owns, innermost, marked, Reverse(index))
         });
         if let Some((index, _)) = best {
             return Some(index);

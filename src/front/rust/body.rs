@@ -8,13 +8,15 @@ use ownlog_text::{Error, Result};
 use rayon::prelude::*;
 
 use super::compile::{Build, Layout, Unit};
-use super::dumps::{self, Dump, by_name, read_text};
+use super::dumps::{self, Dump, by_name};
 use super::facts::{Matched, add_drops, add_regions};
-use super::mir::{Local, Mir, Position, Regions};
+use super::files::Files;
+use super::mir::{Mir, Position, Regions};
 use super::second_look::bodies_of;
-use super::source::{self, Background, Files, Sites};
+use super::source::{self, Background, Sites};
 use super::verdict::add_rejections;
 use crate::facts::schema::{CfgEdge, Point, RustcChecked};
+use crate::files::read::read_lossy;
 use crate::front::{Body, rustc_names};
 
 /// The bodies of one crate.
@@ -28,6 +30,24 @@ struct Listing<'b> {
 /// The order of bodies within a crate: by file, and then as they are written. One with no MIR is
 /// first.
 type Start = Option<(String, Position)>;
+
+/// A body that is still to be read.
+struct Job<'l> {
+    unit_index: usize,
+    dump: &'l Dump,
+}
+
+struct Loaded {
+    body: Body,
+    start: Start,
+}
+
+/// What has been made of a body.
+struct Done<T> {
+    /// The index of its crate, and its start.
+    order: (usize, Start),
+    result: Result<T>,
+}
 
 /// Calls `work` with each body and the number of them, on all cores. The results are in the order
 /// of the source, and end with an error for each crate that has none. `read` reads a fact
@@ -45,39 +65,58 @@ pub fn each_body<T: Send>(
             Err(error) => failures.push(error),
         }
     }
-    let mut dumps = Vec::new();
-    for (number, listing) in listings.iter().enumerate() {
-        dumps.extend(listing.dumps.iter().map(|dump| (number, dump)));
+    let mut jobs = Vec::new();
+    for (unit_index, listing) in listings.iter().enumerate() {
+        for dump in &listing.dumps {
+            jobs.push(Job { unit_index, dump });
+        }
     }
-    let body = |index: usize, listing: &Listing<'_>, dump: &Dump| {
-        let mut facts = read(dump.facts.as_deref())?;
-        facts.add(RustcChecked {});
-        if let Some(path) = &dump.facts_of_drops {
-            add_drops(&read(Some(path))?, &mut facts);
+    let run = |(index, &Job { unit_index, dump }): (usize, &Job<'_>)| {
+        let mut start = None;
+        let loaded = load(&listings[unit_index], dump, &build.files, &read);
+        let body = loaded.map(|mut loaded| {
+            start = loaded.start;
+            // The warnings are about the whole build, so only one body has them.
+            if index == 0 {
+                warn_of_blocked(&mut loaded.body, build);
+            }
+            loaded.body
+        });
+        Done {
+            order: (unit_index, start),
+            result: work(body, jobs.len()),
         }
-        let (mut body, start) = lower(dump, facts, listing.background.as_ref(), &build.files)?;
-        body.name = Some(format!("{}{}", listing.unit.prefix, dump.name));
-        if index == 0 {
-            body.warnings
-                .extend(build.blocked.iter().flat_map(Error::problems).cloned());
-            body.leaves_code_unchecked = !build.blocked.is_empty();
-        }
-        Ok((body, start))
     };
-    let check = |(index, &(number, dump)): (usize, &(usize, &Dump))| {
-        let (body, start) = match body(index, &listings[number], dump) {
-            Ok((body, start)) => (Ok(body), start),
-            Err(error) => (Err(error), None),
-        };
-        ((number, start), work(body, dumps.len()))
-    };
-    let mut placed: Vec<_> = dumps.par_iter().enumerate().map(check).collect();
-    placed.sort_by(|(place, _), (other, _)| place.cmp(other));
-    if dumps.is_empty() {
+    let mut done: Vec<Done<T>> = jobs.par_iter().enumerate().map(run).collect();
+    done.sort_by(|a, b| a.order.cmp(&b.order));
+    if jobs.is_empty() {
         failures.extend(build.blocked.iter().cloned());
     }
-    let results = placed.into_iter().map(|(_, result)| result);
+    let results = done.into_iter().map(|done| done.result);
     results.chain(failures.into_iter().map(Err)).collect()
+}
+
+fn load(
+    listing: &Listing<'_>,
+    dump: &Dump,
+    files: &Files,
+    read: impl Fn(Option<&Path>) -> Result<Database>,
+) -> Result<Loaded> {
+    let mut facts = read(dump.facts.as_deref())?;
+    facts.add(RustcChecked {});
+    if let Some(path) = &dump.facts_of_drops {
+        add_drops(&read(Some(path))?, &mut facts);
+    }
+    let mut loaded = lower(dump, facts, listing.background.as_ref(), files)?;
+    loaded.body.name = Some(format!("{}{}", listing.unit.prefix, dump.name));
+    Ok(loaded)
+}
+
+fn warn_of_blocked(body: &mut Body, build: &Build) {
+    for blocked in &build.blocked {
+        body.warnings.extend_from_slice(blocked.problems());
+        body.leaves_code_unchecked = true;
+    }
 }
 
 fn list<'b>(unit: &'b Unit, build: &Build) -> Result<Listing<'b>> {
@@ -105,14 +144,10 @@ fn without_repeats(dumps: Vec<Dump>, without_tests: Option<&Layout>) -> Result<V
 }
 
 fn has_same_code(dump: &Dump, other: &Dump) -> bool {
-    let text = |dump: &Dump| read_text(dump.mir.as_deref()?).ok();
+    let text = |dump: &Dump| read_lossy(dump.mir.as_deref()?).ok();
     let spans = |text| {
         let mir = Mir::parse(text).ok()?;
-        Some(
-            mir.statements()
-                .map(|statement| statement.span)
-                .collect_vec(),
-        )
+        Some(mir.statements().map(|it| it.span).collect_vec())
     };
     match (text(dump), text(other)) {
         (Some(own), Some(others)) => spans(&own).is_some_and(|own| Some(own) == spans(&others)),
@@ -126,9 +161,10 @@ fn lower(
     mut facts: Database,
     background: Option<&Background>,
     files: &Files,
-) -> Result<(Body, Start)> {
+) -> Result<Loaded> {
     let (Some(mir_path), Some(_)) = (&dump.mir, &dump.facts) else {
-        return Ok((lower_without_mir(dump, facts, files), None));
+        let body = lower_without_mir(dump, facts, files);
+        return Ok(Loaded { body, start: None });
     };
     let unreadable = |cause: &str| {
         let name = &dump.name;
@@ -137,13 +173,13 @@ fn lower(
         ))
         .help("ownlog is tested with the MIR of Rust 1.90 to 1.96")
     };
-    let text = read_text(mir_path)?;
+    let text = read_lossy(mir_path)?;
     let mir = Mir::parse(&text).map_err(|error| unreadable(error.problems()[0].message()))?;
     let matched = Matched::new(&mir, &facts)
         .ok_or_else(|| unreadable("its statements are not the points of the facts"))?;
     matched.add_facts(&mut facts);
     if let Some(path) = &dump.regions {
-        add_regions(&Regions::parse(&read_text(path)?), &mut facts);
+        add_regions(&Regions::parse(&read_lossy(path)?), &mut facts);
     }
     let mut sites = Sites::new(files);
     source::describe(
@@ -167,8 +203,9 @@ fn lower(
         map: sites.into_map(),
         ..Body::unnamed(facts)
     };
-    let result = mir.locals.get(&Local::new(0)).and_then(|it| it.span);
-    Ok((body, result.map(|span| (span.file.to_owned(), span.start))))
+    let result = mir.result().and_then(|it| it.span);
+    let start = result.map(|span| (span.file.to_owned(), span.start));
+    Ok(Loaded { body, start })
 }
 
 /// With no facts either, the body is one empty statement that carries rustc's errors.
@@ -180,7 +217,7 @@ fn lower_without_mir(dump: &Dump, mut facts: Database, files: &Files) -> Body {
             dump.name
         )
     } else {
-        let to = Point(facts.symbols.intern("Mid(bb0[0])"));
+        let to = Point(facts.symbols.intern(rustc_names::SECOND_POINT));
         facts.add(CfgEdge { from: entry, to });
         format!(
             "rustc cannot write the facts of `{}`, so only rustc has checked it",

@@ -31,25 +31,20 @@ pub fn list(layout: &Layout) -> Result<Vec<Dump>> {
         dumps.entry(name).or_default().facts = Some(path);
     }
     for (file, path) in entries(&layout.mir())? {
-        match DumpName::parse(&file) {
-            Some(DumpName {
-                body,
-                pass: "renumber",
-            }) => {
-                dumps.entry(body.to_owned()).or_default().mir = Some(path);
-            }
-            Some(DumpName { body, pass: "nll" }) => {
-                let dump = dumps.entry(body.to_owned()).or_default();
+        let Some(DumpName { body, pass }) = DumpName::parse(&file) else {
+            continue;
+        };
+        let dump = dumps.entry(body.to_owned()).or_default();
+        match pass {
+            Pass::Renumber => dump.mir = Some(path),
+            Pass::Nll => {
                 dump.mir.get_or_insert_with(|| path.clone());
                 dump.regions = Some(path);
             }
-            _ => {}
         }
     }
-    Ok(dumps
-        .into_iter()
-        .map(|(name, dump)| Dump { name, ..dump })
-        .collect())
+    let named = dumps.into_iter().map(|(name, dump)| Dump { name, ..dump });
+    Ok(named.collect())
 }
 
 pub fn by_name(dumps: Vec<Dump>) -> BTreeMap<String, Dump> {
@@ -59,16 +54,28 @@ pub fn by_name(dumps: Vec<Dump>) -> BTreeMap<String, Dump> {
         .collect()
 }
 
+/// When in borrow checking a dump is written. The first says more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pass {
+    Nll,
+    Renumber,
+}
+
 /// The parts of `CRATE.BODY.-------.PASS.0.mir`.
 pub struct DumpName<'n> {
     pub body: &'n str,
-    pub pass: &'n str,
+    pub pass: Pass,
 }
 
 impl<'n> DumpName<'n> {
     pub fn parse(file: &'n str) -> Option<Self> {
         let (_, rest) = file.strip_suffix(".0.mir")?.split_once('.')?;
         let (body, pass) = rest.split_once(".-------.")?;
+        let pass = match pass {
+            "nll" => Pass::Nll,
+            "renumber" => Pass::Renumber,
+            _ => return None,
+        };
         Some(Self { body, pass })
     }
 }
@@ -82,18 +89,10 @@ fn entries(directory: &Path) -> Result<Vec<(String, PathBuf)>> {
     let mut entries = Vec::new();
     for entry in listing {
         let entry = entry.map_err(|error| Error::io(directory, &error))?;
-        entries.push((
-            entry.file_name().to_string_lossy().into_owned(),
-            entry.path(),
-        ));
+        let name = entry.file_name().to_string_lossy().into_owned();
+        entries.push((name, entry.path()));
     }
     Ok(entries)
-}
-
-/// The text of a dump. A constant in it may hold any bytes.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|error| Error::io(path, &error))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 impl Dump {

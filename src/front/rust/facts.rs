@@ -3,6 +3,7 @@
 use ownlog_datalog::data::Database;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::breach::Breach;
 use super::mir::{Access, Local, Mention, Mir, Place, Regions, Statement, StatementKind};
 use super::paths::MovePaths;
 use super::points::{Points, Step};
@@ -38,12 +39,9 @@ impl<'m, 't> Matched<'m, 't> {
         for access in facts.rows().collect::<Vec<PathAccessedAtBase>>() {
             self.add_extent_of_access(access, facts);
         }
-        let whole_variables = self
-            .mir
-            .variables
-            .iter()
-            .filter(|it| it.place.is_whole_local());
-        let named: FxHashSet<Local> = whole_variables.map(|it| it.place.local).collect();
+        let variables = self.mir.variables.iter().map(|variable| &variable.place);
+        let whole = variables.filter(|place| place.is_whole_local());
+        let named: FxHashSet<Local> = whole.map(|place| place.local).collect();
         for step in self.points.steps() {
             self.add_writes(step, facts);
             add_temporary_borrow(step, &named, facts);
@@ -88,7 +86,8 @@ impl<'m, 't> Matched<'m, 't> {
             return;
         };
         if statement.kind == StatementKind::Mention {
-            return facts.add(PathOnlyMentionedAt { path, point });
+            facts.add(PathOnlyMentionedAt { path, point });
+            return;
         }
         let depth = self.paths.depth(path);
         let reads = self.reads_within(statement, path);
@@ -119,14 +118,13 @@ impl<'m, 't> Matched<'m, 't> {
                     && place.depth() >= self.paths.depth(path)
             }
         };
-        let reads = statement
-            .mentions
-            .iter()
-            .filter(|it| it.access != Access::Write);
+        let mut reads = Vec::new();
+        for Mention { place, access, .. } in &statement.mentions {
+            if *access != Access::Write && may_lie_in_path(place) {
+                reads.push(place);
+            }
+        }
         reads
-            .map(|it| &it.place)
-            .filter(|place| may_lie_in_path(place))
-            .collect()
     }
 
     fn add_writes(&self, step: Step<'_, 't>, facts: &mut Database) {
@@ -160,7 +158,8 @@ impl<'m, 't> Matched<'m, 't> {
         }
         for LoanInvalidatedAt { point, loan } in facts.rows().collect::<Vec<_>>() {
             if let (Some(step), Some(place)) = (self.points.at(point), places.get(&loan)) {
-                let action = Action(facts.symbols.intern(self.action(step.statement, place)));
+                let breach = Breach::of(step.statement, place, &self.points);
+                let action = Action(facts.symbols.intern(breach.word()));
                 facts.add(ActionAt {
                     point,
                     loan,
@@ -168,41 +167,6 @@ impl<'m, 't> Matched<'m, 't> {
                 });
             }
         }
-    }
-
-    /// What a statement does to a borrowed place, in words that follow the place and "is".
-    fn action(&self, statement: &Statement<'t>, borrowed: &Place<'t>) -> &'static str {
-        let Some(mention) = statement
-            .mentions
-            .iter()
-            .rfind(|it| it.place.overlaps(borrowed))
-        else {
-            // Either the body ends, or this is the call that activates a two-phase borrow.
-            let is_exit = statement.mentions.is_empty();
-            return if is_exit {
-                "dropped"
-            } else {
-                "borrowed as mutable"
-            };
-        };
-        match mention.access {
-            Access::Write => "assigned to",
-            Access::Move => "moved",
-            Access::Storage if self.is_replaced(statement, &mention.place) => "assigned to",
-            Access::Storage => "dropped",
-            Access::SharedBorrow | Access::GuardBorrow => "borrowed as shared",
-            Access::MutableBorrow | Access::RawMutableBorrow => "borrowed as mutable",
-            Access::Read => "used",
-        }
-    }
-
-    /// Whether a drop is that of the old value in an assignment.
-    fn is_replaced(&self, drop: &Statement<'t>, dropped: &Place<'t>) -> bool {
-        let next = self
-            .points
-            .after(drop)
-            .and_then(|step| step.statement.mentions.first());
-        next.is_some_and(|next| next.access == Access::Write && next.place == *dropped)
     }
 
     /// No statement defines a parameter, so no subset shows the variance of its origins.
@@ -298,7 +262,7 @@ pub fn add_drops(complete: &Database, facts: &mut Database) {
     }
 }
 
-fn variable_of(facts: &Database, local: Local) -> Option<Variable> {
+pub fn variable_of(facts: &Database, local: Local) -> Option<Variable> {
     let name = local.to_string();
     facts.symbols.find(name.as_bytes()).map(Variable)
 }

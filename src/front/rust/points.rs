@@ -1,13 +1,12 @@
 //! Matches the statements of the MIR with the points of the facts.
 
-use std::fmt::Write;
-
 use index_vec::IndexVec;
 use ownlog_datalog::data::Database;
 use rustc_hash::FxHashMap;
 
 use super::mir::{BlockId, Mir, Statement};
 use crate::facts::schema::{CfgEdge, Point};
+use crate::front::rustc_names::PointNames;
 
 /// A statement with its two points.
 #[derive(Clone, Copy)]
@@ -25,12 +24,8 @@ pub struct Points<'m, 't> {
 impl<'m, 't> Points<'m, 't> {
     /// There are none unless each statement has its points, and each point its statement.
     pub fn new(mir: &'m Mir<'t>, facts: &Database) -> Option<Self> {
-        let mut name = String::new();
-        let mut point = |half: &str, block: BlockId, index: usize| {
-            name.clear();
-            write!(name, "{half}(bb{}[{index}])", block.index()).ok()?;
-            facts.symbols.find(name.as_bytes()).map(Point)
-        };
+        let mut names = PointNames::default();
+        let point = |name: &str| facts.symbols.find(name.as_bytes()).map(Point);
         let mut blocks = IndexVec::new();
         let mut by_point = FxHashMap::default();
         for (block, statements) in mir.blocks.iter_enumerated() {
@@ -38,8 +33,8 @@ impl<'m, 't> Points<'m, 't> {
             for (index, statement) in statements.iter().enumerate() {
                 let step = Step {
                     statement,
-                    start: point("Start", block, index)?,
-                    mid: point("Mid", block, index)?,
+                    start: point(names.start(block, index))?,
+                    mid: point(names.mid(block, index))?,
                 };
                 by_point.extend([(step.start, step), (step.mid, step)]);
                 steps.push(step);
@@ -47,10 +42,10 @@ impl<'m, 't> Points<'m, 't> {
             blocks.push(steps);
         }
         let is_known = |edge: CfgEdge| by_point.contains_key(&edge.to);
-        facts
-            .rows()
-            .all(is_known)
-            .then_some(Self { blocks, by_point })
+        if !facts.rows().all(is_known) {
+            return None;
+        }
+        Some(Self { blocks, by_point })
     }
 
     pub fn steps(&self) -> impl Iterator<Item = Step<'m, 't>> {

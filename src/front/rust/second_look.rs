@@ -10,8 +10,9 @@ use super::blame::{Outline, blame};
 use super::compile::{
     Build, Reason, Rejection, Unit, flags_for_regions, flags_to_stop_at, not_compiling,
 };
-use super::dumps::{self, Dump, by_name, read_text};
+use super::dumps::{self, Dump, by_name};
 use super::mir::Mir;
+use crate::files::read::read_lossy;
 
 /// Each try at a body whose dump was overwritten is a compilation.
 const HIDDEN_BODY_TRIES: usize = 8;
@@ -26,10 +27,8 @@ pub fn bodies_of(unit: &Unit, build: &Build) -> Result<Vec<Dump>> {
     let is_incomplete = unit.layout.incomplete().exists();
     let mut homeless = Vec::new();
     if !unit.rejections.is_empty() {
-        for error in perhaps_hidden(unit, &dumps)?
-            .into_iter()
-            .take(HIDDEN_BODY_TRIES)
-        {
+        let doubtful = perhaps_hidden(unit, &dumps)?;
+        for error in doubtful.into_iter().take(HIDDEN_BODY_TRIES) {
             dumps.extend(hidden_bodies(error, unit, &dumps, build)?);
         }
         homeless = assign(unit, &mut dumps)?;
@@ -51,7 +50,7 @@ pub fn bodies_of(unit: &Unit, build: &Build) -> Result<Vec<Dump>> {
 }
 
 fn texts(dumps: &[Dump]) -> Result<Vec<String>> {
-    let read = |dump: &Dump| dump.mir.as_deref().map_or(Ok(String::new()), read_text);
+    let read = |dump: &Dump| dump.mir.as_deref().map_or(Ok(String::new()), read_lossy);
     dumps.par_iter().map(read).collect()
 }
 
@@ -94,10 +93,8 @@ fn perhaps_hidden<'u>(unit: &'u Unit, dumps: &[Dump]) -> Result<Vec<&'u Rejectio
     let outlines = outlines(&texts);
     let is_doubtful = |error: &&Rejection| match blame(error, &outlines) {
         Some(index) => {
-            has_items(index)
-                && !outlines[index]
-                    .as_ref()
-                    .is_some_and(|it| it.has_statement_of(error))
+            let outline = outlines[index].as_ref();
+            has_items(index) && !outline.is_some_and(|it| it.has_statement_of(error))
         }
         None => true,
     };
@@ -119,11 +116,8 @@ fn hidden_bodies(
     let mut hidden = Vec::new();
     for (dump, outline) in candidates.into_iter().zip(outlines(&texts)) {
         let Some(outline) = outline else { continue };
-        if !known_outlines
-            .iter()
-            .flatten()
-            .any(|it| it.has_same_extent(&outline))
-        {
+        let mut others = known_outlines.iter().flatten();
+        if !others.any(|other| other.has_same_extent(&outline)) {
             let name = format!("{}#hidden", dump.name);
             hidden.push(Dump { name, ..dump });
         }

@@ -32,21 +32,16 @@ pub fn add_rejections(
             facts.add(RustcReason { error, reason });
         }
         for step in steps.iter().filter(|step| is_marked(step, rejection)) {
-            facts.add(RustcMarks {
-                error,
-                point: step.start,
-            });
-            facts.add(RustcMarks {
-                error,
-                point: step.mid,
-            });
+            for point in [step.start, step.mid] {
+                facts.add(RustcMarks { error, point });
+            }
         }
         for (index, mark) in (0..).zip(rejection.marks()) {
             let name = format!("error{}.{index}", rejection.number);
             let spot = Place(facts.symbols.intern(&name));
             let text = facts.symbols.intern(&mark.text());
             if let Some(site) = mark.spans().find_map(|span| sites.site(span)) {
-                sites.add_spot(point, spot, site);
+                sites.add_spot(Some(point), spot, site);
                 facts.add(RustcLabel {
                     error,
                     index,
@@ -72,7 +67,7 @@ fn is_marked(step: &Step<'_, '_>, rejection: &Rejection) -> bool {
 
 /// The first statement that has the error's main span, or else the first that overlaps it.
 fn main_point(rejection: &Rejection, steps: &[Step<'_, '_>]) -> Option<Point> {
-    let main = rejection.marks().next()?.spans().next()?;
+    let main = rejection.main_span()?;
     let doing = || {
         steps
             .iter()

@@ -1,17 +1,13 @@
 //! Which rows become diagnostics, which of them share one, and in what order they come.
 
-use std::collections::hash_map::Entry;
-
-use ownlog_datalog::data::Value;
 use ownlog_datalog::engine::Work;
 use ownlog_datalog::language::wording::Template;
 use ownlog_datalog::language::{RelationId, Severity};
 use ownlog_text::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 
-use super::slots::Slots;
-use super::word::{Wording, plain};
+use super::apply::{Applier, FaultKey};
+use super::word::plain;
 use crate::facts::schema::Point;
 use crate::front::presentation::has_points_in_source_order;
 use crate::query::Results;
@@ -33,29 +29,28 @@ pub struct Diagnosis {
 /// outputs that the rules do not word.
 pub fn diagnose(results: &mut Results<'_>, least: Severity) -> Result<Diagnosis> {
     let program = results.program();
+    let mut applier = Applier::default();
     let mut collector = Collector {
-        wording: Wording::default(),
         diagnostics: Vec::new(),
-        worded: FxHashSet::default(),
         work: results.start_work(),
     };
     for template in &program.templates {
         if template.severity <= least {
-            collector.apply(results, template)?;
+            collector.apply(results, &mut applier, template)?;
         }
     }
     // A row that no template fits is shown by another row's diagnostic, so there must be one.
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
     if !collector.diagnostics.iter().any(is_error) {
         for relation in results.rules().marked(Severity::Error) {
-            collector.list(results, relation, Severity::Error)?;
+            collector.list(results, &applier, relation, Severity::Error)?;
         }
     }
     if least == Severity::Listing {
         for (id, relation) in program.relations() {
             let is_worded = || program.templates.iter().any(|it| it.subject == id);
             if !relation.outputs.is_empty() && !is_worded() {
-                collector.list(results, id, Severity::Listing)?;
+                collector.list(results, &applier, id, Severity::Listing)?;
             }
         }
     }
@@ -66,7 +61,7 @@ pub fn diagnose(results: &mut Results<'_>, least: Severity) -> Result<Diagnosis>
     }
     Ok(Diagnosis {
         diagnostics,
-        searches: collector.wording.into_searches(),
+        searches: applier.into_searches(),
     })
 }
 
@@ -85,39 +80,29 @@ fn start(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
 }
 
 struct Collector {
-    wording: Wording,
     diagnostics: Vec<Diagnostic>,
-    /// The first template that fits a row words it.
-    worded: FxHashSet<(RelationId, SmallVec<[Value; 4]>)>,
     work: Work,
 }
 
 impl Collector {
-    fn apply(&mut self, results: &mut Results<'_>, template: &Template) -> Result<()> {
-        let arity = results.program()[template.subject].arity();
-        // The diagnostic for each set of values of the `per` variables.
-        let mut faults: FxHashMap<Vec<Option<Value>>, usize> = FxHashMap::default();
-        for hidden_row in results.table(template.rows)?.rows() {
-            let row = &hidden_row[..arity];
-            if !self.worded.insert((template.subject, row.into())) {
-                continue;
-            }
-            results.check_time()?;
-            let mut slots = Slots::new(template, hidden_row);
-            let diagnostic = self.wording.word(results, template, row, &mut slots)?;
-            let Some(per) = &template.per else {
-                self.keep(diagnostic)?;
-                continue;
-            };
-            match faults.entry(per.iter().map(|&slot| slots.get(slot)).collect()) {
-                Entry::Occupied(fault) => merge(&mut self.diagnostics[*fault.get()], diagnostic),
-                Entry::Vacant(fault) => {
-                    fault.insert(self.diagnostics.len());
-                    self.keep(diagnostic)?;
+    fn apply(
+        &mut self,
+        results: &mut Results<'_>,
+        applier: &mut Applier,
+        template: &Template,
+    ) -> Result<()> {
+        // The index of the diagnostic of each fault.
+        let mut faults: FxHashMap<FaultKey, usize> = FxHashMap::default();
+        applier.apply(results, template, |worded| {
+            if let Some(key) = worded.key {
+                if let Some(&first) = faults.get(&key) {
+                    merge(&mut self.diagnostics[first], worded.diagnostic);
+                    return Ok(());
                 }
+                faults.insert(key, self.diagnostics.len());
             }
-        }
-        Ok(())
+            self.keep(worded.diagnostic)
+        })
     }
 
     /// Charges a diagnostic twice, as it will be held beside its rendering.
@@ -135,12 +120,13 @@ impl Collector {
     fn list(
         &mut self,
         results: &mut Results<'_>,
+        applier: &Applier,
         relation: RelationId,
         severity: Severity,
     ) -> Result<()> {
         for row in results.table(relation)?.rows() {
             results.check_time()?;
-            if !self.worded.contains(&(relation, row.into())) {
+            if !applier.has_worded(relation, row) {
                 self.keep(plain(results, relation, row, severity))?;
             }
         }

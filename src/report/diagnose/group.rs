@@ -7,8 +7,7 @@ use ownlog_datalog::language::wording::Template;
 use ownlog_text::{Location, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::slots::Slots;
-use super::word::Wording;
+use super::apply::{Applier, FaultKey};
 use crate::query::Results;
 use crate::report::diagnostic::Diagnostic;
 
@@ -40,7 +39,7 @@ struct Faults {
 /// The faults of a template whose `per` names only columns, by their values in those.
 struct ByColumns {
     columns: Vec<usize>,
-    faults: FxHashMap<Vec<Value>, usize>,
+    faults: FxHashMap<FaultKey, usize>,
 }
 
 /// The groups of `only`, which are rows of `relation` that are not among `others`.
@@ -54,10 +53,10 @@ pub fn group_rows(
         return Ok(Vec::new());
     }
     let mut faults = Faults::default();
-    let mut wording = Wording::default();
+    let mut applier = Applier::default();
     for template in &results.program().templates {
         if template.subject == relation {
-            faults.add(results, template, &mut wording)?;
+            faults.add(results, template, &mut applier)?;
         }
     }
     let shared: FxHashSet<usize> = others.rows().filter_map(|row| faults.of(row)).collect();
@@ -115,35 +114,25 @@ impl Faults {
         &mut self,
         results: &mut Results<'_>,
         template: &Template,
-        wording: &mut Wording,
+        applier: &mut Applier,
     ) -> Result<()> {
         let arity = results.program()[template.subject].arity();
-        let mut by_slots: FxHashMap<Vec<Option<Value>>, usize> = FxHashMap::default();
-        for hidden_row in results.table(template.rows)?.rows() {
-            let row = &hidden_row[..arity];
-            if self.of_row.contains_key(row) {
-                continue;
+        let mut faults: FxHashMap<FaultKey, usize> = FxHashMap::default();
+        applier.apply(results, template, |worded| {
+            let new = self.diagnostics.len();
+            let fault = match worded.key {
+                Some(key) => *faults.entry(key).or_insert(new),
+                None => new,
+            };
+            if fault == new {
+                self.diagnostics.push(worded.diagnostic);
             }
-            results.check_time()?;
-            let mut slots = Slots::new(template, hidden_row);
-            let diagnostic = wording.word(results, template, row, &mut slots)?;
-            let mut fault = self.diagnostics.len();
-            if let Some(per) = &template.per {
-                let values = per.iter().map(|&slot| slots.get(slot)).collect();
-                fault = *by_slots.entry(values).or_insert(fault);
-            }
-            if fault == self.diagnostics.len() {
-                self.diagnostics.push(diagnostic);
-            }
-            self.of_row.insert(row.to_vec(), fault);
-        }
+            self.of_row.insert(worded.row.to_vec(), fault);
+            Ok(())
+        })?;
         if let Some(per) = &template.per
             && per.iter().all(|&slot| slot < arity)
         {
-            let in_columns = |(values, fault): (Vec<Option<Value>>, usize)| {
-                (values.into_iter().flatten().collect(), fault)
-            };
-            let faults = by_slots.into_iter().map(in_columns).collect();
             let columns = per.clone();
             self.by_columns.push(ByColumns { columns, faults });
         }
@@ -156,11 +145,12 @@ impl Faults {
         if let Some(&fault) = self.of_row.get(row) {
             return Some(fault);
         }
-        self.by_columns
-            .iter()
-            .find_map(|ByColumns { columns, faults }| {
-                let values: Vec<Value> = columns.iter().map(|&column| row[column]).collect();
-                faults.get(&values).copied()
-            })
+        for ByColumns { columns, faults } in &self.by_columns {
+            let key: FaultKey = columns.iter().map(|&column| Some(row[column])).collect();
+            if let Some(&fault) = faults.get(&key) {
+                return Some(fault);
+            }
+        }
+        None
     }
 }

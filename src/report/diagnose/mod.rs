@@ -1,8 +1,10 @@
 //! Turns rows into diagnostics, by the `//@` lines of the rule set.
 //!
-//! `collect` gives each row to a template, `word` fills that in, and `clauses` finds what its
-//! labels mark. `outline` puts the path between them into a few words.
+//! `apply` gives each row to a template, `word` fills that in, and `clauses` finds what its labels
+//! mark. `outline` puts the path between them into a few words. `collect` does all this for the
+//! rows of a body, and `group` for those in which two rule sets differ.
 
+mod apply;
 mod clauses;
 mod collect;
 mod group;

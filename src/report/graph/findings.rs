@@ -5,10 +5,10 @@ use ownlog_datalog::data::Kind;
 use super::drawing::Drawing;
 use super::liveness::Ranges;
 use super::picture::{Finding, FindingId, Mark};
-use super::text::{shortened, word};
+use super::text::shortened;
 use crate::facts::schema::{CfgEdge, Point};
 use crate::query::Results;
-use crate::report::diagnostic::{Diagnostic, Label};
+use crate::report::diagnostic::{Diagnostic, Label, severity_word};
 use crate::report::search::Searches;
 
 /// Lists an error, a warning or a note, marks its labels, and lets it light up its path.
@@ -31,7 +31,7 @@ pub fn draw_finding(
         let Some(point) = label.at else { continue };
         let sentence = sentence(results, diagnostic, label);
         let text = match index {
-            0 => shortened(&format!("{}: {sentence}", word(severity))),
+            0 => shortened(&format!("{}: {sentence}", severity_word(severity))),
             _ => shortened(&sentence),
         };
         drawing.mark(point, Mark { severity, text });

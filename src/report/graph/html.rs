@@ -7,7 +7,8 @@ use ownlog_text::Source;
 
 use super::picture::{Graph, Lights, RangeId};
 use super::svg;
-use super::text::{colour, escape, word};
+use super::text::{colour, escape};
+use crate::report::diagnostic::severity_word;
 
 const STYLES: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
@@ -65,7 +66,7 @@ fn finding_buttons(graph: &Graph) -> String {
         let content = format!(
             r#"<b style="color:{}">{}</b> {} <small>{}</small>"#,
             colour(finding.severity),
-            word(finding.severity),
+            severity_word(finding.severity),
             escape(&finding.message),
             escape(&finding.point)
         );

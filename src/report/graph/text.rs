@@ -11,15 +11,6 @@ pub const INK: &str = "#212121";
 /// The colour of what stands beside them.
 pub const FAINT: &str = "#757575";
 
-pub fn word(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-        Severity::Listing => "result",
-    }
-}
-
 pub fn colour(severity: Severity) -> &'static str {
     match severity {
         Severity::Error => "#c62828",

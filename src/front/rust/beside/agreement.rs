@@ -4,11 +4,11 @@ use itertools::Itertools;
 use ownlog_datalog::data::Database;
 use rustc_hash::FxHashSet;
 
-use super::search::Pass;
 use crate::facts::schema::{
-    CfgEdge, LoanIssuedAt, PathAccessedAtBase, PathIsVar, Place as Path, Point, SubsetBase,
-    VarDefinedAt, VarUsedAt,
+    CfgEdge, LoanIssuedAt, PathAccessedAtBase, PathIsVar, Place as Path, SubsetBase, VarDefinedAt,
+    VarUsedAt,
 };
+use crate::front::rust::dumps::Pass;
 use crate::front::rust::facts::{Matched, origin_named};
 use crate::front::rust::mir::{Access, Local, Projection, Statement, StatementKind};
 use crate::front::rust::paths::local_named;
@@ -22,16 +22,18 @@ pub fn agrees(body: &Matched<'_, '_>, pass: Pass, facts: &Database) -> bool {
 }
 
 fn has_the_edges(body: &Matched<'_, '_>, facts: &Database) -> bool {
-    let edges: FxHashSet<(Point, Point)> = facts
-        .rows()
-        .map(|CfgEdge { from, to }| (from, to))
-        .collect();
-    body.points.steps().all(|step| {
-        step.statement.successors.iter().all(|&block| {
-            let next = body.points.blocks.get(block).and_then(|it| it.first());
-            next.is_some_and(|next| edges.contains(&(step.mid, next.start)))
-        })
-    })
+    let edges: FxHashSet<CfgEdge> = facts.rows().collect();
+    for step in body.points.steps() {
+        let from = step.mid;
+        for &block in &step.statement.successors {
+            let first = body.points.blocks.get(block).and_then(|it| it.first());
+            let start = first.map(|first| first.start);
+            if !start.is_some_and(|to| edges.contains(&CfgEdge { from, to })) {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 /// Each local that the facts have is declared, and is named where they define or use it.

@@ -3,18 +3,23 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use ownlog_datalog::data::TypedRow;
 use ownlog_text::Error;
 
 use super::agreement::agrees;
 use super::origins::signature_types;
-use super::search::{Candidate, Pass, Search};
-use super::sources::{Found, Sources, modified};
-use crate::facts::schema::{FromRustc, HasMir, IsClosure, LacksRequirements};
+use super::search::{Candidate, Search};
+use super::sources::{Found, Sources};
+use crate::facts::file_names::file_name;
+use crate::facts::schema::{CfgEdge, FromRustc, HasMir, IsClosure, LacksRequirements};
+use crate::files::paths::modified;
+use crate::files::read::read_lossy;
 use crate::front::Body;
-use crate::front::rust::dumps::read_text;
+use crate::front::rust::dumps::Pass;
 use crate::front::rust::facts::{Matched, add_regions};
+use crate::front::rust::files::Files;
 use crate::front::rust::mir::Mir;
-use crate::front::rust::source::{self, Files, Sites};
+use crate::front::rust::source::{self, Sites};
 
 /// What the fact directories of one run share.
 #[derive(Default)]
@@ -45,7 +50,7 @@ impl Beside {
         if body.facts.database.has::<IsClosure>() && !can_lack_requirements() {
             dumps.retain(|dump| dump.pass == Pass::Nll);
         }
-        let written = modified(&directory.join("cfg_edge.facts"));
+        let written = modified(&directory.join(file_name(CfgEdge::NAME)));
         // Two crates can have a body of one name and one form.
         dumps.sort_by_cached_key(|dump| (dump.pass, time_between(modified(&dump.path), written)));
         for dump in &dumps {
@@ -66,7 +71,7 @@ impl Beside {
         written: Option<SystemTime>,
     ) -> Option<()> {
         let facts = &mut body.facts.database;
-        let text = read_text(&dump.path).ok()?;
+        let text = read_lossy(&dump.path).ok()?;
         let mut mir = Mir::parse(&text).ok()?;
         let types = signature_types(&mir, facts);
         for (local, written_type) in &types {

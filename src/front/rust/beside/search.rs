@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::front::rust::dumps::DumpName;
+use crate::files::paths::name_of;
+use crate::front::rust::dumps::{DumpName, Pass};
 
 /// Where rustc puts dumps unless it is told otherwise.
 const DEFAULT_DIRECTORY: &str = "mir_dump";
@@ -16,13 +17,6 @@ const DEFAULT_DIRECTORY: &str = "mir_dump";
 const MOST_SIBLINGS: usize = 1000;
 /// A sibling with no MIR in this many of its entries is taken to have none.
 const SAMPLED_ENTRIES: usize = 256;
-
-/// When in borrow checking a dump is written. The first says more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Pass {
-    Nll,
-    Renumber,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Candidate {
@@ -68,13 +62,6 @@ impl Indices {
         drop(all);
         let index = cell.get_or_init(|| make(directory));
         index.get(body).cloned().unwrap_or_default()
-    }
-}
-
-fn name_of(directory: &Path) -> Option<OsString> {
-    match directory.file_name() {
-        Some(name) => Some(name.to_owned()),
-        None => Some(directory.canonicalize().ok()?.file_name()?.to_owned()),
     }
 }
 
@@ -124,16 +111,11 @@ fn may_have_dumps(directory: &Path) -> bool {
 fn add_dumps(directory: &Path, index: &mut Index) {
     for entry in entries(directory) {
         let file = entry.file_name();
-        let Some(name) = file.to_str().and_then(DumpName::parse) else {
+        let Some(DumpName { body, pass }) = file.to_str().and_then(DumpName::parse) else {
             continue;
         };
-        let pass = match name.pass {
-            "nll" => Pass::Nll,
-            "renumber" => Pass::Renumber,
-            _ => continue,
-        };
         let path = directory.join(&file);
-        let dumps = index.entry(name.body.into()).or_default();
+        let dumps = index.entry(body.into()).or_default();
         dumps.push(Candidate { pass, path });
     }
 }

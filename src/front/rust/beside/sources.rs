@@ -8,8 +8,9 @@ use itertools::Itertools;
 use ownlog_text::Source;
 use rustc_hash::FxHashMap;
 
-use crate::front::rust::mir::{Local, Mir, Position, SourceSpan};
-use crate::front::rust::source::Files;
+use crate::files::paths::modified;
+use crate::front::rust::files::Files;
+use crate::front::rust::mir::{Mir, Position, SourceSpan};
 
 /// Where else rustc may have run, if not in a directory that the dump's path names.
 const AROUND: [&str; 3] = ["", "..", "../.."];
@@ -35,8 +36,7 @@ pub enum Found {
 
 impl Sources {
     pub fn find(&self, mir: &Mir<'_>, dump: &Path) -> Found {
-        let result = mir.locals.get(&Local::new(0));
-        let Some(own) = result.and_then(|result| result.span) else {
+        let Some(own) = mir.result().and_then(|result| result.span) else {
             return Found::Nothing;
         };
         let mut found = Found::Nothing;
@@ -69,10 +69,6 @@ impl Sources {
         });
         Arc::clone(files)
     }
-}
-
-pub fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().ok()?.modified().ok()
 }
 
 /// The likeliest first.

@@ -7,7 +7,7 @@ use ownlog_text::{Error, Result};
 
 use super::message::Rejection;
 use super::wrapper::Layout;
-use crate::front::rust::source::Files;
+use crate::front::rust::files::Files;
 
 /// Runs the compiler once more on the crates that it rejected, to fill their [`Layout::again`].
 pub type Rerun = Box<dyn Fn(&[String]) -> Result<()> + Sync>;

@@ -10,7 +10,7 @@ use super::build::{Build, Unit};
 use super::wrapper::{Layout, Rustc};
 use super::{outcome, toolchain};
 use crate::files::scratch::Scratch;
-use crate::front::rust::source::Files;
+use crate::front::rust::files::Files;
 
 const SUBJECT: &str = "this file";
 
@@ -18,31 +18,9 @@ pub fn compile_file(path: &Path, edition: &str, target: Option<&str>) -> Result<
     let scratch = Scratch::new()?;
     toolchain::require_version(Path::new("."), path)?;
     let layout = Layout(scratch.path().join("crate"));
-    // rustc would take a path that starts with `-` or `@` for something else.
-    let is_plain = !path.to_string_lossy().starts_with(['-', '@']);
-    let source = if is_plain {
-        path.to_owned()
-    } else {
-        Path::new(".").join(path)
-    };
-    let mut arguments: Vec<OsString> = vec![
-        source.clone().into(),
-        "--crate-type=lib".into(),
-        "--emit=metadata".into(),
-        "--error-format=json".into(),
-        format!("--edition={edition}").into(),
-        "--out-dir".into(),
-        scratch.path().into(),
-    ];
-    if let Some(target) = target {
-        arguments.push(format!("--target={target}").into());
-    }
-    if !names_its_crate(&source, edition)? {
-        arguments.push("--crate-name=checked".into());
-    }
     let rustc = Rustc {
         program: toolchain::rustc(),
-        arguments,
+        arguments: arguments(path, edition, target, scratch.path())?,
         run: toolchain::output,
     };
     rustc
@@ -68,6 +46,37 @@ pub fn compile_file(path: &Path, edition: &str, target: Option<&str>) -> Result<
         rerun: Box::new(rerun),
         _guard: Box::new(scratch),
     })
+}
+
+fn arguments(
+    path: &Path,
+    edition: &str,
+    target: Option<&str>,
+    scratch: &Path,
+) -> Result<Vec<OsString>> {
+    // rustc would take a path that starts with `-` or `@` for something else.
+    let is_plain = !path.to_string_lossy().starts_with(['-', '@']);
+    let source = if is_plain {
+        path.to_owned()
+    } else {
+        Path::new(".").join(path)
+    };
+    let mut arguments: Vec<OsString> = vec![
+        source.clone().into(),
+        "--crate-type=lib".into(),
+        "--emit=metadata".into(),
+        "--error-format=json".into(),
+        format!("--edition={edition}").into(),
+        "--out-dir".into(),
+        scratch.into(),
+    ];
+    if let Some(target) = target {
+        arguments.push(format!("--target={target}").into());
+    }
+    if !names_its_crate(&source, edition)? {
+        arguments.push("--crate-name=checked".into());
+    }
+    Ok(arguments)
 }
 
 /// Whether rustc finds a name for the crate, in `#![crate_name]` or in the name of the file.

@@ -20,39 +20,21 @@ pub fn members<'m>(
     options: &CargoOptions,
     input: &Path,
 ) -> Result<Vec<Member<'m>>> {
-    let names = || {
-        metadata
-            .packages
-            .iter()
-            .map(|package| package.name.as_str())
-    };
+    let packages = &metadata.packages;
     for spec in &options.packages {
-        if !metadata
-            .packages
-            .iter()
-            .any(|package| is_named_by(package, spec))
-        {
+        if !packages.iter().any(|package| is_named_by(package, spec)) {
+            let names = packages.iter().map(|package| package.name.as_str());
             let error = Error::new(format!("`{spec}` is not a member of this workspace"));
-            return Err(error.in_file(input).suggest(spec, names()));
+            return Err(error.in_file(input).suggest(spec, names));
         }
     }
     let mut members = Vec::new();
-    for package in &metadata.packages {
-        let is_wanted = if options.workspace {
-            true
-        } else if options.packages.is_empty() {
-            metadata.workspace_default_members.contains(&package.id)
-        } else {
-            options
-                .packages
-                .iter()
-                .any(|spec| is_named_by(package, spec))
-        };
-        for target in package
-            .targets
-            .iter()
-            .filter(|target| !target.is_custom_build())
-        {
+    for package in packages {
+        let is_wanted = is_wanted(package, metadata, options);
+        for target in &package.targets {
+            if target.is_custom_build() {
+                continue;
+            }
             let is_extra = target.is_test() || target.is_bench() || target.is_example();
             members.push(Member {
                 target,
@@ -61,6 +43,17 @@ pub fn members<'m>(
         }
     }
     Ok(members)
+}
+
+fn is_wanted(package: &Package, metadata: &Metadata, options: &CargoOptions) -> bool {
+    if options.workspace {
+        return true;
+    }
+    if options.packages.is_empty() {
+        return metadata.workspace_default_members.contains(&package.id);
+    }
+    let mut specs = options.packages.iter();
+    specs.any(|spec| is_named_by(package, spec))
 }
 
 /// Whether `spec` is the name of the package, with or without `@VERSION`.

@@ -1,11 +1,9 @@
 //! The errors that rustc reports.
 
-use std::sync::LazyLock;
-
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use regex_lite::Regex;
+use rustc_hash::FxHashSet;
 
-use crate::front::rust::mir::{Position, SourceSpan};
+use crate::front::rust::mir::{Position, SourceSpan, without_origins};
 
 /// The kind of fault that an error of the borrow checker is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +71,7 @@ impl Rejection {
             .lines()
             .filter_map(|line| serde_json::from_str(line).ok());
         let mut rejections = Vec::new();
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         for (index, diagnostic) in diagnostics.filter(is_error).enumerate() {
             if seen.insert(diagnostic.rendered.clone()) {
                 let number = index + 1;
@@ -106,6 +104,10 @@ impl Rejection {
         let main = spans.clone().filter(|span| span.is_primary);
         let others = spans.filter(|span| !span.is_primary);
         main.chain(others).map(|span| Mark { span })
+    }
+
+    pub fn main_span(&self) -> Option<SourceSpan<'_>> {
+        self.marks().next()?.spans().next()
     }
 
     pub fn suggested_clones(&self) -> Vec<SuggestedClone<'_>> {
@@ -154,16 +156,4 @@ impl<'r> Mark<'r> {
             },
         })
     }
-}
-
-/// The flag that numbers the origins in the MIR does so in messages too.
-pub fn without_origins(text: &str) -> String {
-    static OF_REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"&'\?[0-9]+ "));
-    static ANY: LazyLock<Regex> = LazyLock::new(|| pattern(r"'\?[0-9]+"));
-    ANY.replace_all(&OF_REFERENCE.replace_all(text, "&"), "'_")
-        .into_owned()
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }

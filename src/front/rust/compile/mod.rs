@@ -8,12 +8,13 @@ mod message;
 mod options;
 mod outcome;
 mod package;
+mod report;
 mod toolchain;
 mod wrapper;
 
 pub use build::{Build, Unit};
 pub use file::compile_file;
-pub use message::{Reason, Rejection, without_origins};
+pub use message::{Reason, Rejection};
 pub use options::CargoOptions;
 pub use outcome::not_compiling;
 pub use package::compile_package;

@@ -38,17 +38,15 @@ pub struct CargoOptions {
 impl CargoOptions {
     pub(super) fn arguments(&self) -> Vec<String> {
         let mut arguments = Vec::new();
-        arguments.extend(self.packages.iter().map(|name| format!("--package={name}")));
-        arguments.extend(
-            self.features
-                .iter()
-                .map(|list| format!("--features={list}")),
-        );
-        arguments.extend(
-            self.target
-                .iter()
-                .map(|triple| format!("--target={triple}")),
-        );
+        for name in &self.packages {
+            arguments.push(format!("--package={name}"));
+        }
+        for list in &self.features {
+            arguments.push(format!("--features={list}"));
+        }
+        if let Some(triple) = &self.target {
+            arguments.push(format!("--target={triple}"));
+        }
         let switches = [
             (self.workspace, "--workspace"),
             (self.all_features, "--all-features"),

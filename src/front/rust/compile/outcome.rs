@@ -7,6 +7,7 @@ use ownlog_text::{Error, Result};
 
 use super::message::Rejection;
 use super::wrapper::Layout;
+use crate::files::read::read_lossy;
 
 /// The lines of a tool's own output that a message repeats.
 const QUOTED_LINES: usize = 30;
@@ -23,30 +24,21 @@ pub fn quoted(heading: &str, output: &str, input: &Path) -> Error {
 /// The error for a crate in which rustc rejects something other than a body that it has checked.
 pub fn not_compiling(subject: &str, errors: &[&Rejection], input: &Path) -> Error {
     let heading = format!("{subject} does not compile as far as borrow checking");
-    quoted(
-        &heading,
-        &errors.iter().map(|error| error.rendered()).join(""),
-        input,
-    )
+    let rendered = errors.iter().map(|error| error.rendered()).join("");
+    quoted(&heading, &rendered, input)
 }
 
-/// The errors that may be the borrow checker's. It fails if there are others, or if rustc has crashed.
-/// `subject` is the crate, as the subject of a sentence.
+/// The errors that may be the borrow checker's. It fails if there are others, or if rustc has
+/// crashed. `subject` is the crate, as the subject of a sentence.
 pub fn rejections(layout: &Layout, subject: &str, input: &Path) -> Result<Vec<Rejection>> {
-    let read = |path: &Path| match std::fs::read(path) {
-        Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-        Err(error) => Err(Error::io(path, &error)),
-    };
-    let status = read(&layout.status())?;
-    let messages = read(&layout.messages())?;
+    let status = read_lossy(&layout.status())?;
+    let messages = read_lossy(&layout.messages())?;
     let rejections = Rejection::read_all(&messages);
     let heading = match status.as_str() {
         "0" => return Ok(Vec::new()),
         "1" if !rejections.is_empty() => {
-            let early = rejections
-                .iter()
-                .filter(|error| error.reason().is_none())
-                .collect_vec();
+            let is_early = |error: &&Rejection| error.reason().is_none();
+            let early = rejections.iter().filter(is_early).collect_vec();
             if early.is_empty() {
                 return Ok(rejections);
             }

@@ -3,21 +3,19 @@
 //! So cargo unifies features and reuses its build just as it does for `cargo check`.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 
-use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Message, Metadata};
-use itertools::Itertools;
-use ownlog_text::{Error, Result};
+use cargo_metadata::Metadata;
+use ownlog_text::Result;
 
-use super::build::{Build, Unit};
+use super::build::Build;
 use super::folder::Folder;
-use super::members::{Member, members};
+use super::members::members;
 use super::options::CargoOptions;
-use super::outcome::{self, quoted};
-use super::toolchain;
-use super::wrapper::{self, Layout};
-use crate::front::rust::source::Files;
+use super::outcome::quoted;
+use super::report::Report;
+use super::{toolchain, wrapper};
+use crate::front::rust::files::Files;
 
 /// `input` is the manifest or its directory. Cargo calls `wrapper` for rustc, or else one that is
 /// compiled for the purpose.
@@ -126,157 +124,5 @@ impl Check {
             &self.input,
         )?;
         Ok(())
-    }
-}
-
-/// A crate that the wrapper has dumped, in this run or for a build that cargo has kept.
-struct Dumped {
-    /// Its index among the members.
-    member: usize,
-    has_tests: bool,
-    has_failed: bool,
-    layout: Layout,
-}
-
-/// What one run of cargo came to.
-struct Report {
-    dumped: Vec<Dumped>,
-    /// The errors of the crates that were not dumped.
-    other_errors: String,
-}
-
-impl Report {
-    fn read(output: &Output, folder: &Folder, members: &[Member<'_>]) -> Result<Self> {
-        let mut dumped = Vec::new();
-        for layout in folder.failed_crates()? {
-            dumped.extend(Dumped::read(layout, true, members));
-        }
-        let mut other_errors = String::new();
-        for message in Message::parse_stream(output.stdout.as_slice()).flatten() {
-            match message {
-                Message::CompilerArtifact(artifact) => {
-                    let layouts = artifact
-                        .filenames
-                        .iter()
-                        .filter_map(|file| layout_of(file.as_ref()));
-                    dumped
-                        .extend(layouts.filter_map(|layout| Dumped::read(layout, false, members)));
-                }
-                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
-                    let is_its =
-                        |it: &Dumped| it.has_failed && *members[it.member].target == said.target;
-                    if !dumped.iter().any(is_its) {
-                        other_errors += &said.message.rendered.unwrap_or_default();
-                    }
-                }
-                _ => {}
-            }
-        }
-        dumped.sort_by_key(|it| (it.member, it.has_tests, !it.has_failed));
-        dumped.dedup_by_key(|it| (it.member, it.has_tests));
-        Ok(Self {
-            dumped,
-            other_errors,
-        })
-    }
-
-    /// A member that is not selected counts too if it has errors, as those hold up the others.
-    fn add_units(&self, members: &[Member<'_>], build: &mut Build) {
-        let is_alone = members.iter().filter(|member| member.is_selected).count() == 1;
-        for dumped in &self.dumped {
-            let member = &members[dumped.member];
-            if !member.is_selected && !dumped.has_failed {
-                continue;
-            }
-            let subject = member.subject();
-            let is_twin = |other: &&Dumped| other.member == dumped.member && !other.has_tests;
-            let twin = self
-                .dumped
-                .iter()
-                .find(is_twin)
-                .filter(|_| dumped.has_tests);
-            let mut prefix = if is_alone && member.is_selected {
-                String::new()
-            } else {
-                member.prefix()
-            };
-            if twin.is_some() {
-                prefix += "test.";
-            }
-            match outcome::rejections(&dumped.layout, &subject, &build.input) {
-                Ok(rejections) => build.units.push(Unit {
-                    subject,
-                    prefix,
-                    layout: dumped.layout.clone(),
-                    rejections,
-                    without_tests: twin.map(|twin| twin.layout.clone()),
-                }),
-                Err(error) => build.failures.push(error),
-            }
-        }
-    }
-
-    /// Says why cargo failed, and which targets it did not get to.
-    fn add_cause(&self, members: &[Member<'_>], output: &Output, build: &mut Build) {
-        let input = &build.input;
-        if !self.other_errors.is_empty() {
-            let heading = "this package depends on a crate that does not compile";
-            return build
-                .failures
-                .push(quoted(heading, &self.other_errors, input));
-        }
-        let failed = self.dumped.iter().filter(|it| it.has_failed);
-        let culprits = failed
-            .map(|it| members[it.member].subject())
-            .dedup()
-            .join(" and ");
-        if culprits.is_empty() {
-            let heading = format!("cargo failed ({}) before borrow checking", output.status);
-            let stderr = String::from_utf8_lossy(&output.stderr);
-            return build.failures.push(quoted(&heading, &stderr, input));
-        }
-        for (index, member) in members.iter().enumerate() {
-            if member.is_selected && self.dumped.iter().all(|it| it.member != index) {
-                let message = format!(
-                    "{} is not checked, as rustc rejects {culprits}",
-                    member.subject()
-                );
-                build.blocked.push(Error::new(message).in_file(input));
-            }
-        }
-    }
-}
-
-/// Where the wrapper dumps the crate whose output is `libNAME-HASH.rmeta`.
-fn layout_of(output: &Path) -> Option<Layout> {
-    let name = output
-        .file_name()?
-        .to_str()?
-        .strip_prefix("lib")?
-        .strip_suffix(".rmeta")?;
-    Some(Layout::beside(output.parent()?, name))
-}
-
-impl Dumped {
-    /// Nothing for a dependency, which has no dump.
-    fn read(layout: Layout, has_failed: bool, members: &[Member<'_>]) -> Option<Self> {
-        let target = std::fs::read_to_string(layout.target()).ok()?;
-        let (source, mode) = target.rsplit_once('\n')?;
-        let source = Path::new(source).canonicalize().ok()?;
-        let directory = layout.0.file_name()?.to_string_lossy();
-        let is_it = |member: &Member<'_>| {
-            directory.starts_with(&format!("{}-", member.target.name.replace('-', "_")))
-                && member
-                    .target
-                    .src_path
-                    .canonicalize()
-                    .is_ok_and(|path| path == source)
-        };
-        Some(Self {
-            member: members.iter().position(is_it)?,
-            has_tests: !mode.is_empty(),
-            has_failed,
-            layout,
-        })
     }
 }

@@ -45,11 +45,9 @@ pub fn require_version(directory: &Path, input: &Path) -> Result<()> {
     )?;
     let text = String::from_utf8_lossy(&output.stdout);
     let release = text.lines().find_map(|line| line.strip_prefix("release: "));
+    let written = release.or(text.split_whitespace().nth(1));
     // A compiler that does not say is left to fail with its own words.
-    let Some(version) = release
-        .or(text.split_whitespace().nth(1))
-        .and_then(|it| Version::parse(it).ok())
-    else {
+    let Some(Ok(version)) = written.map(Version::parse) else {
         return Ok(());
     };
     if (version.major, version.minor) >= (OLDEST.major, OLDEST.minor) {

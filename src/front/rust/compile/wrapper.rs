@@ -1,7 +1,7 @@
-//! Runs rustc so that it writes the facts and the MIR of one crate, and stands in for it under cargo.
+//! Has rustc write the facts and the MIR of one crate, and stands in for it under cargo.
 //!
-//! All that depends on rustc's unstable flags is here. The file needs only `std`, because it is also
-//! compiled alone, for a program that uses the library and so has no `ownlog` for cargo to call.
+//! All that depends on rustc's unstable flags is here. The file needs only `std`, because it is
+//! also compiled alone, for a program that uses the library and has no `ownlog` for cargo to call.
 
 use std::env;
 use std::ffi::OsString;
@@ -21,8 +21,8 @@ const PANICKED: i32 = 101;
 /// Flags for every run. Only errors matter, and each must be counted.
 const COMMON_FLAGS: [&str; 2] = ["--cap-lints=allow", "-Zdeduplicate-diagnostics=no"];
 
-/// The `nll` dump is quadratic in the size of a body, and `renumber` is the same MIR without the tables
-/// of regions. Those are needed only for a body that passes bounds on to its parent.
+/// The `nll` dump is quadratic in the size of a body, and `renumber` is the same MIR without the
+/// tables of regions. Those are needed only for a body that passes bounds on to its parent.
 const FIRST_DUMP: &str = "-Zdump-mir=renumber | nll & {closure# | nll & {constant#";
 
 /// Where this lint is on, rustc crashes while it writes facts, whatever the cap on lints.
@@ -189,12 +189,8 @@ fn run_until_panic(command: &mut Command) -> io::Result<Output> {
         .stdout(Stdio::null())
         .stderr(Stdio::piped());
     let mut child = command.spawn()?;
-    for line in child
-        .stderr
-        .take()
-        .into_iter()
-        .flat_map(|it| BufReader::new(it).lines())
-    {
+    let stderr = child.stderr.take().expect("it is piped");
+    for line in BufReader::new(stderr).lines() {
         if line?.starts_with("thread 'rustc'") {
             child.kill()?;
             break;
@@ -203,7 +199,7 @@ fn run_until_panic(command: &mut Command) -> io::Result<Output> {
     child.wait_with_output()
 }
 
-/// Does `work` with `directory` empty. Its old files, often tens of thousands, are removed meanwhile.
+/// Does `work` with `directory` empty. Its old files, often thousands, are removed meanwhile.
 fn in_emptied<T>(directory: &Path, work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     let old = directory.with_extension("old");
     remove_tree(&old)?;
@@ -309,10 +305,8 @@ impl Call {
     /// scripts and macros, and a build script may probe the compiler: those must see the real one.
     fn checked_crate(&self) -> Option<(Layout, &str)> {
         let name = self.after("--crate-name")?;
-        let is_linked = self
-            .with_prefix("--emit=")?
-            .split(',')
-            .any(|kind| kind == "link");
+        let emitted = self.with_prefix("--emit=")?;
+        let is_linked = emitted.split(',').any(|kind| kind == "link");
         if is_linked || env::var("CARGO_CRATE_NAME").ok()? != name {
             return None;
         }
@@ -321,11 +315,9 @@ impl Call {
             self.after("--out-dir")?.as_ref(),
             &format!("{name}{suffix}"),
         );
-        let source = self
-            .0
-            .iter()
-            .skip(2)
-            .find(|argument| !argument.starts_with('-'))?;
+        // Cargo starts with `--crate-name NAME`.
+        let mut rest = self.0.iter().skip(2);
+        let source = rest.find(|argument| !argument.starts_with('-'))?;
         Some((layout, source))
     }
 

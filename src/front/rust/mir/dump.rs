@@ -1,7 +1,7 @@
 //! Cuts the dump of one body into its declarations and statements.
 //!
-//! The dump is meant for people, so its lines are known by their shape. The caller checks the result
-//! against the facts.
+//! The dump is meant for people, so its lines are known by their shape. The caller checks the
+//! result against the facts.
 
 use index_vec::IndexVec;
 use logos::Logos;
@@ -27,6 +27,9 @@ const ASM_OPERANDS: [&str; 9] = [
     "label ",
     "options(",
 ];
+
+/// What stands for the dot in the name of a captured field.
+const FIELD_MARK: &str = "__";
 
 #[derive(Default)]
 pub struct Mir<'t> {
@@ -59,13 +62,31 @@ pub struct Regions<'t> {
     pub constraints: Vec<Outlives<'t>>,
     /// What a closure asks its parent to ensure.
     pub requirements: Vec<Outlives<'t>>,
-    /// The origins that stand for every lifetime of a `for<'a>`, or arise within it and outlive that.
+    /// The origins that stand for every lifetime of a `for<'a>`, or arise within it and outlive
+    /// that.
     pub higher_ranked: Vec<&'t str>,
 }
 
 pub struct Outlives<'t> {
     pub longer: &'t str,
     pub shorter: &'t str,
+}
+
+impl<'t> Variable<'t> {
+    /// What the user calls it. A closure that captures `x.a` calls that `x__a`.
+    pub fn written_name(&self) -> String {
+        if self.place.is_whole_local() {
+            self.name.to_owned()
+        } else {
+            self.name.replace(FIELD_MARK, ".")
+        }
+    }
+
+    /// The `x` of such a name.
+    pub fn root_name(&self) -> &'t str {
+        let parts = self.name.split_once(FIELD_MARK);
+        parts.map_or(self.name, |(root, _)| root)
+    }
 }
 
 impl<'t> Declaration<'t> {
@@ -108,17 +129,24 @@ impl<'t> Mir<'t> {
         self.blocks.iter().flatten()
     }
 
+    /// The declaration of `_0`.
+    pub fn result(&self) -> Option<&Declaration<'t>> {
+        self.locals.get(&Local::new(0))
+    }
+
+    /// The declaration of `_1`, if that is a parameter. In a closure it is the closure itself.
+    pub fn first_parameter(&self) -> Option<&Declaration<'t>> {
+        let first = Local::new(1);
+        self.locals.get(&first).filter(|_| self.is_parameter(first))
+    }
+
     pub fn is_parameter(&self, local: Local) -> bool {
         (1..=self.parameter_count).contains(&local.index())
     }
 
     /// The span in `&{closure@src/lib.rs:4:13: 4:15}`, the type of a closure's first parameter.
     pub fn closure_header(&self) -> Option<SourceSpan<'t>> {
-        let first = self
-            .locals
-            .get(&Local::new(1))
-            .filter(|_| self.parameter_count > 0)?;
-        let (before, rest) = first.written_type.split_once('{')?;
+        let (before, rest) = self.first_parameter()?.written_type.split_once('{')?;
         if before.contains('<') {
             return None;
         }

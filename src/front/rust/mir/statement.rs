@@ -9,6 +9,7 @@ use super::syntax::Item;
 index_vec::define_index_type! {
     /// The number in `bb3`.
     pub struct BlockId = u32;
+    DISPLAY_FORMAT = "bb{}";
 }
 
 /// A statement, or the terminator of a block.

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::names::variable_name;
-use crate::front::rust::dumps::{Dump, read_text};
-use crate::front::rust::mir::{Access, Local, Mir, Position, Projection, SourceSpan, Variable};
+use crate::files::read::read_lossy;
+use crate::front::rust::dumps::Dump;
+use crate::front::rust::mir::{Access, Mir, Position, Projection, SourceSpan, Variable};
 
 #[derive(Default)]
 pub struct Background {
@@ -41,7 +41,7 @@ impl Background {
         if !is_closure && last_name != "clone" {
             return None;
         }
-        let text = read_text(dump.mir.as_deref()?).ok()?;
+        let text = read_lossy(dump.mir.as_deref()?).ok()?;
         let mir = Mir::parse(&text).ok()?;
         let mut part = Self::default();
         if is_closure {
@@ -49,7 +49,7 @@ impl Background {
             let key = (header.file.to_owned(), header.start);
             part.closures.insert(key, captured_by(&mir, header));
         } else {
-            let result = mir.locals.get(&Local::new(0))?;
+            let result = mir.result()?;
             part.cloned_types.push(result.written_type.to_owned());
         }
         Some(part)
@@ -68,7 +68,7 @@ fn captured_by(mir: &Mir<'_>, header: SourceSpan<'_>) -> Vec<Captured> {
         let mut projections = variable.place.projections.iter();
         if projections.any(|it| matches!(it, Projection::Field(_))) {
             captured.push(Captured {
-                name: variable_name(variable),
+                name: variable.written_name(),
                 usage: usage(variable, mir, header).map(|span| (span.start, span.end)),
             });
         }

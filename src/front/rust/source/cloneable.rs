@@ -3,9 +3,8 @@
 
 use super::background::Background;
 use super::types::WrittenType;
-use crate::front::rust::compile::without_origins;
 use crate::front::rust::mir::syntax::Type;
-use crate::front::rust::mir::type_of;
+use crate::front::rust::mir::{type_of, without_origins};
 
 const PRIMITIVES: [&str; 17] = [
     "bool", "char", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
@@ -104,6 +103,33 @@ impl Cloneable {
                 .iter()
                 .any(|it| it == path || is_short_for(it));
         is_container && inner.iter().all(|inner| self.has(inner, may_lack_path))
+    }
+}
+
+/// What a moved value is, if no clone of it is known. `rules/schema.dl` has the words.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Obstacle {
+    /// A mutable one, as no other is moved.
+    Reference,
+    Closure,
+    Other,
+}
+
+impl Obstacle {
+    pub fn of(written: Option<WrittenType<'_>>) -> Self {
+        match written.and_then(|it| type_of(it.text)) {
+            Some(Type::Reference { .. }) => Self::Reference,
+            Some(Type::Other { written, .. }) if written.starts_with("{closure") => Self::Closure,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Reference => "reference",
+            Self::Closure => "closure",
+            Self::Other => "other",
+        }
     }
 }
 

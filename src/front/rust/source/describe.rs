@@ -15,7 +15,7 @@ use super::variables::Variables;
 use crate::facts::Nesting;
 use crate::facts::schema::{ChildPath, Place as Path, UnnamedLoan};
 use crate::front::rust::compile::Rejection;
-use crate::front::rust::facts::{Borrow, Matched};
+use crate::front::rust::facts::{Borrow, Matched, variable_of};
 use crate::front::rust::mir::{Statement, Variable};
 use crate::front::source_map::{Mention, Role};
 
@@ -68,11 +68,9 @@ fn declare(path: Path, variable: &Variable<'_>, facts: &Database, sites: &mut Si
         site,
     });
     if variable.place.is_whole_local()
-        && let Some(local) = facts
-            .symbols
-            .find(variable.place.local.to_string().as_bytes())
+        && let Some(local) = variable_of(facts, variable.place.local)
     {
-        sites.map.names.insert(local, variable.name.to_owned());
+        sites.map.names.insert(local.0, variable.name.to_owned());
     }
 }
 

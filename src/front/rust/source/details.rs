@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::background::Background;
 use super::captures::Capture;
-use super::cloneable::Cloneable;
+use super::cloneable::{Cloneable, Obstacle};
 use super::clones::{Editor, Move};
 use super::flow::{Edge, Flow};
 use super::sites::Sites;
@@ -21,8 +21,7 @@ use crate::facts::schema::{
 };
 use crate::front::rust::compile::Rejection;
 use crate::front::rust::facts::{Borrow, Matched};
-use crate::front::rust::mir::syntax::Type;
-use crate::front::rust::mir::{Access, Mention, Place, StatementKind, type_of};
+use crate::front::rust::mir::{Access, Mention, Place, StatementKind, short_type};
 use crate::front::source_map::Site;
 
 pub struct Details<'a, 'm, 't> {
@@ -169,30 +168,28 @@ impl<'a, 'm, 't> Details<'a, 'm, 't> {
         let point = moved.step.mid;
         let written = self.type_moved(moved);
         if let Some(written) = written {
-            let name = facts.symbols.intern(&written.shown());
+            let name = facts.symbols.intern(&short_type(written.text));
             facts.add(MovedType { path, point, name });
         }
         let capture = self.capture_of(&moved.mention.place, point);
-        let obstacle = match written.and_then(|it| type_of(it.text)) {
-            Some(Type::Reference { .. }) => "reference",
-            Some(Type::Other { written, .. }) if written.starts_with("{closure") => "closure",
-            _ => match editor.edit(moved, capture, sites) {
-                Some(edit) if cloneable.contains(edit.cloned) => {
-                    let spot = sites.spot(Some(point), edit.site, facts);
-                    let form = facts.symbols.intern(edit.form.word());
-                    let code = facts.symbols.intern(&edit.code);
-                    return facts.add(CloneAt {
-                        path,
-                        point,
-                        spot,
-                        form,
-                        code,
-                    });
-                }
-                _ => "other",
-            },
-        };
-        let obstacle = facts.symbols.intern(obstacle);
+        let obstacle = Obstacle::of(written);
+        if obstacle == Obstacle::Other
+            && let Some(edit) = editor.edit(moved, capture, sites)
+            && cloneable.contains(edit.cloned)
+        {
+            let spot = sites.spot(Some(point), edit.site, facts);
+            let form = facts.symbols.intern(edit.form.word());
+            let snippet = facts.symbols.intern(&edit.code);
+            facts.add(CloneAt {
+                path,
+                point,
+                spot,
+                form,
+                snippet,
+            });
+            return;
+        }
+        let obstacle = facts.symbols.intern(obstacle.word());
         facts.add(NoCloneAt {
             path,
             point,

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use ownlog_datalog::data::Database;
 use rustc_hash::FxHashMap;
 
-use super::names::variable_name;
 use super::sites::Sites;
 use super::spelling;
 use super::variables::Variables;
@@ -154,7 +153,7 @@ fn captured_origins<'t>(
             && let Some(parsed) = type_of(written)
         {
             let naming = Naming {
-                name: Name::InVariable(variable_name(variable)),
+                name: Name::InVariable(variable.written_name()),
                 site: variable.span.and_then(|span| sites.site(span)),
             };
             let lifetimes = parsed.lifetimes().into_iter();

@@ -10,18 +10,15 @@ mod cloneable;
 mod clones;
 mod describe;
 mod details;
-mod files;
 mod flow;
 mod lifetimes;
 mod names;
 mod sites;
 mod spelling;
 mod statements;
-mod tokens;
 mod types;
 mod variables;
 
 pub use background::Background;
 pub use describe::describe;
-pub use files::Files;
 pub use sites::Sites;

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::sites::Sites;
 use super::spelling;
-use super::tokens::is_name;
 use super::variables::Variables;
 use crate::front::rust::mir::{Access, Mention, Mir, Place, Projection, Statement, Variable};
+use crate::front::rust::tokens::is_name;
 
 pub struct Names<'v, 'm, 't> {
     variables: &'v Variables<'m, 't>,
@@ -22,12 +22,10 @@ impl<'v, 'm, 't> Names<'v, 'm, 't> {
             fields: FxHashMap::default(),
         };
         for statement in mir.statements() {
-            for mention in statement
-                .mentions
-                .iter()
-                .filter(|it| it.access != Access::Storage)
-            {
-                names.learn_from(statement, mention, sites);
+            for mention in &statement.mentions {
+                if mention.access != Access::Storage {
+                    names.learn_from(statement, mention, sites);
+                }
             }
         }
         names
@@ -65,7 +63,7 @@ impl<'v, 'm, 't> Names<'v, 'm, 't> {
         let site = sites.site(statement.span?)?;
         let passage = sites.passage(site);
         let words = passage.words().collect_vec();
-        if let Some(chain) = spelling::field_chain(&words, &variable_name(variable), depths.len()) {
+        if let Some(chain) = spelling::field_chain(&words, &variable.written_name(), depths.len()) {
             for (depth, name) in depths.iter().zip(chain) {
                 self.fields.insert(place.prefix(depth + 1), name.to_owned());
             }
@@ -79,19 +77,11 @@ impl<'v, 'm, 't> Names<'v, 'm, 't> {
     /// Nothing for a place in a temporary.
     pub fn of(&self, place: &Place<'t>) -> Option<String> {
         let variable = self.variables.around(place)?;
-        let mut name = variable_name(variable);
-        for (depth, projection) in place
-            .projections
-            .iter()
-            .enumerate()
-            .skip(variable.place.depth())
-        {
-            let only_derefs_follow = || {
-                place.projections[depth..]
-                    .iter()
-                    .all(|it| *it == Projection::Deref)
-            };
-            name = match projection {
+        let mut name = variable.written_name();
+        for depth in variable.place.depth()..place.depth() {
+            let mut onwards = place.projections[depth..].iter();
+            let only_derefs_follow = onwards.all(|it| *it == Projection::Deref);
+            name = match place.projections[depth] {
                 Projection::Field(number) => match self.fields.get(&place.prefix(depth + 1)) {
                     Some(field) => format!("{name}.{field}"),
                     None => format!("{name}.{number}"),
@@ -103,7 +93,7 @@ impl<'v, 'm, 't> Names<'v, 'm, 't> {
                 Projection::Cast(variant) if is_name(variant) => {
                     format!("({name} as {variant})")
                 }
-                Projection::Deref if only_derefs_follow() => format!("*{name}"),
+                Projection::Deref if only_derefs_follow => format!("*{name}"),
                 Projection::Deref | Projection::Cast(_) => name,
             };
         }
@@ -116,13 +106,4 @@ fn field_depths(variable: &Variable<'_>, place: &Place<'_>) -> Vec<usize> {
     let is_field = |&depth: &usize| matches!(place.projections[depth], Projection::Field(_));
     let depths = variable.place.depth()..place.depth();
     depths.filter(is_field).collect()
-}
-
-/// A closure that captures `x.a` calls it `x__a`.
-pub fn variable_name(variable: &Variable<'_>) -> String {
-    if variable.place.is_whole_local() {
-        variable.name.to_owned()
-    } else {
-        variable.name.replace("__", ".")
-    }
 }

@@ -6,10 +6,10 @@ use ownlog_datalog::data::Database;
 use ownlog_text::Span;
 use rustc_hash::FxHashMap;
 
-use super::files::Files;
-use super::tokens::{Passage, SourceFile};
 use crate::facts::schema::{Place, Point};
+use crate::front::rust::files::Files;
 use crate::front::rust::mir::SourceSpan;
+use crate::front::rust::tokens::{Passage, SourceFile};
 use crate::front::source_map::{Mention, Role, Site, SourceMap};
 
 /// The source map of one body, while it is being filled.
@@ -76,20 +76,14 @@ impl<'f> Sites<'f> {
         let Site { file, span } = site;
         let name = format!("spot{file}.{}.{}", span.start, span.end);
         let place = Place(facts.symbols.intern(&name));
-        self.map.mentions.push(Mention {
-            point,
-            place,
-            role: Role::Other,
-            operand: None,
-            site,
-        });
+        self.add_spot(point, place, site);
         place
     }
 
     /// Lets a label that has this point and this place mark the site.
-    pub fn add_spot(&mut self, point: Point, place: Place, site: Site) {
+    pub fn add_spot(&mut self, point: Option<Point>, place: Place, site: Site) {
         self.map.mentions.push(Mention {
-            point: Some(point),
+            point,
             place,
             role: Role::Other,
             operand: None,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::tokens::Passage;
+use crate::front::rust::tokens::Passage;
 
 /// A longer expression does not serve as a name.
 const NAME_BYTES: usize = 40;

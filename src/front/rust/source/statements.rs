@@ -59,7 +59,7 @@ pub fn locate_points<'t>(
 
 /// From the type of the body's result to its end.
 fn extent(mir: &Mir<'_>, sites: &mut Sites<'_>) -> Option<Site> {
-    let result = mir.locals.get(&Local::new(0))?.span?;
+    let result = mir.result()?.span?;
     let exits = mir.statements().filter(|it| it.kind == StatementKind::Exit);
     let spans = exits.filter_map(|exit| exit.span.filter(|it| it.file == result.file));
     let mut site = sites.site(result)?;
@@ -134,20 +134,17 @@ impl<'t> Locator<'_, '_, '_, 't> {
         let Some(site) = written.or_else(|| self.site_of_operand(statement, *progress)) else {
             return spanned;
         };
-        if matches!(
-            statement.kind,
-            StatementKind::Assign | StatementKind::Mention
-        ) {
-            self.sources.insert(statement.mentions[0].place.local, site);
+        if let StatementKind::Assign | StatementKind::Mention = statement.kind
+            && let Some(first) = statement.mentions.first()
+        {
+            self.sources.insert(first.place.local, site);
         }
         let Site { file, span } = site;
         // A macro within the statement's span may be still to come.
         let is_passed = written.is_some() && !self.text(site).contains('!');
         let offset = if is_passed { span.end } else { span.start };
-        if self
-            .extent
-            .is_none_or(|it| it.file == file && offset <= it.span.end)
-        {
+        let is_within = |extent: Site| extent.file == file && offset <= extent.span.end;
+        if self.extent.is_none_or(is_within) {
             let in_same_file = progress.filter(|it| it.file == file);
             *progress = in_same_file.max(Some(Progress { file, offset }));
         }
@@ -193,12 +190,7 @@ impl<'t> Locator<'_, '_, '_, 't> {
         progress: Option<Progress>,
     ) -> Option<Site> {
         let ahead = self.stretch_ahead(&operand.place, progress)?;
-        let name = self
-            .variables
-            .around(&operand.place)?
-            .name
-            .split("__")
-            .next()?;
+        let name = self.variables.around(&operand.place)?.root_name();
         let definition = statement.span.and_then(|span| self.sites.site(span));
         let own_macro = match definition {
             Some(site) => Some(self.sites.passage(site).defining_macro()?),

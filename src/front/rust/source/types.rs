@@ -1,10 +1,5 @@
-//! The types of places, and how a message shows them.
+//! The types of places.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
-use crate::front::rust::compile::without_origins;
 use crate::front::rust::mir::{Mention, Mir, Place, Projection};
 
 /// A type as the dump writes it.
@@ -40,17 +35,4 @@ impl<'t> WrittenType<'t> {
             is_from_signature: field_type.is_none() && mir.is_parameter(place.local),
         })
     }
-
-    /// With no modules, no origins, and no position in the type of a closure.
-    pub fn shown(self) -> String {
-        static POSITION: LazyLock<Regex> = LazyLock::new(|| pattern(r"@.*?:\d+:\d+: \d+:\d+"));
-        static MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\s<>()\[\]{},&*;:]+::"));
-        let text = without_origins(self.text).replace(" + '_", "");
-        let text = POSITION.replace_all(&text, "");
-        MODULE.replace_all(&text, "").into_owned()
-    }
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }

@@ -144,10 +144,9 @@ impl SourceFile {
 
     /// Where `name` stands in the arguments of a macro, within a span.
     pub fn macro_arguments(&self, name: &str, within: Span) -> &[Span] {
-        let all = self
-            .macro_arguments
-            .get(name)
-            .map_or(&[][..], Vec::as_slice);
+        let Some(all) = self.macro_arguments.get(name) else {
+            return &[];
+        };
         let onwards = &all[all.partition_point(|it| it.start < within.start)..];
         &onwards[..onwards.partition_point(|it| it.end <= within.end)]
     }
