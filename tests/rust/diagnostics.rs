@@ -16,7 +16,22 @@ type Case = (
     &'static [(&'static str, &'static str)],
 );
 
-const CASES: [Case; 15] = [
+const CASES: [Case; 18] = [
+    (
+        "(s: String) { let f = move || { take(s);\n drop(s) }; }",
+        "`s` is used",
+        &[("use", "s) }"), ("consume", "s);")],
+    ),
+    (
+        "(x: P) { let f = async move { take(x.a);\n drop(x) }; }",
+        "`x.a` is used",
+        &[("use", "x) }"), ("consume", "x.a);")],
+    ),
+    (
+        "(s: String) { let f = async move || { take(s);\n drop(s) }; }",
+        "`s` is used",
+        &[("use", "s) }"), ("consume", "s);")],
+    ),
     (
         "(x: P) { take(x.a);\n take(x); }",
         "`x.a` is used",
@@ -173,4 +188,14 @@ fn each_fault_has_one_diagnostic_with_the_names_and_spots_of_the_source() {
 #[test]
 fn crlf_and_a_byte_order_mark_change_nothing() {
     check_cases(|source| format!("\u{feff}{}", source.replace('\n', "\r\n")));
+}
+
+#[test]
+fn each_captured_variable_has_its_own_diagnostic() {
+    let source = "pub fn f(a: String, b: String) { move || { (a, b); (a, b) }; }";
+    let run = Sandbox::with(&[("a.rs", source)]).run("check a.rs");
+    run.exits(1)
+        .prints("`a` has the type `String`")
+        .prints("`b` has the type `String`")
+        .prints("2 errors");
 }

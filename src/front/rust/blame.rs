@@ -14,7 +14,7 @@ pub struct Outline<'t> {
     /// Where its code starts, after the parameters.
     code_start: Position,
     is_closure: bool,
-    /// Whether it is the future of an `async fn`, which leaves its lifetimes to that function.
+    /// Whether it is the future of an `async` function or closure, which leaves its lifetimes to that.
     is_async_body: bool,
     statements: Vec<SourceSpan<'t>>,
 }
@@ -22,7 +22,9 @@ pub struct Outline<'t> {
 impl<'t> Outline<'t> {
     pub fn of(mir: &Mir<'t>) -> Option<Self> {
         let result = mir.result()?.span?;
-        let header = mir.closure_header();
+        // The future of an `async` closure is named after all of its code, as it has no header.
+        let is_closure_future = is_of_type(mir, "{async closure body");
+        let header = mir.closure_header().filter(|_| !is_closure_future);
         let mut extent = result;
         let mut end_of_exit = None;
         let mut statements = Vec::new();
@@ -48,8 +50,8 @@ impl<'t> Outline<'t> {
         Some(Self {
             extent,
             code_start: header.map_or(extent.start, |header| header.end),
-            is_closure: header.is_some(),
-            is_async_body: is_async_body(mir),
+            is_closure: is_closure_future || header.is_some(),
+            is_async_body: is_closure_future || is_of_type(mir, "{async fn body"),
             statements,
         })
     }
@@ -110,9 +112,10 @@ impl<'t> Outline<'t> {
     }
 }
 
-fn is_async_body(mir: &Mir<'_>) -> bool {
+/// A closure or a future is its own first parameter.
+fn is_of_type(mir: &Mir<'_>, start: &str) -> bool {
     let first = mir.first_parameter();
-    first.is_some_and(|it| it.written_type.starts_with("{async fn body"))
+    first.is_some_and(|it| it.written_type.starts_with(start))
 }
 
 /// The index of the body that has the error. For one in a macro, the call counts before the macro.

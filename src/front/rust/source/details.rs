@@ -15,13 +15,13 @@ use super::sites::Sites;
 use super::types::WrittenType;
 use super::variables::Variables;
 use crate::facts::schema::{
-    BranchAt, CloneAt, Loan, LoanCapturedAt, LoanInvalidatedAt, LoanIssuedAt, LoanMovedAt,
-    LoanRoot, LoopEdge, MovedType, NoCloneAt, PathCapturedAt, PathMovedAtBase, Place as Path,
-    Point, UnnamedPath,
+    BranchAt, CapturedPath, CloneAt, Loan, LoanCapturedAt, LoanInvalidatedAt, LoanIssuedAt,
+    LoanMovedAt, LoanRoot, LoopEdge, MovedType, NoCloneAt, PathCapturedAt, PathMovedAtBase,
+    Place as Path, Point, UnnamedPath,
 };
 use crate::front::rust::compile::Rejection;
 use crate::front::rust::facts::{Borrow, Matched};
-use crate::front::rust::mir::{Access, Mention, Place, StatementKind, short_type};
+use crate::front::rust::mir::{Access, Mention, Place, StatementKind, Variable, short_type};
 use crate::front::source_map::Site;
 
 pub struct Details<'a, 'm, 't> {
@@ -113,8 +113,13 @@ impl<'a, 'm, 't> Details<'a, 'm, 't> {
 
     fn add_paths(&self, facts: &mut Database, sites: &mut Sites<'_>) {
         for (path, place) in self.body.paths.known() {
-            if self.variables.around(place).is_none() {
+            let is_variable = |variable: &Variable<'t>| variable.place == *place;
+            if !self.variables.has_any_in(place.local) {
                 facts.add(UnnamedPath { path });
+            } else if !place.is_whole_local()
+                && self.variables.around(place).is_some_and(is_variable)
+            {
+                facts.add(CapturedPath { path });
             }
         }
         for step in self.body.points.steps() {

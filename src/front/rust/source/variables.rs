@@ -25,6 +25,11 @@ impl<'m, 't> Variables<'m, 't> {
         around.max_by_key(|variable| variable.place.depth())
     }
 
+    /// Whether the local is a variable, or holds some as a closure holds what it captures.
+    pub fn has_any_in(&self, local: Local) -> bool {
+        self.0.contains_key(&local)
+    }
+
     /// Whether the statement gives a variable of a pattern its value.
     pub fn is_bound_by(&self, statement: &Statement<'t>) -> bool {
         let variable = statement.target().and_then(|target| self.around(target));
