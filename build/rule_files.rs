@@ -54,7 +54,8 @@ impl RuleFiles {
         Some(Unit {
             source: Source::new(format!("rules/{name}.dl"), self.0.get(name)?),
             identity: name.to_owned(),
-            is_library: true,
+            // So they are held to all that a user's file is warned of.
+            is_library: false,
         })
     }
 }

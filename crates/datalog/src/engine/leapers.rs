@@ -109,8 +109,18 @@ impl<'s, 'c, R: Row> StageLeapers<'s, 'c, R> {
 
     #[inline(always)]
     fn passes(&mut self, tests: &[Test], binding: R, proposal: R) -> bool {
+        for test in tests {
+            if !self.passes_one(test, binding, proposal) {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn passes_one(&mut self, test: &Test, binding: R, proposal: R) -> bool {
         let execution = self.execution;
-        tests.iter().all(|test| match test {
+        match test {
             Test::Lookup { lookup, present } => {
                 let recipe = &self.stage.lookups[*lookup].key;
                 let key = execution.pack(recipe, binding, proposal);
@@ -127,7 +137,7 @@ impl<'s, 'c, R: Row> StageLeapers<'s, 'c, R> {
                 let right = execution.value(right, binding, proposal);
                 comparison.holds(execution.compare(*kind, left, right))
             }
-        })
+        }
     }
 
     /// The values that the stage's bounds leave for the first proposed column. None if those are

@@ -9,10 +9,10 @@ use crate::language::syntax::ast::ItemKind;
 use crate::language::syntax::include::Placed;
 use crate::language::syntax::walk::each_variable_of_rule;
 
-/// Warns of each variable that a rule uses only once.
+/// Warns of each variable that a user's rule uses only once.
 pub fn warn_of_singletons(items: &[Placed<'_>], warnings: &mut Vec<Problem>) {
     let mut uses = Vec::new();
-    for placed in items {
+    for placed in items.iter().filter(|placed| !placed.is_library) {
         let ItemKind::Rule(rule) = &placed.item.kind else {
             continue;
         };
