@@ -213,25 +213,11 @@ fn the_path_around_a_loop_is_whole() {
 /// The search goes backwards here, from the use. The shorter way is through the assignment.
 #[test]
 fn the_path_from_a_move_crosses_no_assignment() {
-    let program = "pub fn f(c: bool, d: bool) -> usize {
-        let mut s = String::new();
-        let mut n = 0;
-        drop(s);
-        if c {
-            s = String::new();
-        } else {
-            n += 1;
-            n += 2;
-            n += 3;
-            n += 4;
-            if d { n += 5; }
-        }
-        s.len() + n
-    }";
+    let program = include_str!("../rust/crates/path_avoids_assignment.rs");
     let lines = lines_on_the_path("a.rs", program);
-    assert_eq!(lines.first(), Some(&4), "{lines:?}");
-    assert!(!lines.contains(&6), "{lines:?}");
-    assert!([8, 12, 14].iter().all(|it| lines.contains(it)), "{lines:?}");
+    assert_eq!(lines.first(), Some(&5), "{lines:?}");
+    assert!(!lines.contains(&7), "{lines:?}");
+    assert!([9, 13, 15].iter().all(|it| lines.contains(it)), "{lines:?}");
 }
 
 #[test]

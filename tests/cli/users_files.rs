@@ -165,8 +165,8 @@ fn no_name_for_an_input_or_a_rule_file_is_written_to() {
     sandbox.link("program.dot", "faulty.own");
     sandbox.link("part.dot", "part.dl");
     sandbox.link("linked/errors.facts", "../body/def_at.facts");
-    sandbox.run("facts faulty.own -o shared").exits(0);
-    sandbox.link("borrower/cfg_edge.facts", "../shared/cfg_edge.facts");
+    sandbox.run("facts faulty.own -o lender").exits(0);
+    sandbox.link("borrower/cfg_edge.facts", "../lender/cfg_edge.facts");
     let before = sandbox.files("");
     for line in [
         "graph faulty.own -o program.dot",
@@ -175,7 +175,7 @@ fn no_name_for_an_input_or_a_rule_file_is_written_to() {
         "check faulty.own --rules results/errors.facts -o results",
         "check body -o linked",
         "check body -o nowhere/../body",
-        "facts borrower -o shared",
+        "facts borrower -o lender",
     ] {
         sandbox.run(line).exits(2).complains("which is an input");
         assert_eq!(sandbox.files(""), before, "{line}");
