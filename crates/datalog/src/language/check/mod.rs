@@ -8,6 +8,7 @@ mod builder;
 mod clause;
 mod declarations;
 mod directives;
+mod gather;
 mod label;
 mod namespace;
 mod normal_form;
@@ -35,6 +36,7 @@ pub fn check(items: &[Placed<'_>], mut warnings: Vec<Problem>) -> Result<Program
     directives::add_directives(&mut builder, items)?;
     operators::add_operators(&mut builder, items)?;
     rules::add_rules(&mut builder, items)?;
+    gather::add_gatherings(&mut builder, items)?;
     templates::add_templates(&mut builder, items)?;
     stratify::stratify(&mut builder.program)?;
     slips::warn_of_singletons(items, &mut builder.program.warnings);

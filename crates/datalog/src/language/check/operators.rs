@@ -73,7 +73,7 @@ fn successor(
 }
 
 /// Whether the columns of `relation` can hold values of the `expected` types.
-fn fits(builder: &Builder<'_>, relation: RelationId, expected: &[TypeId]) -> bool {
+pub fn fits(builder: &Builder<'_>, relation: RelationId, expected: &[TypeId]) -> bool {
     let found = builder.column_types(relation);
     let mut pairs = found.iter().zip(expected);
     found.len() == expected.len() && pairs.all(|(&a, &b)| builder.types.overlap(a, b))

@@ -72,7 +72,8 @@ fn can_have_rows(builder: &Builder<'_>) -> IndexVec<RelationId, bool> {
     let mut can = index_vec![false; program.relations.len()];
     let mut readers = index_vec![Vec::new(); program.relations.len()];
     for head in program.relations.indices() {
-        for read in program.dependencies(head) {
+        let source = program[head].gathered_from;
+        for read in program.dependencies(head).chain(source) {
             readers[read].push(head);
         }
     }
@@ -86,7 +87,7 @@ fn can_have_rows(builder: &Builder<'_>) -> IndexVec<RelationId, bool> {
     can
 }
 
-/// Whether an input, the operator or a rule gives `id` rows, if the relations of `can` have some.
+/// Whether anything gives `id` rows, if the relations of `can` have some.
 fn gets_rows(program: &Program, can: &IndexVec<RelationId, bool>, id: RelationId) -> bool {
     let relation = &program[id];
     let mut operands = relation.operator.iter().flat_map(Operator::operands);
@@ -94,7 +95,8 @@ fn gets_rows(program: &Program, can: &IndexVec<RelationId, bool>, id: RelationId
         let mut reads = program[rule].reads.iter();
         reads.all(|read| !read.positive || can[read.relation])
     });
-    by_rule || !relation.inputs.is_empty() || operands.any(|operand| can[operand])
+    let by_gathering = relation.gathered_from.is_some_and(|source| can[source]);
+    by_rule || by_gathering || !relation.inputs.is_empty() || operands.any(|operand| can[operand])
 }
 
 /// Follows empty relations down from `error`, and gives the last. There is none if that way leads
@@ -109,6 +111,10 @@ fn unfilled_source(
     while !is_seen[current] {
         is_seen[current] = true;
         let relation = &program[current];
+        if let Some(source) = relation.gathered_from {
+            current = source;
+            continue;
+        }
         let reads = relation.rules.iter().flat_map(|&rule| &program[rule].reads);
         let needed = reads.filter(|read| read.positive).map(|read| read.relation);
         let mut needed = needed.chain(relation.operator.iter().flat_map(Operator::operands));

@@ -70,7 +70,8 @@ impl Program {
         reads.map(|read| read.relation).chain(operands)
     }
 
-    /// For each relation, whether it is one of `roots` or any of them depends on it.
+    /// For each relation, whether it is one of `roots` or any of them depends on it, if only
+    /// through a gathering.
     pub fn needed_for(
         &self,
         roots: impl IntoIterator<Item = RelationId>,
@@ -81,6 +82,7 @@ impl Program {
             if !needed[relation] {
                 needed[relation] = true;
                 pending.extend(self.dependencies(relation));
+                pending.extend(self[relation].gathered_from);
             }
         }
         needed

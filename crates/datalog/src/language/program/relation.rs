@@ -39,6 +39,9 @@ pub struct Relation {
     pub rules: Vec<RuleId>,
     /// The operator that gives it rows.
     pub operator: Option<Operator>,
+    /// The relation that a `//@ gather` says it has the rows of, from many evaluations. It then has
+    /// no other rows, and within one evaluation it is like an input: the caller fills it.
+    pub gathered_from: Option<RelationId>,
     /// The stratum in which it is derived.
     pub stratum: StratumId,
 }
@@ -57,6 +60,7 @@ impl Relation {
             is_aside: false,
             rules: Vec::new(),
             operator: None,
+            gathered_from: None,
             stratum: StratumId::new(0),
         }
     }

@@ -30,6 +30,8 @@ pub enum ItemKind<'s> {
     Heading(Box<Heading<'s>>),
     Detail(Detail<'s>),
     Aside(Vec<Name<'s>>),
+    /// The words after `//@ gather`.
+    Gather(Vec<Name<'s>>),
     /// Something that cannot change the rows, such as `.plan` or `.pragma`.
     Hint,
 }
@@ -89,6 +91,22 @@ pub struct Operator<'s> {
 pub enum OperatorKind {
     Chains,
     Successor,
+}
+
+/// A `//@ gather result from source`.
+pub struct Gather<'s> {
+    pub result: Name<'s>,
+    pub source: Name<'s>,
+}
+
+impl<'s> Gather<'s> {
+    /// What the words after `gather` say, if they have that form.
+    pub fn of(words: &[Name<'s>]) -> Option<Self> {
+        match *words {
+            [result, Name { text: "from", .. }, source] => Some(Self { result, source }),
+            _ => None,
+        }
+    }
 }
 
 /// A fact is a rule with an empty body.

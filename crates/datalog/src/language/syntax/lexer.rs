@@ -7,14 +7,14 @@ use logos::Logos;
 use ownlog_text::syntax::{Fault, line_comment, word_error};
 use ownlog_text::{Problem, Result, Source, Span};
 
-use super::ast::Item;
+use super::ast::{Gather, Item, ItemKind};
 use super::grammar::FileParser;
 use super::mark::{self, Mark, first_word};
 use super::token::{self, Token, unsupported};
 use crate::limits;
 
 const EXPECTED_KEYWORD: &str = "expected `error`, `warning`, `note`, `list`, `also`, `label`, \
-    `help`, `per`, `summary` or `aside` after `//@`";
+    `help`, `per`, `summary`, `aside` or `gather` after `//@`";
 
 /// The items of one file. What is doubtful in its comments goes to `warnings`.
 pub fn parse<'s>(source: &'s Arc<Source>, warnings: &mut Vec<Problem>) -> Result<Vec<Item<'s>>> {
@@ -32,7 +32,14 @@ pub fn parse<'s>(source: &'s Arc<Source>, warnings: &mut Vec<Problem>) -> Result
 fn parses_as_wording(text: &str) -> bool {
     let mut tokens = Tokens::new(mark::logical_line(text));
     tokens.is_trial = true;
-    FileParser::new().parse(&mut tokens).is_ok()
+    let Ok(items) = FileParser::new().parse(&mut tokens) else {
+        return false;
+    };
+    // The grammar takes any words after `gather`, so that a later pass can say what is wrong.
+    items.iter().all(|item| match &item.kind {
+        ItemKind::Gather(words) => Gather::of(words).is_some(),
+        _ => true,
+    })
 }
 
 struct Tokens<'s> {
@@ -149,9 +156,9 @@ impl<'s> Tokens<'s> {
             return true;
         }
         // Prose such as `// @per item` parses too, so such a line needs a template to add to.
-        let is_heading = matches!(keyword, Token::Severity(_) | Token::Also);
+        let stands_alone = matches!(keyword, Token::Severity(_) | Token::Also | Token::Gather);
         let text = &self.lexer.source()[self.lexer.span().start..];
-        (is_heading || self.has_heading) && parses_as_wording(text)
+        (stands_alone || self.has_heading) && parses_as_wording(text)
     }
 
     /// Steps over the `//@` of the next line if that goes on with this one: it is indented after

@@ -141,6 +141,7 @@ pub enum Token<'s> {
     Per,
     Summary,
     Aside,
+    Gather,
 }
 
 /// A word after the columns of a `.decl`.
@@ -188,6 +189,7 @@ pub fn wording(word: &str) -> Option<Token<'static>> {
         "per" => Token::Per,
         "summary" => Token::Summary,
         "aside" => Token::Aside,
+        "gather" => Token::Gather,
         _ => return None,
     })
 }
@@ -225,7 +227,7 @@ pub fn describe(terminal: &str) -> Option<String> {
         | ".plan" | ".pragma" => "a directive",
         "end of line" => "the end of the line",
         "-" | "[" | "predicate" | "truth" | "qualifier" | "severity" | "also" | "label"
-        | "help" | "per" | "summary" | "aside" => {
+        | "help" | "per" | "summary" | "aside" | "gather" => {
             return None;
         }
         punctuation => return Some(format!("`{punctuation}`")),
