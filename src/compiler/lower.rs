@@ -6,7 +6,9 @@ use ownlog_text::{Error, Result};
 use super::body::{BlockData, Body, Field, Place};
 use super::ids::{Borrow, Ids};
 use crate::facts::schema::{self, Loan, Point, Type};
-use crate::front::body::{BlockId, Builder, Built, Effect, Layout, Misuse, validate_with_names};
+use crate::front::body::{
+    BlockId, Builder, Built, Culprit, Effect, Layout, Misuse, NewLoan, validate_with_names,
+};
 
 /// Fills the empty `facts`, and leaves in `ids` what their symbols stand for.
 pub fn lower(body: &Body, mut facts: Database, ids: &mut Ids) -> Result<Database> {
@@ -23,6 +25,7 @@ pub fn lower(body: &Body, mut facts: Database, ids: &mut Ids) -> Result<Database
         ids,
     };
     lowerer.declarations()?;
+    lowerer.builder.survey(&effects);
     for (index, block) in body.blocks.iter().enumerate() {
         lowerer.statements(BlockId::new(index), block)?;
         lowerer.edges(BlockId::new(index), block)?;
@@ -66,8 +69,8 @@ impl Lowerer<'_> {
 
     fn declarations(&mut self) -> Result<()> {
         for &effect in self.effects {
-            if let Effect::Borrow { reference, .. } = effect {
-                self.builder.reference(reference);
+            if let Some(borrow) = effect.as_borrow() {
+                self.builder.reference(borrow.reference, borrow.access);
             }
         }
         for &Field { parent, field } in &self.body.fields {
@@ -92,7 +95,8 @@ impl Lowerer<'_> {
     fn statements(&mut self, id: BlockId, block: &BlockData) -> Result<()> {
         for (index, range) in block.statements.iter().enumerate() {
             let at = self.builder.layout().statements(id)[index];
-            let new_loan = |symbols: &mut Symbols, reference| {
+            let new_loan = |symbols: &mut Symbols, new: NewLoan| {
+                let reference = new.receiver;
                 let loan = Loan(symbols.anonymous());
                 let point = at.mid;
                 self.ids.borrows.insert(loan, Borrow { point, reference });
@@ -100,8 +104,11 @@ impl Lowerer<'_> {
             };
             let effects = &self.effects[range.clone()];
             if let Err(wrong) = self.builder.statement(at, effects, new_loan) {
-                let written = self.body.effects[range.start + wrong.index];
-                return Err(misused(written.subject(), wrong.misuse));
+                let culprit = match wrong.culprit {
+                    Culprit::Place(place) => self.ids.name(place.0).unwrap_or_default(),
+                    Culprit::Callee(callee) => format!("{callee:?}"),
+                };
+                return Err(Error::new(format!("{culprit} {}", wrong.misuse)));
             }
         }
         Ok(())

@@ -6,13 +6,13 @@ use itertools::Itertools;
 use ownlog_datalog::data::{Database, Symbols};
 use smallvec::SmallVec;
 
-use super::effect::{Effect, Property, operands};
+use super::effect::{Access, Effect, Function, Mode, Property, operands};
 use super::layout::{BlockId, Layout, Statement};
 use super::references::References;
 use crate::facts::Nesting;
 use crate::facts::schema::{
-    CfgEdge, ChildPath, ConsumeAt, CopyAt, DeadEnd, DefAt, DestroyAt, Entry, Loan, LoanOf, Place,
-    Point, StartPoint, UseAt,
+    self, BodyName, CfgEdge, ChildPath, ConsumeAt, CopyAt, DeadEnd, DefAt, DestroyAt, Entry, Loan,
+    LoanOf, ParameterIndex, Place, Point, StartPoint, UseAt,
 };
 
 /// The facts of a body while they are being made. References are declared before all else.
@@ -42,11 +42,28 @@ pub enum Misuse {
     DefinedTwice,
 }
 
-/// A misuse of the subject of one effect.
+/// What a misuse is said of.
+#[derive(Clone, Copy, Debug)]
+pub enum Culprit {
+    Place(Place),
+    Callee(Function),
+}
+
+/// A loan that a statement issues.
+#[derive(Clone, Copy, Debug)]
+pub struct NewLoan {
+    /// The reference or the holder that gets it.
+    pub receiver: Place,
+    /// Which of the loans that the receiver gets in this statement it is, counted from 1.
+    pub number: usize,
+}
+
+/// A misuse in one effect.
 #[derive(Clone, Copy, Debug)]
 pub struct MisusedEffect {
     /// The position of the effect in its statement.
     pub index: usize,
+    pub culprit: Culprit,
     pub misuse: Misuse,
 }
 
@@ -68,8 +85,8 @@ impl Builder {
         &self.layout
     }
 
-    /// Makes `variable` a reference. The subject of each `Borrow` must be one.
-    pub fn reference(&mut self, variable: Place) {
+    /// Makes `variable` a reference. The subject of each borrow must be one.
+    pub fn reference(&mut self, variable: Place, _access: Access) {
         let entry = self.layout.first(BlockId::new(0)).start;
         self.references.declare(&mut self.facts, variable, entry);
     }
@@ -98,6 +115,30 @@ impl Builder {
         Ok(())
     }
 
+    /// Gives the body the name by which others call it.
+    pub fn name(&mut self, function: schema::Function) {
+        self.facts.add(BodyName { function });
+    }
+
+    /// Makes `root` the next parameter.
+    pub fn parameter(&mut self, root: Place) -> Result<(), Misuse> {
+        if self.references.contains(root) {
+            return Err(Misuse::PropertyOfReference);
+        }
+        let index = self
+            .facts
+            .table(<ParameterIndex as ownlog_datalog::data::InputRow>::TABLE)
+            .len() as i32;
+        self.facts.add(ParameterIndex { root, index });
+        Ok(())
+    }
+
+    /// Declares a function that the body calls, with the written mode of each of its parameters.
+    pub fn callee(&mut self, _id: Function, _name: schema::Function, _modes: &[Option<Mode>]) {}
+
+    /// Finds the holders among all the effects of the body.
+    pub fn survey(&mut self, _effects: &[Effect<Place>]) {}
+
     /// Adds the edges through `block`, and from it to each of `targets`. Every block needs this
     /// once. With no targets it returns, unless it is a [`dead_end`](Self::dead_end).
     pub fn connect(&mut self, block: BlockId, targets: impl IntoIterator<Item = BlockId>) {
@@ -125,7 +166,7 @@ impl Builder {
         &mut self,
         at: Statement,
         effects: &[Effect<Place>],
-        mut new_loan: impl FnMut(&mut Symbols, Place) -> Loan,
+        mut new_loan: impl FnMut(&mut Symbols, NewLoan) -> Loan,
     ) -> Result<(), MisusedEffect> {
         self.refuse_references_as_values(effects)?;
         refuse_second_definitions(effects)?;
@@ -136,7 +177,15 @@ impl Builder {
         }
         for &effect in effects {
             if let Effect::Borrow { reference, place } = effect {
-                let new_loan = |symbols: &mut Symbols| new_loan(symbols, reference);
+                let new_loan = |symbols: &mut Symbols| {
+                    new_loan(
+                        symbols,
+                        NewLoan {
+                            receiver: reference,
+                            number: 1,
+                        },
+                    )
+                };
                 self.references
                     .borrow(&mut self.facts, at, reference, place, new_loan);
             }
@@ -168,16 +217,24 @@ impl Builder {
                 point,
                 operand,
             }),
-            Effect::Borrow { .. } => {}
+            _ => {}
         }
     }
 
     fn refuse_references_as_values(&self, effects: &[Effect<Place>]) -> Result<(), MisusedEffect> {
         for (index, effect) in effects.iter().enumerate() {
             let needs_a_value = !matches!(effect, Effect::Use(_) | Effect::Borrow { .. });
-            if needs_a_value && self.references.contains(effect.subject()) {
+            if let Some(place) = effect.subject()
+                && needs_a_value
+                && self.references.contains(place)
+            {
+                let culprit = Culprit::Place(place);
                 let misuse = Misuse::ReferenceAsValue;
-                return Err(MisusedEffect { index, misuse });
+                return Err(MisusedEffect {
+                    index,
+                    culprit,
+                    misuse,
+                });
             }
         }
         Ok(())
@@ -208,9 +265,16 @@ fn refuse_second_definitions(effects: &[Effect<Place>]) -> Result<(), MisusedEff
     }
     definitions.sort_unstable_by_key(|&index| (effects[index].subject(), index));
     for (&earlier, &index) in definitions.iter().tuple_windows() {
-        if effects[earlier].subject() == effects[index].subject() {
+        if let Some(place) = effects[index].subject()
+            && effects[earlier].subject() == Some(place)
+        {
+            let culprit = Culprit::Place(place);
             let misuse = Misuse::DefinedTwice;
-            return Err(MisusedEffect { index, misuse });
+            return Err(MisusedEffect {
+                index,
+                culprit,
+                misuse,
+            });
         }
     }
     Ok(())

@@ -14,8 +14,8 @@ mod references;
 pub mod slips;
 mod validate;
 
-pub use builder::{Builder, Built, Misuse};
-pub use effect::{Effect, Property, operands};
+pub use builder::{Builder, Built, Culprit, Misuse, NewLoan};
+pub use effect::{Access, Effect, Function, Mode, Property, operands};
 pub use finding::{Finding, RowId};
 pub use layout::{BlockId, Layout, Statement};
 pub use validate::{validate, validate_edges, validate_with_names};

@@ -66,6 +66,7 @@ fn declare(lowerer: &mut Lowerer<'_>, name: &Name, property: Property) -> Result
         role: match property {
             Property::MoveOnly => Role::MoveOnly,
             Property::HasDeinit => Role::Deinit,
+            Property::Enum => Role::Other,
             Property::Owned | Property::Borrowed | Property::Inout => Role::Definition,
         },
         operand: None,

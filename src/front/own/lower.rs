@@ -13,7 +13,7 @@ use super::polonius::Liveness;
 use super::{headers, statements, warnings};
 use crate::facts::schema::{Place, Point};
 use crate::front::Body;
-use crate::front::body::{BlockId, Builder, Finding, slips, validate};
+use crate::front::body::{Access, BlockId, Builder, Finding, slips, validate};
 use crate::front::source_map::{Site, SourceMap};
 use crate::ir::{self, Terminator};
 
@@ -70,7 +70,7 @@ fn declare_references(lowerer: &mut Lowerer<'_>, body: &ir::Body) {
                 && let Some(first) = effect.arguments.first()
             {
                 let variable = Place(lowerer.symbol(&first.value.text));
-                lowerer.builder.reference(variable);
+                lowerer.builder.reference(variable, Access::Shared);
             }
         }
     }

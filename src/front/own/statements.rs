@@ -6,7 +6,7 @@ use ownlog_text::{Result, Span};
 use super::keywords::{EFFECTS, EffectWord};
 use super::lowerer::{BareRow, Lowerer};
 use crate::facts::schema::{DefAt, Loan, Place, Point, SubsetBase};
-use crate::front::body::{Effect, Statement, operands};
+use crate::front::body::{Effect, NewLoan, Statement, operands};
 use crate::front::source_map::{Mention, Role, Site};
 use crate::ir::{self, Name};
 
@@ -166,8 +166,13 @@ impl<'r> Reader<'r, '_> {
             written,
         } = self;
         let effects: Vec<Effect<Place>> = written.iter().map(|it| it.effect).collect();
-        let new_loan = |symbols: &mut Symbols, reference: Place| {
-            let name = format!("{}@{}[{}]", symbols.name(reference.0), block.text, at.index);
+        let new_loan = |symbols: &mut Symbols, new: NewLoan| {
+            let name = format!(
+                "{}@{}[{}]",
+                symbols.name(new.receiver.0),
+                block.text,
+                at.index
+            );
             Loan(symbols.intern(&name))
         };
         // The builder adds a row of `def_at` for each definition, in their order.
@@ -193,6 +198,7 @@ impl Written<'_> {
             Effect::Consume(place) | Effect::Destroy(place) => (place, Role::Consume),
             Effect::Copy(place) => (place, Role::Copy),
             Effect::Borrow { place, .. } => (place, Role::Loan),
+            _ => unreachable!(),
         };
         Mention {
             point: Some(at.mid),
