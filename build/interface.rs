@@ -9,7 +9,14 @@ use ownlog_datalog::data::{Column, Kind, Signature};
 use ownlog_datalog::language::{NamedType, Program};
 
 /// The relations that are no outputs, and that reports read all the same.
-const VIEWS: [&str; 2] = ["live_on_entry", "var_live_on_entry"];
+const VIEWS: [&str; 6] = [
+    "live_on_entry",
+    "var_live_on_entry",
+    "late_destroy_if_held",
+    "destroy_in_unknown_variant",
+    "dies_before",
+    "unknown_callees",
+];
 
 /// A type for each type and input of `schema`, and for each output and view of `rules`.
 pub fn generate(schema: &Program, rules: &Program) -> Result<String, Box<dyn Error>> {

@@ -11,6 +11,7 @@
 
 mod analysis;
 pub mod compiler;
+mod diagnose;
 mod facts;
 mod files;
 mod front;
@@ -23,6 +24,7 @@ mod rules;
 mod run;
 
 pub use analysis::{Analysis, Annotator, Loader, annotate, annotate_swift, annotator, run_batch};
+pub use diagnose::{Diagnostic, Group, Label};
 pub use facts::{Facts, Rows};
 pub use files::{paths::real_path, protected::Protected, shutdown::Shutdown, write::write_file};
 pub use front::Body;
@@ -37,8 +39,8 @@ pub use ownlog_datalog::engine::{Budget, Culprit, Limit, Overrun, Work, share_me
 pub use ownlog_datalog::language::Severity;
 pub use ownlog_text::{Error, Location, Problem, Result};
 pub use report::{
-    Blessing, Comparison, CopyCounts, Diagnostic, Difference, Graph, GraphOptions, Group, Label,
-    Leftovers, Summary, render_diagnostics, stale_expected,
+    Blessing, Comparison, CopyCounts, Difference, Graph, GraphOptions, Leftovers, Summary,
+    render_diagnostics, stale_expected,
 };
 pub use rules::RuleSet;
 pub use run::Datalog;

@@ -6,14 +6,13 @@ use ownlog_datalog::engine::Work;
 use ownlog_datalog::language::Severity;
 use ownlog_text::{Result, Source};
 
+use crate::diagnose::{Diagnostic, diagnose};
 use crate::facts::{Facts, Rows};
 use crate::front::discover::InputKind;
 use crate::front::{Body, own, swift};
 use crate::lab::{self, Profile, RowPattern};
 use crate::query::Results;
-use crate::report::{
-    self, Blessing, Comments, Comparison, Diagnostic, Graph, GraphOptions, Summary,
-};
+use crate::report::{self, Blessing, Comments, Comparison, Graph, GraphOptions, Summary};
 use crate::rules::RuleSet;
 
 /// The results for one body. A relation is derived when it is first asked for, so any method may
@@ -97,7 +96,7 @@ impl Analysis<'_> {
     /// of the input. For [`Severity::Listing`] they include the rows of outputs that the rules do
     /// not word.
     pub fn diagnostics(&mut self, least: Severity) -> Result<Vec<Diagnostic>> {
-        Ok(report::diagnose(&mut self.results, least)?.diagnostics)
+        Ok(diagnose(&mut self.results, least)?.diagnostics)
     }
 
     /// What `ownlog check` shows a person, which depends on the language of the body.

@@ -8,9 +8,9 @@ use super::ids::Ids;
 use super::lower::lower;
 use super::raise::raise;
 use super::results::Ownership;
+use crate::diagnose::faults::ErrorRelations;
 use crate::facts::Facts;
 use crate::query::Results;
-use crate::query::faults::ErrorRelations;
 use crate::query::ownership::Placements;
 use crate::rules::RuleSet;
 

@@ -27,5 +27,5 @@ pub use analyser::Analyser;
 pub use body::{Block, BlockBuilder, Body, Place, Statement};
 pub use results::{Destroy, Fault, Moment, Ownership, RequiredCopy, WordingId};
 
+pub use crate::diagnose::faults::{MoveOnlyKind, Wording};
 pub use crate::front::body::{Effect, Function, Mode, Property};
-pub use crate::query::faults::{MoveOnlyKind, Wording};

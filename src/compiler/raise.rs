@@ -4,9 +4,9 @@ use ownlog_text::{Error, Result};
 
 use super::ids::Ids;
 use super::results::{Destroy, Fault, Moment, Ownership, RequiredCopy};
+use crate::diagnose::faults::{ErrorRelations, Meaning};
 use crate::facts::schema::CopyRequired;
 use crate::query::Results;
-use crate::query::faults::{ErrorRelations, Meaning, Wordings};
 use crate::query::ownership::{self, Placements};
 
 pub fn raise(results: &mut Results<'_>, errors: &ErrorRelations, ids: &Ids) -> Result<Ownership> {
@@ -27,14 +27,12 @@ pub fn raise(results: &mut Results<'_>, errors: &ErrorRelations, ids: &Ids) -> R
         let destroy = destroy(row, ids).ok_or_else(|| foreign("destroy"))?;
         ownership.destroys.push(destroy);
     }
-    let mut wordings = Wordings::default();
-    for fault in errors.faults(results)? {
+    for fault in errors.faults(results, |symbol| ids.name(symbol))?.list {
         if let Some(typed) = typed_fault(fault.meaning, ids) {
             ownership.errors.push(typed);
             continue;
         }
-        let wording = wordings.of(results, &fault, |symbol| ids.name(symbol))?;
-        let wording = ownership.add_wording(wording);
+        let wording = ownership.add_wording(fault.wording);
         ownership.errors.push(Fault::Other {
             at: fault.point.and_then(|point| ids.statement(point)),
             place: fault.place.and_then(|place| ids.place(place)),
@@ -78,7 +76,7 @@ fn typed_fault(meaning: Meaning, ids: &Ids) -> Option<Fault> {
             at: ids.statement(row.point)?,
             leaf: ids.place(row.leaf)?,
         }),
-        Meaning::LoanInvalidated(row) => {
+        Meaning::Loan(row, _) => {
             let borrow = ids.borrows.get(&row.loan)?;
             Some(Fault::AssignedWhileBorrowed {
                 at: ids.statement(row.point)?,
@@ -86,6 +84,6 @@ fn typed_fault(meaning: Meaning, ids: &Ids) -> Option<Fault> {
                 reference: ids.place(borrow.reference)?,
             })
         }
-        Meaning::Other => None,
+        _ => None,
     }
 }

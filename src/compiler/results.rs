@@ -1,7 +1,7 @@
 //! What a compiler must insert into a body, and what it must reject.
 
 use super::body::{Block, Place, Statement};
-use crate::query::faults::{MoveOnlyKind, Wording};
+use crate::diagnose::faults::{MoveOnlyKind, Wording};
 
 /// The results for one body.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -31,6 +31,11 @@ impl Nesting {
         self.parents.get(&place).copied()
     }
 
+    /// The variable that `place` is, or lies in.
+    pub fn root(&self, place: Place) -> Place {
+        self.outwards(place).last().unwrap_or(place)
+    }
+
     /// `place`, and then each place that it lies in. It ends even in a cycle: past the limit of
     /// nesting, there is just one more.
     pub fn outwards(&self, place: Place) -> impl Iterator<Item = Place> + Clone {

@@ -9,10 +9,11 @@ use ownlog_text::{Error, Result};
 
 use super::goal::Goal;
 use super::pattern::RowPattern;
+use crate::diagnose::{Group, group_rows};
 use crate::facts::{Facts, Rows};
 use crate::front::Body;
 use crate::query::Results;
-use crate::report::{Difference, Group, difference, group_rows};
+use crate::report::{Difference, difference};
 use crate::rules::RuleSet;
 
 /// Two rule sets that read the same facts, and the relations in which they are compared.

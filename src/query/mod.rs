@@ -1,8 +1,8 @@
 //! The one interface through which reports and tools read what the rules derive for a body.
 
-pub mod faults;
+mod order;
 pub mod ownership;
 mod results;
-mod typed;
+pub mod typed;
 
 pub use results::Results;

@@ -166,6 +166,13 @@ impl Results<'_> {
         }
     }
 
+    /// From now on, [`Self::display`] calls each symbol what `name` does, if that has a word for it.
+    pub fn name_symbols(&mut self, name: impl Fn(Value) -> Option<String>) {
+        for symbol in 0..self.facts().symbols.len() as Value {
+            self.map.names.extend(name(symbol).map(|it| (symbol, it)));
+        }
+    }
+
     /// The name of a point.
     pub fn name_of(&self, point: Point) -> &str {
         self.facts().symbols.name(point.0)

@@ -57,7 +57,7 @@ impl Comments {
             let operand = Some(copy.operand as Value);
             add(Event::Copy, copy.point, copy.place, operand)?;
         }
-        for Destroy { moment, place } in destroys {
+        for Destroy { moment, place, .. } in destroys {
             let (event, point) = match moment {
                 Moment::OnEntry(to) | Moment::OnEdge { to, .. } => (Event::DestroyOnTheWay, to),
                 Moment::AfterUse(point) => (Event::DestroyAfterUse, point),

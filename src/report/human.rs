@@ -4,7 +4,7 @@ use annotate_snippets::Level;
 use ownlog_datalog::language::Severity;
 use ownlog_text::{Marker, Style, counted, printable, render};
 
-use super::diagnostic::{Diagnostic, Label, severity_word};
+use crate::diagnose::{Diagnostic, Label, severity_word};
 
 /// After this many in one body, a diagnostic takes one line instead of an excerpt of the source.
 const EXCERPTS: usize = 100;

@@ -4,8 +4,8 @@ use ownlog_datalog::data::TypedRow;
 use ownlog_datalog::language::Severity;
 use ownlog_text::Result;
 
-use super::diagnose::diagnose;
-use super::diagnostic::Diagnostic;
+use crate::diagnose::Diagnostic;
+use crate::diagnose::diagnose;
 use crate::facts::schema::{CopyInSil, CopyRequired};
 use crate::front::source_map::Overview;
 use crate::query::Results;

@@ -14,7 +14,9 @@ use super::includes::{SearchPath, users_file};
 use super::users_inputs::{self, UsersInput};
 use super::{builtin, inputs, io};
 use crate::facts::Facts;
-use crate::facts::schema::{self, CopyRequired, DestroyAfterDef, DestroyAfterUse, DestroyOnEdge};
+use crate::facts::schema::{
+    self, CopyRequired, DestroyAfterDef, DestroyAfterUse, DestroyIfHeld, DestroyOnEdge,
+};
 use crate::files::read::read_source;
 
 /// Rules that are parsed and checked. One rule set serves any number of bodies and threads.
@@ -49,6 +51,7 @@ impl RuleSet {
         DestroyAfterUse::NAME,
         DestroyAfterDef::NAME,
         DestroyOnEdge::NAME,
+        DestroyIfHeld::NAME,
     ];
 
     /// One of [`Self::BUILTIN`].

@@ -44,7 +44,7 @@ impl Insertions {
                 place: name(place),
             });
         }
-        for Destroy { moment, place } in placements.destroys {
+        for Destroy { moment, place, .. } in placements.destroys {
             let moment = match moment {
                 Moment::OnEntry(point) => Moment::OnEntry(start(point)),
                 Moment::AfterUse(point) => Moment::AfterUse(mid(point)),

@@ -10,10 +10,10 @@ use super::picture::Graph;
 use super::selection::Selection;
 use super::shape::Shape;
 use super::statements::Statements;
+use crate::diagnose::search::Direction;
+use crate::diagnose::{Diagnosis, diagnose};
 use crate::facts::schema::Point;
 use crate::query::Results;
-use crate::report::diagnose::{Diagnosis, diagnose};
-use crate::report::search::Direction;
 
 /// What a [`Graph`] is to show.
 #[derive(Clone, Debug, Default)]

@@ -6,10 +6,10 @@ use super::drawing::Drawing;
 use super::liveness::Ranges;
 use super::picture::{Finding, FindingId, Mark};
 use super::text::shortened;
+use crate::diagnose::search::Searches;
+use crate::diagnose::{Diagnostic, Label, severity_word};
 use crate::facts::schema::{CfgEdge, Point};
 use crate::query::Results;
-use crate::report::diagnostic::{Diagnostic, Label, severity_word};
-use crate::report::search::Searches;
 
 /// Lists an error, a warning or a note, marks its labels, and lets it light up its path.
 pub fn draw_finding(

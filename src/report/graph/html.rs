@@ -8,7 +8,7 @@ use ownlog_text::Source;
 use super::picture::{Graph, Lights, RangeId};
 use super::svg;
 use super::text::{colour, escape};
-use crate::report::diagnostic::severity_word;
+use crate::diagnose::severity_word;
 
 const STYLES: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");

@@ -8,8 +8,8 @@ use ownlog_text::counted;
 use rustc_hash::FxHashSet;
 
 use super::shape::{RunId, Shape, Spot};
+use crate::diagnose::Diagnostic;
 use crate::facts::schema::Point;
-use crate::report::diagnostic::Diagnostic;
 
 /// The most runs that are drawn.
 const RUNS: usize = 40;

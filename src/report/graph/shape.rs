@@ -6,9 +6,9 @@ use index_vec::{IndexVec, define_index_type};
 use ownlog_datalog::data::Symbols;
 use rustc_hash::FxHashMap;
 
+use crate::diagnose::search::Flow;
 use crate::facts::schema::{CfgEdge, Point};
 use crate::front::presentation::statement_name;
-use crate::report::search::Flow;
 
 define_index_type! {
     /// A straight run, in the order of the input.

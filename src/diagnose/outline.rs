@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::diagnostic::Label;
+use super::search::{Direction, Route, Searches};
 use crate::facts::schema::Point;
 use crate::query::Results;
-use crate::report::diagnostic::Label;
-use crate::report::search::{Direction, Route, Searches};
 
 /// The turns of a path that are named before it is cut short.
 const NAMED_TURNS: usize = 6;

@@ -8,8 +8,8 @@ use ownlog_text::{Location, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apply::{Applier, FaultKey};
+use super::diagnostic::Diagnostic;
 use crate::query::Results;
-use crate::report::diagnostic::Diagnostic;
 
 /// The rows of one diagnostic that another rule set lacks, or one such row that has no wording.
 #[derive(Clone, Debug)]

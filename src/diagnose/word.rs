@@ -10,15 +10,15 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::clauses::{Clauses, Verdict};
+use super::diagnostic::{About, Diagnostic, Label};
 use super::outline;
+use super::search::{Direction, Route, Searches};
 use super::slots::Slots;
 use crate::facts::Nesting;
 use crate::facts::schema::{BranchAt, CfgEdge, Place, Point, Type};
 use crate::front::presentation::has_readable_points;
 use crate::front::source_map::Role;
 use crate::query::Results;
-use crate::report::diagnostic::{About, Diagnostic, Label};
-use crate::report::search::{Direction, Route, Searches};
 
 /// What is shown as the point of a label that marks a declaration.
 const DECLARATION: &str = "Entry";

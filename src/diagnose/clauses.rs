@@ -5,10 +5,10 @@ use ownlog_text::Result;
 use rustc_hash::FxHashMap;
 
 use super::lookup::{Filter, Lookup};
+use super::search::{Direction, GoalId, Route, Searches};
 use super::slots::Slots;
 use crate::facts::schema::Point;
 use crate::query::Results;
-use crate::report::search::{Direction, GoalId, Route, Searches};
 
 pub enum Verdict {
     Fails,

@@ -7,12 +7,12 @@ use ownlog_text::Result;
 use rustc_hash::FxHashMap;
 
 use super::apply::{Applier, FaultKey};
+use super::diagnostic::{Diagnostic, Label};
+use super::search::Searches;
 use super::word::plain;
 use crate::facts::schema::Point;
 use crate::front::presentation::has_points_in_source_order;
 use crate::query::Results;
-use crate::report::diagnostic::{Diagnostic, Label};
-use crate::report::search::Searches;
 
 /// The rows of one diagnostic that get labels.
 const LABELLED_ROWS: usize = 4;

@@ -7,11 +7,11 @@ use ownlog_text::Result;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::diagnostic::Diagnostic;
+use super::search::Searches;
 use super::slots::Slots;
 use super::word::Wording;
 use crate::query::Results;
-use crate::report::diagnostic::Diagnostic;
-use crate::report::search::Searches;
 
 /// The values of a template's `per` variables. The rows that agree in them are one fault.
 pub type FaultKey = Vec<Option<Value>>;
