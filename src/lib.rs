@@ -39,8 +39,8 @@ pub use ownlog_datalog::engine::{Budget, Culprit, Limit, Overrun, Work, share_me
 pub use ownlog_datalog::language::Severity;
 pub use ownlog_text::{Error, Location, Problem, Result};
 pub use report::{
-    Blessing, Comparison, CopyCounts, Difference, Graph, GraphOptions, Leftovers, Summary,
-    render_diagnostics, stale_expected,
+    Blessing, Comparison, CopyCounts, Difference, Graph, GraphOptions, Leftovers, ListedDestroy,
+    Summary, render_diagnostics, stale_expected,
 };
 pub use rules::RuleSet;
 pub use run::Datalog;

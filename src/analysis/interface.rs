@@ -12,7 +12,9 @@ use crate::front::discover::InputKind;
 use crate::front::{Body, own, swift};
 use crate::lab::{self, Profile, RowPattern};
 use crate::query::Results;
-use crate::report::{self, Blessing, Comments, Comparison, Graph, GraphOptions, Summary};
+use crate::report::{
+    self, Blessing, Comments, Comparison, Graph, GraphOptions, ListedDestroy, Summary,
+};
 use crate::rules::RuleSet;
 
 /// The results for one body. A relation is derived when it is first asked for, so any method may
@@ -97,6 +99,12 @@ impl Analysis<'_> {
     /// not word.
     pub fn diagnostics(&mut self, least: Severity) -> Result<Vec<Diagnostic>> {
         Ok(diagnose(&mut self.results, least)?.diagnostics)
+    }
+
+    /// The destroys, certain and conditional. Those of one moment are adjacent, in the order in
+    /// which they must run.
+    pub fn destroys(&mut self) -> Result<Vec<ListedDestroy>> {
+        report::list_destroys(&mut self.results)
     }
 
     /// What `ownlog check` shows a person, which depends on the language of the body.

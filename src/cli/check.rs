@@ -96,6 +96,8 @@ struct Counts {
     warnings: usize,
     copies: usize,
     destroys: usize,
+    /// Those of the destroys that need a flag.
+    conditional: usize,
 }
 
 impl Counts {
@@ -104,9 +106,10 @@ impl Counts {
         self.warnings += other.warnings;
         self.copies += other.copies;
         self.destroys += other.destroys;
+        self.conditional += other.conditional;
     }
 
-    /// Such as `0 errors, 2 destroys`.
+    /// Such as `0 errors, 2 destroys (1 conditional)`.
     fn in_words(&self) -> String {
         let mut words = counted(self.errors, "error");
         for (count, noun) in [
@@ -117,6 +120,9 @@ impl Counts {
             if count > 0 {
                 words += &format!(", {}", counted(count, noun));
             }
+        }
+        if self.conditional > 0 {
+            words += &format!(" ({} conditional)", self.conditional);
         }
         words
     }
@@ -154,6 +160,7 @@ impl Checker<'_> {
                 warnings: analysis.count_marked(Severity::Warning)?,
                 copies: self.count_wanted(&mut analysis, RuleSet::COPIES)?,
                 destroys: self.count_wanted(&mut analysis, RuleSet::DESTROYS)?,
+                conditional: self.count_wanted(&mut analysis, RuleSet::CONDITIONAL_DESTROYS)?,
             },
             ..Checked::default()
         };
@@ -258,6 +265,10 @@ impl Checker<'_> {
         }
         out.extend(br#"},"diagnostics":"#);
         push_json(&mut out, &diagnostics)?;
+        if self.count_wanted(analysis, RuleSet::DESTROYS)? > 0 && self.arguments.show.is_empty() {
+            out.extend(br#","destroys":"#);
+            push_json(&mut out, &analysis.destroys()?)?;
+        }
         out.extend(b"}\n");
         Ok(out)
     }

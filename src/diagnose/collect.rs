@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::apply::{Applier, FaultKey};
 use super::diagnostic::{Diagnostic, Label};
 use super::search::Searches;
+use super::turns::Turns;
 use super::word::plain;
 use crate::facts::schema::Point;
 use crate::front::presentation::has_points_in_source_order;
@@ -33,6 +34,10 @@ pub fn diagnose(results: &mut Results<'_>, least: Severity) -> Result<Diagnosis>
     let mut collector = Collector {
         diagnostics: Vec::new(),
         work: results.start_work(),
+        turns: match least {
+            Severity::Listing => Turns::of(results)?,
+            _ => Turns::default(),
+        },
     };
     for template in &program.templates {
         if template.severity <= least {
@@ -55,7 +60,10 @@ pub fn diagnose(results: &mut Results<'_>, least: Severity) -> Result<Diagnosis>
         }
     }
     let mut diagnostics = collector.diagnostics;
-    diagnostics.sort_by_cached_key(|diagnostic| (diagnostic.severity, rank(diagnostic)));
+    diagnostics.sort_by_cached_key(|diagnostic| {
+        let turn = diagnostic.about.turn.unwrap_or(usize::MAX);
+        (diagnostic.severity, rank(diagnostic), turn)
+    });
     if !has_points_in_source_order(results.facts()) {
         diagnostics.sort_by(|a, b| (a.severity, start(a)).cmp(&(b.severity, start(b))));
     }
@@ -82,6 +90,7 @@ fn start(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
 struct Collector {
     diagnostics: Vec<Diagnostic>,
     work: Work,
+    turns: Turns,
 }
 
 impl Collector {
@@ -93,7 +102,8 @@ impl Collector {
     ) -> Result<()> {
         // The index of the diagnostic of each fault.
         let mut faults: FxHashMap<FaultKey, usize> = FxHashMap::default();
-        applier.apply(results, template, |worded| {
+        applier.apply(results, template, |mut worded| {
+            worded.diagnostic.about.turn = self.turns.of_row(template.subject, worded.row);
             if let Some(key) = worded.key {
                 if let Some(&first) = faults.get(&key) {
                     merge(&mut self.diagnostics[first], worded.diagnostic);
@@ -127,7 +137,9 @@ impl Collector {
         for row in results.table(relation)?.rows() {
             results.check_time()?;
             if !applier.has_worded(relation, row) {
-                self.keep(plain(results, relation, row, severity))?;
+                let mut diagnostic = plain(results, relation, row, severity);
+                diagnostic.about.turn = self.turns.of_row(relation, row);
+                self.keep(diagnostic)?;
             }
         }
         Ok(())

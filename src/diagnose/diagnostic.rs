@@ -48,6 +48,8 @@ pub(crate) struct About {
     pub edge: Option<CfgEdge>,
     /// The path that explains it: from the consume or the move to what needs the value.
     pub route: Option<Route>,
+    /// For a listed destroy, its position among all those of its body.
+    pub turn: Option<usize>,
     /// Whether its rows are about statements that a compiler made up, so that their count says
     /// nothing to a reader of the source.
     pub has_opaque_rows: bool,

@@ -15,6 +15,7 @@ mod meaning;
 mod outline;
 pub mod search;
 mod slots;
+mod turns;
 mod word;
 
 pub use collect::{Diagnosis, diagnose};

@@ -87,6 +87,7 @@ impl Wording {
                 subjects: subjects(results, template, slots),
                 edge: edge(results, template.subject, row, &labels),
                 route,
+                turn: None,
                 has_opaque_rows: !has_readable_points(results.facts()),
             },
             labels,

@@ -14,7 +14,7 @@ use crate::facts::schema::{
     DestroyInUnknownVariant, DestroyOnEdge, DiesBefore, LateDestroyIfHeld, ParameterMode, Place,
     Point,
 };
-use crate::front::body::Property;
+use crate::front::body::Mode;
 
 /// What must be inserted into a body.
 #[derive(Debug)]
@@ -206,22 +206,17 @@ impl Moments {
 #[derive(Clone, Copy, Debug)]
 pub struct InferredMode {
     pub parameter: Place,
-    /// One of the kinds of parameter.
-    pub mode: Property,
+    pub mode: Mode,
 }
 
 pub fn inferred_modes(results: &mut Results<'_>) -> Result<Vec<InferredMode>> {
     let mut modes = Vec::new();
     for ParameterMode { place, mode } in optional_rows(results)? {
-        let mode = match results.facts().symbols.name(mode.0) {
-            "owned" => Property::Owned,
-            "borrowed" => Property::Borrowed,
-            "inout" => Property::Inout,
-            other => {
-                return Err(Error::new(format!(
-                    "the rules infer the mode `{other}`, which is not `owned`, `borrowed` or `inout`"
-                )));
-            }
+        let name = results.facts().symbols.name(mode.0);
+        let Some(mode) = Mode::named(name) else {
+            return Err(Error::new(format!(
+                "the rules infer the mode `{name}`, which is not `owned`, `borrowed` or `inout`"
+            )));
         };
         modes.push(InferredMode {
             parameter: place,

@@ -3,6 +3,7 @@
 mod annotate;
 mod bless;
 mod comments;
+mod destroys;
 mod expected;
 mod export;
 mod fact_files;
@@ -14,6 +15,7 @@ mod summary;
 pub use annotate::annotate;
 pub use bless::{Blessing, bless};
 pub use comments::Comments;
+pub use destroys::{ListedDestroy, list_destroys};
 pub(crate) use expected::difference;
 pub use expected::{Comparison, Difference, compare};
 pub use export::write;

@@ -54,6 +54,9 @@ impl RuleSet {
         DestroyIfHeld::NAME,
     ];
 
+    /// Those of [`Self::DESTROYS`] whose rows need a run-time flag.
+    pub const CONDITIONAL_DESTROYS: &'static [&'static str] = &[DestroyIfHeld::NAME];
+
     /// One of [`Self::BUILTIN`].
     pub fn builtin(name: &str) -> Result<Self> {
         Self::for_bodies(builtin::as_run(name)?)

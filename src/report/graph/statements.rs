@@ -12,11 +12,16 @@ use crate::front::presentation::{is_empty_block, statement_name};
 use crate::query::Results;
 
 /// The inputs that say what a statement does, each with its verb.
-const EFFECTS: [(TableId, &str); 12] = [
+const EFFECTS: [(TableId, &str); 17] = [
+    (schema::CaseAt::TABLE, "case"),
+    (schema::CallAt::TABLE, "call"),
+    (schema::ArgumentAt::TABLE, "pass"),
     (schema::UseAt::TABLE, "use"),
     (schema::CopyAt::TABLE, "copy"),
     (schema::ConsumeAt::TABLE, "consume"),
     (schema::DestroyAt::TABLE, "destroy"),
+    (schema::DestroyIfHeldAt::TABLE, "destroy_if_held"),
+    (schema::EndAt::TABLE, "end"),
     (schema::DefAt::TABLE, "def"),
     (schema::LoanIssuedAt::TABLE, "issue"),
     (schema::LoanInvalidatedAt::TABLE, "invalidate"),
@@ -78,7 +83,7 @@ fn effects(facts: &Database) -> FxHashMap<Point, Vec<String>> {
         let object = columns.iter().position(|column| {
             matches!(
                 Type::of(column),
-                Some(Type::Place | Type::Variable | Type::Loan)
+                Some(Type::Place | Type::Variable | Type::Loan | Type::Function)
             )
         });
         let (Some(point), Some(object)) = (point, object) else {
