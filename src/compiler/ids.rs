@@ -4,9 +4,10 @@ use index_vec::IndexVec;
 use ownlog_datalog::data::{Symbols, Value};
 use rustc_hash::FxHashMap;
 
-use super::body::{Block, Place, Statement};
+use super::body::{Block, Body, Place, Statement};
+use super::module::Caller;
 use crate::facts::schema::{self, Loan, Point};
-use crate::front::body::{BlockId, Layout};
+use crate::front::body::{self, BlockId, Function, Layout};
 
 #[derive(Default)]
 pub struct Ids {
@@ -14,6 +15,7 @@ pub struct Ids {
     pub blocks: IndexVec<BlockId, Block>,
     pub block_ids: FxHashMap<Block, BlockId>,
     pub borrows: FxHashMap<Loan, Borrow>,
+    functions: FxHashMap<schema::Function, Function>,
     symbols: FxHashMap<Place, schema::Place>,
     places: FxHashMap<schema::Place, Place>,
 }
@@ -32,6 +34,7 @@ impl Ids {
         self.blocks.clear();
         self.block_ids.clear();
         self.borrows.clear();
+        self.functions.clear();
         self.symbols.clear();
         self.places.clear();
     }
@@ -45,6 +48,23 @@ impl Ids {
         })
     }
 
+    /// Bodies are linked by the text of this symbol, so it goes by the id, which is unique.
+    pub fn function(&mut self, id: Function, symbols: &mut Symbols) -> schema::Function {
+        let symbol = schema::Function(symbols.intern(&format!("{id:?}")));
+        self.functions.insert(symbol, id);
+        symbol
+    }
+
+    /// None if the body does nothing with `place`.
+    pub fn known_symbol(&self, place: Place) -> Option<schema::Place> {
+        self.symbols.get(&place).copied()
+    }
+
+    pub fn points(&self, statement: Statement) -> Option<body::Statement> {
+        let block = *self.block_ids.get(&statement.block)?;
+        self.layout.statements(block).get(statement.index).copied()
+    }
+
     pub fn place(&self, symbol: schema::Place) -> Option<Place> {
         self.places.get(&symbol).copied()
     }
@@ -56,21 +76,40 @@ impl Ids {
             index: statement.index,
         })
     }
+}
 
-    /// What a message calls a place, a point or a loan: `Place(7)`, `Block(0)[2]` or
-    /// `Place(7)@Block(0)[2]`.
-    pub fn name(&self, symbol: Value) -> Option<String> {
-        if let Some(place) = self.place(schema::Place(symbol)) {
-            return Some(format!("{place:?}"));
+/// What messages call the symbols of a body.
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    pub ids: &'a Ids,
+    pub body: &'a Body,
+    pub caller: Option<Caller<'a>>,
+}
+
+impl Names<'_> {
+    /// The compiler's name for a place or a function. Otherwise, and for a point or a loan, such as
+    /// `Place(7)`, `Block(0)[2]` or `Place(7)@Block(0)[2]`.
+    pub fn of(self, symbol: Value) -> Option<String> {
+        if let Some(place) = self.ids.place(schema::Place(symbol)) {
+            let name = self.body.names.get(&place).cloned();
+            return Some(name.unwrap_or_else(|| format!("{place:?}")));
         }
-        if let Some(Statement { block, index }) = self.statement(Point(symbol)) {
-            return Some(format!("{block:?}[{index}]"));
+        if let Some(statement) = self.ids.statement(Point(symbol)) {
+            return Some(statement.to_string());
         }
-        let Borrow { point, reference } = self.borrows.get(&Loan(symbol))?;
-        Some(format!(
-            "{}@{}",
-            self.name(reference.0)?,
-            self.name(point.0)?
-        ))
+        if let Some(&function) = self.ids.functions.get(&schema::Function(symbol)) {
+            return Some(self.caller?.module.title(function));
+        }
+        let Borrow { point, reference } = self.ids.borrows.get(&Loan(symbol))?;
+        Some(format!("{}@{}", self.of(reference.0)?, self.of(point.0)?))
+    }
+
+    /// A place as the subject of a sentence.
+    pub fn quoted(self, symbol: schema::Place) -> String {
+        let name = self.of(symbol.0).unwrap_or_default();
+        match self.ids.place(symbol) {
+            Some(place) if self.body.names.contains_key(&place) => format!("`{name}`"),
+            _ => name,
+        }
     }
 }

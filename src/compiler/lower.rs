@@ -3,16 +3,24 @@
 use ownlog_datalog::data::{Database, Schema, Symbols, TableId};
 use ownlog_text::{Error, Result};
 
-use super::body::{BlockData, Body, Field, Place};
-use super::ids::{Borrow, Ids};
+use super::body::{BlockData, Body, Field, Part, Place, Statement};
+use super::ids::{Borrow, Ids, Names};
+use super::module::Caller;
 use crate::facts::schema::{self, Loan, Point, Type};
 use crate::front::body::{
-    BlockId, Builder, Built, Culprit, Effect, Layout, Misuse, NewLoan, validate_with_names,
+    BlockId, Builder, Built, Culprit, Effect, Finding, Layout, Misuse, MisusedEffect, NewLoan,
+    validate_with_names,
 };
 
 /// Fills the empty `facts`, and leaves in `ids` what their symbols stand for.
-pub fn lower(body: &Body, mut facts: Database, ids: &mut Ids) -> Result<Database> {
+pub fn lower(
+    body: &Body,
+    caller: Option<Caller<'_>>,
+    mut facts: Database,
+    ids: &mut Ids,
+) -> Result<Database> {
     ids.clear();
+    refuse_stray_spans(body)?;
     let layout = lay_out(body, &mut facts.symbols, ids)?;
     let mut effects = Vec::with_capacity(body.effects.len());
     for effect in &body.effects {
@@ -20,11 +28,13 @@ pub fn lower(body: &Body, mut facts: Database, ids: &mut Ids) -> Result<Database
     }
     let mut lowerer = Lowerer {
         body,
+        caller,
         effects: &effects,
         builder: Builder::new(facts, layout),
         ids,
     };
     lowerer.declarations()?;
+    lowerer.callees();
     lowerer.builder.survey(&effects);
     for (index, block) in body.blocks.iter().enumerate() {
         lowerer.statements(BlockId::new(index), block)?;
@@ -32,9 +42,24 @@ pub fn lower(body: &Body, mut facts: Database, ids: &mut Ids) -> Result<Database
     }
     let Built { facts, layout } = lowerer.builder.finish();
     ids.layout = layout;
-    validate_with_names(&facts, &|place| ids.name(place.0).unwrap_or_default())
-        .map_err(|finding| Error::new(finding.cause))?;
+    let names = Names { ids, body, caller };
+    validate_with_names(&facts, &|place| names.quoted(place))
+        .map_err(|finding| invalid(finding, &facts, names))?;
     Ok(facts)
+}
+
+/// It comes first, since any other error may show a span.
+fn refuse_stray_spans(body: &Body) -> Result<()> {
+    for (_, location) in &body.locations {
+        let bytes = location.span.range();
+        if location.source.text().get(bytes.clone()).is_none() {
+            return Err(Error::new(format!(
+                "the bytes {bytes:?} of `{}` are not within its text, or split a character",
+                location.file()
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn lay_out(body: &Body, symbols: &mut Symbols, ids: &mut Ids) -> Result<Layout> {
@@ -56,6 +81,7 @@ fn lay_out(body: &Body, symbols: &mut Symbols, ids: &mut Ids) -> Result<Layout> 
 
 struct Lowerer<'a> {
     body: &'a Body,
+    caller: Option<Caller<'a>>,
     /// Those of the body, on symbols.
     effects: &'a [Effect<schema::Place>],
     builder: Builder,
@@ -77,12 +103,17 @@ impl Lowerer<'_> {
             let parent = self.symbol(parent);
             let child = self.symbol(field);
             let added = self.builder.field(parent, child);
-            added.map_err(|misuse| misused(field, misuse))?;
+            added.map_err(|misuse| self.misdeclared(field, misuse))?;
+        }
+        for &place in &self.body.parameters {
+            let symbol = self.symbol(place);
+            let added = self.builder.parameter(symbol);
+            added.map_err(|misuse| self.misdeclared(place, misuse))?;
         }
         for &(place, property) in &self.body.properties {
             let symbol = self.symbol(place);
             let added = self.builder.property(symbol, property);
-            added.map_err(|misuse| misused(place, misuse))?;
+            added.map_err(|misuse| self.misdeclared(place, misuse))?;
         }
         for (place, relation) in &self.body.marks {
             let table = table_of_marks(&self.builder.facts.schema, relation)?;
@@ -90,6 +121,23 @@ impl Lowerer<'_> {
             self.builder.facts.push(table, &[symbol.0]);
         }
         Ok(())
+    }
+
+    /// The builder refuses a call of any function that the module does not have.
+    fn callees(&mut self) {
+        let Some(Caller { module, function }) = self.caller else {
+            return;
+        };
+        let own = self.ids.function(function, &mut self.builder.facts.symbols);
+        self.builder.name(own);
+        for &effect in self.effects {
+            if let Effect::Call(callee) = effect
+                && let Some(modes) = module.signature(callee)
+            {
+                let symbol = self.ids.function(callee, &mut self.builder.facts.symbols);
+                self.builder.callee(callee, symbol, modes);
+            }
+        }
     }
 
     fn statements(&mut self, id: BlockId, block: &BlockData) -> Result<()> {
@@ -103,13 +151,9 @@ impl Lowerer<'_> {
                 loan
             };
             let effects = &self.effects[range.clone()];
-            if let Err(wrong) = self.builder.statement(at, effects, new_loan) {
-                let culprit = match wrong.culprit {
-                    Culprit::Place(place) => self.ids.name(place.0).unwrap_or_default(),
-                    Culprit::Callee(callee) => format!("{callee:?}"),
-                };
-                return Err(Error::new(format!("{culprit} {}", wrong.misuse)));
-            }
+            let added = self.builder.statement(at, effects, new_loan);
+            let block = block.id;
+            added.map_err(|wrong| self.misused(Statement { block, index }, wrong))?;
         }
         Ok(())
     }
@@ -126,10 +170,58 @@ impl Lowerer<'_> {
         }
         Ok(())
     }
+
+    fn names(&self) -> Names<'_> {
+        Names {
+            ids: self.ids,
+            body: self.body,
+            caller: self.caller,
+        }
+    }
+
+    fn misdeclared(&mut self, place: Place, misuse: Misuse) -> Error {
+        let symbol = self.symbol(place);
+        let message = format!("{} {misuse}", self.names().quoted(symbol));
+        self.body.error_at(Part::Declaration(place), message)
+    }
+
+    fn misused(&self, statement: Statement, wrong: MisusedEffect) -> Error {
+        let subject = match (wrong.culprit, self.caller) {
+            (Culprit::Place(place), _) => self.names().quoted(place),
+            (Culprit::Callee(callee), Some(caller)) => caller.module.quoted(callee),
+            (Culprit::Callee(callee), None) => format!("{callee:?}"),
+        };
+        let message = format!("{subject} {}", wrong.misuse);
+        let error = self
+            .body
+            .error_at(Part::Effect(statement, wrong.index), message);
+        match (wrong.culprit, self.caller) {
+            (Culprit::Callee(_), None) => {
+                error.help("analyse a body that calls as part of a `Module`")
+            }
+            _ => error,
+        }
+    }
 }
 
-fn misused(place: Place, misuse: Misuse) -> Error {
-    Error::new(format!("{place:?} {misuse}"))
+/// A finding, at the statement of its row, or else at the declaration of its place.
+fn invalid(finding: Finding, facts: &Database, names: Names<'_>) -> Error {
+    let columns = &facts.schema[finding.row.table].columns;
+    let row = facts.table(finding.row.table).rows().nth(finding.row.index);
+    let first = |wanted| Some(row?[columns.iter().position(|it| Type::of(it) == Some(wanted))?]);
+    let statement = first(Type::Point).and_then(|point| names.ids.statement(Point(point)));
+    let place = first(Type::Place).and_then(|place| names.ids.place(schema::Place(place)));
+    let error = match statement
+        .map(Part::Statement)
+        .or(place.map(Part::Declaration))
+    {
+        Some(part) => names.body.error_at(part, finding.cause),
+        None => Error::new(finding.cause),
+    };
+    match finding.help {
+        Some(help) => error.help(help),
+        None => error,
+    }
 }
 
 fn table_of_marks(schema: &Schema, relation: &str) -> Result<TableId> {

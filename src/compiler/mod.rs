@@ -15,17 +15,25 @@
 //! assert!(ownership.destroys.is_empty() && ownership.errors.is_empty());
 //! # Ok::<(), ownlog::Error>(())
 //! ```
+//!
+//! Functions that call each other go in a [`Module`]. A [`Mistake`] is shown in your own source.
 
 mod analyser;
 mod body;
+mod fault;
 mod ids;
+mod locations;
 mod lower;
+mod module;
 mod raise;
 mod results;
 
 pub use analyser::Analyser;
 pub use body::{Block, BlockBuilder, Body, Place, Statement};
-pub use results::{Destroy, Fault, Moment, Ownership, RequiredCopy, WordingId};
+pub use fault::{Definition, Fault, Mistake};
+pub use module::{Module, ModuleOwnership};
+pub use ownlog_text::{Source, Span};
+pub use results::{Condition, Destroy, Moment, Ownership, RequiredCopy, WordingId};
 
 pub use crate::diagnose::faults::{MoveOnlyKind, Wording};
 pub use crate::front::body::{Effect, Function, Mode, Property};

@@ -1,18 +1,35 @@
 //! What a compiler must insert into a body, and what it must reject.
 
+use rustc_hash::FxHashMap;
+
 use super::body::{Block, Place, Statement};
-use crate::diagnose::faults::{MoveOnlyKind, Wording};
+use super::fault::{Fault, Mistake};
+use crate::diagnose::Diagnostic;
+use crate::diagnose::faults::Wording;
+use crate::front::body::Mode;
+use crate::report::render_diagnostics;
 
 /// The results for one body.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ownership {
     /// The consumes that must pass a copy.
     pub copies: Vec<RequiredCopy>,
-    /// Where values that nothing takes must be destroyed.
+    /// Where values that nothing takes must be destroyed. Those of one moment are adjacent, in the
+    /// order in which they must run. In a body with scopes or enums, each has a
+    /// [`condition`](Self::condition).
     pub destroys: Vec<Destroy>,
     /// One for each row that the rules mark as an error. If there is any, the program is wrong.
     pub errors: Vec<Fault>,
+    /// The same errors as a person counts them, in the order of the statements. It is empty only if
+    /// `errors` is.
+    pub mistakes: Vec<Mistake>,
+    /// The mode of each [`parameter`](super::Body::parameter), written or inferred.
+    pub modes: Vec<Mode>,
+    /// Those that are not [`Condition::ALWAYS`].
+    pub(super) conditions: FxHashMap<Destroy, Condition>,
     wordings: Vec<Wording>,
+    /// What a message that has no source calls the body.
+    pub(super) title: String,
 }
 
 /// What [`Ownership::wording`] takes. The words stay there, so that a [`Fault`] can be `Copy`.
@@ -20,6 +37,18 @@ pub struct Ownership {
 pub struct WordingId(usize);
 
 impl Ownership {
+    /// When one of these [`destroys`](Self::destroys) applies.
+    pub fn condition(&self, destroy: Destroy) -> Condition {
+        self.conditions.get(&destroy).copied().unwrap_or_default()
+    }
+
+    /// The [`mistakes`](Self::mistakes) in the style of rustc, with or without colour.
+    pub fn render(&self, colour: bool) -> String {
+        let mistakes = self.mistakes.iter();
+        let diagnostics: Vec<Diagnostic> = mistakes.map(|it| it.diagnostic.clone()).collect();
+        render_diagnostics(&diagnostics, &self.title, colour)
+    }
+
     /// The relation and the message of a [`Fault::Other`] among these [`errors`](Self::errors).
     ///
     /// # Panics
@@ -47,7 +76,7 @@ pub struct RequiredCopy {
 }
 
 /// The end of a value's lifetime.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Destroy {
     /// When.
     pub moment: Moment,
@@ -73,42 +102,39 @@ pub enum Moment {
     },
 }
 
-/// An error in the analysed body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Fault {
-    /// A consume needs a copy, and may not have one.
-    MoveOnly {
-        /// The consume.
-        at: Statement,
-        /// The place as it names it.
-        place: Place,
-        /// Why it needs the copy. There is a fault for each kind that applies.
-        kind: MoveOnlyKind,
-    },
-    /// On some path, a leaf holds no value when it is accessed.
-    NoValue {
-        /// The access.
-        at: Statement,
-        /// The leaf.
-        leaf: Place,
-    },
-    /// A place is defined while a reference to it is still needed.
-    AssignedWhileBorrowed {
-        /// The definition.
-        at: Statement,
-        /// The statement that borrowed the place.
-        borrow: Statement,
-        /// The reference that it set.
-        reference: Place,
-    },
-    /// Any other row that is an error, such as one of a relation that your own rules add.
-    Other {
-        /// The statement of the row's first point, if it has one.
-        at: Option<Statement>,
-        /// The row's first place, if it has one.
-        place: Option<Place>,
-        /// Its relation and its message: see [`Ownership::wording`].
-        wording: WordingId,
-    },
+/// What must be true at run time for a destroy to apply. The default is nothing: it always does.
+///
+/// Only an `End` or an `Enum` leads to any other. If both are set, test the flag first.
+///
+/// ```
+/// use ownlog::compiler::{Analyser, Block, Body, Effect, Place};
+///
+/// let (file, [entry, close, exit]) = (Place(0), [0, 1, 2].map(Block));
+/// let mut body = Body::new();
+/// body.parameter(file, Some(ownlog::compiler::Mode::Owned));
+/// body.block(entry).goto(&[close, exit]);
+/// let mut block = body.block(close);
+/// block.statement(&[Effect::Consume(file)]);
+/// block.goto(&[exit]);
+/// body.block(exit).statement(&[Effect::End(file)]);
+///
+/// let ownership = Analyser::new().analyse(&body)?;
+/// assert!(ownership.condition(ownership.destroys[0]).if_held);
+/// # Ok::<(), ownlog::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Condition {
+    /// The place must have a value, which takes a flag. Set that where the place, or one around it,
+    /// gets a value, and clear it where one is taken or destroyed.
+    pub if_held: bool,
+    /// Each variant that the place is, or lies in, must be the one that its enum has.
+    pub if_variant_holds: bool,
+}
+
+impl Condition {
+    /// The destroy is certain.
+    pub const ALWAYS: Self = Self {
+        if_held: false,
+        if_variant_holds: false,
+    };
 }

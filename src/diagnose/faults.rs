@@ -27,22 +27,33 @@ use crate::rules::RuleSet;
 pub struct Faults {
     /// In the order of their points.
     pub list: Vec<Fault>,
+    /// Every row that is an error, relation by relation.
+    pub rows: Vec<Violation>,
     searches: Searches,
 }
 
-/// One mistake, by the first of its rows.
-#[derive(Debug)]
-pub struct Fault {
+/// One row that is an error.
+#[derive(Clone, Debug)]
+pub struct Violation {
     pub meaning: Meaning,
     /// The first point of the row.
     pub point: Option<Point>,
     /// The first place of the row, or else what its loan borrows.
     pub place: Option<Place>,
+    pub wording: Wording,
+}
+
+/// One mistake.
+#[derive(Debug)]
+pub struct Fault {
+    /// The first of its rows.
+    pub row: Violation,
+    /// Where that is in [`Faults::rows`].
+    pub index: usize,
     /// Where the place got its value.
     pub definition: Option<Definition>,
     /// What needs the value or the loan, and so makes this a mistake.
     pub later_use: Option<Point>,
-    pub wording: Wording,
     pub diagnostic: Diagnostic,
 }
 
@@ -65,13 +76,19 @@ pub struct Wording {
 }
 
 impl Faults {
-    /// Every point of the way that explains `fault`, in the order in which the program runs through
-    /// them. It is empty if no search found one.
+    /// The ends of the way that explains `fault`, and its turns between them, in the order in which
+    /// the program runs through them. It is empty if no search found one.
     pub fn path(&self, results: &Results<'_>, fault: &Fault) -> Vec<Point> {
-        match fault.diagnostic.about.route {
-            Some(route) => self.searches.whole_path(results.facts(), route),
-            None => Vec::new(),
+        let (Some(route), Some(point)) = (fault.diagnostic.about.route, fault.row.point) else {
+            return Vec::new();
+        };
+        let mut path = vec![point];
+        path.extend(self.searches.turns(results.facts(), route));
+        path.push(route.found);
+        if route.direction == Direction::Backwards {
+            path.reverse();
         }
+        path
     }
 }
 
@@ -116,13 +133,27 @@ impl ErrorRelations {
         for LoanOf { loan, place } in results.facts().rows() {
             borrowed.entry(loan).or_insert(place);
         }
-        let faults = rows
-            .into_iter()
-            .map(|it| self.fault(results, &borrowed, it));
-        let mut list = one_for_each_access(faults.collect(), &Nesting::of(results.facts()));
-        list.sort_by_key(|fault| fault.point);
+        let rank = |row: &ErrorRow| violated.iter().position(|&it| it == row.relation);
+        rows.sort_by(|one, other| (rank(one), &one.values).cmp(&(rank(other), &other.values)));
+        let mut violations = Vec::new();
+        let mut faults = Vec::new();
+        for (index, row) in rows.into_iter().enumerate() {
+            violations.push(self.violation(results, &borrowed, &row));
+            if row.is_a_fault {
+                faults.push(Fault {
+                    index,
+                    row: violations[index].clone(),
+                    definition: definition(&row.diagnostic),
+                    later_use: later_use(&row.diagnostic),
+                    diagnostic: row.diagnostic,
+                });
+            }
+        }
+        let mut list = one_for_each_access(faults, &Nesting::of(results.facts()));
+        list.sort_by_key(|fault| fault.row.point);
         Ok(Faults {
             list,
+            rows: violations,
             searches: applier.into_searches(),
         })
     }
@@ -139,9 +170,7 @@ impl ErrorRelations {
         let has_a_diagnostic = rows.iter().any(|row| is_typed(row.relation));
         for &relation in violated {
             let is_marked = results.rules().marked(Severity::Error).contains(&relation);
-            if has_a_diagnostic && is_typed(relation) && is_marked {
-                continue;
-            }
+            let is_shown = has_a_diagnostic && is_typed(relation) && is_marked;
             for row in results.table(relation)?.rows() {
                 if !applier.has_worded(relation, row) {
                     let mut diagnostic = plain(results, relation, row, Severity::Error);
@@ -149,6 +178,7 @@ impl ErrorRelations {
                     rows.push(ErrorRow {
                         relation,
                         values: row.to_vec(),
+                        is_a_fault: !is_shown,
                         diagnostic,
                     });
                 }
@@ -157,17 +187,18 @@ impl ErrorRelations {
         Ok(())
     }
 
-    fn fault(
+    fn violation(
         &self,
         results: &Results<'_>,
         borrowed: &FxHashMap<Loan, Place>,
-        row: ErrorRow,
-    ) -> Fault {
+        row: &ErrorRow,
+    ) -> Violation {
         let ErrorRow {
             relation,
-            values,
-            diagnostic,
-        } = row;
+            ref values,
+            ref diagnostic,
+            ..
+        } = *row;
         let signature = &results.program()[relation].signature;
         let first = |wanted| {
             let mut columns = signature.columns.iter();
@@ -175,18 +206,15 @@ impl ErrorRelations {
         };
         let lent = || borrowed.get(&Loan(first(Type::Loan)?)).copied();
         let symbols = &results.facts().symbols;
-        Fault {
-            meaning: (self.typed).meaning(symbols, relation, &values, &diagnostic.kind),
+        Violation {
+            meaning: (self.typed).meaning(symbols, relation, values, &diagnostic.kind),
             point: first(Type::Point).map(Point),
             place: first(Type::Place).map(Place).or_else(lent),
-            definition: definition(&diagnostic),
-            later_use: later_use(&diagnostic),
             wording: Wording {
                 relation: signature.name.clone(),
                 kind: diagnostic.kind.clone(),
                 message: diagnostic.message.clone(),
             },
-            diagnostic,
         }
     }
 }
@@ -194,10 +222,11 @@ impl ErrorRelations {
 struct ErrorRow {
     relation: RelationId,
     values: Vec<Value>,
+    /// Whether it is the first row of its diagnostic.
+    is_a_fault: bool,
     diagnostic: Diagnostic,
 }
 
-/// The first row of each diagnostic.
 fn worded_rows(
     results: &mut Results<'_>,
     applier: &mut Applier,
@@ -210,13 +239,12 @@ fn worded_rows(
         }
         let mut keys = FxHashSet::default();
         applier.apply(results, template, |worded| {
-            if worded.key.is_none_or(|key| keys.insert(key)) {
-                rows.push(ErrorRow {
-                    relation: template.subject,
-                    values: worded.row.to_vec(),
-                    diagnostic: worded.diagnostic,
-                });
-            }
+            rows.push(ErrorRow {
+                relation: template.subject,
+                values: worded.row.to_vec(),
+                is_a_fault: worded.key.is_none_or(|key| keys.insert(key)),
+                diagnostic: worded.diagnostic,
+            });
             Ok(())
         })?;
     }
@@ -250,7 +278,7 @@ fn later_use(diagnostic: &Diagnostic) -> Option<Point> {
 /// Of the faults that object to one statement's access to overlapping places, keeps the one that
 /// says most: no copy would cure a broken loan.
 fn one_for_each_access(mut faults: Vec<Fault>, nesting: &Nesting) -> Vec<Fault> {
-    faults.sort_by_key(|fault| match fault.meaning {
+    faults.sort_by_key(|fault| match fault.row.meaning {
         Meaning::OverlappingInout(_) => 0,
         Meaning::Loan(..) => 1,
         _ => 2,
@@ -259,10 +287,10 @@ fn one_for_each_access(mut faults: Vec<Fault>, nesting: &Nesting) -> Vec<Fault> 
     let mut blamed = FxHashSet::default();
     let mut enclosing = FxHashSet::default();
     faults.retain(|fault| {
-        let (Some(point), Some(place)) = (fault.point, fault.place) else {
+        let (Some(point), Some(place)) = (fault.row.point, fault.row.place) else {
             return true;
         };
-        if !objects_to_an_access(fault.meaning) {
+        if !objects_to_an_access(fault.row.meaning) {
             return true;
         }
         let mut outwards = nesting.outwards(place).map(|outer| (point, outer));

@@ -16,7 +16,6 @@ pub enum Meaning {
     Loan(Errors, LoanKind),
     UnknownVariant(VariantErrors),
     OverlappingInout(ExclusivityErrors),
-    UnknownCallee(UnknownCallees),
     /// Only the rules know.
     Other,
 }
@@ -69,8 +68,6 @@ impl TypedRelations {
             Meaning::UnknownVariant(VariantErrors::from_values(row))
         } else if Some(relation) == self.exclusivity {
             Meaning::OverlappingInout(ExclusivityErrors::from_values(row))
-        } else if Some(relation) == self.callees {
-            Meaning::UnknownCallee(UnknownCallees::from_values(row))
         } else {
             Meaning::Other
         }

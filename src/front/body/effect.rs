@@ -166,7 +166,8 @@ impl Mode {
         }
     }
 
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    /// The mode of that [`name`](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|mode| mode.name() == name)
     }
 }

@@ -14,7 +14,7 @@ mod references;
 pub mod slips;
 mod validate;
 
-pub use builder::{Builder, Built, Culprit, Misuse, NewLoan};
+pub use builder::{Builder, Built, Culprit, Misuse, MisusedEffect, NewLoan};
 pub use effect::{Access, Effect, Function, Mode, Property, operands};
 pub use finding::{Finding, RowId};
 pub use layout::{BlockId, Layout, Statement};
