@@ -27,10 +27,8 @@ impl RuleSet {
     /// The bodies of a program in the `.own` language. `file` names it in messages.
     pub fn program(&self, file: &str, text: &str) -> Result<Vec<Body>> {
         let source = Source::new(file, text);
-        own::bodies(&source)?
-            .iter()
-            .map(|body| own::lower(&source, body, &self.schema))
-            .collect()
+        let (program, bodies) = own::read(&source, self)?;
+        bodies.iter().map(|body| program.lower(body)).collect()
     }
 
     /// Starts the analysis of a [`Body`], or of bare [`Facts`].

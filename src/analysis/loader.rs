@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use crate::facts::schema::{AssumeCopyable, LacksRequirements, RustcError, WRITTEN_BY_RUSTC};
 use crate::files::read::read_source;
+use crate::front::body::Unread;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::rust::CargoOptions;
 use crate::front::walk::Survey;
@@ -165,11 +166,9 @@ impl<'r> Loader<'r> {
             InputKind::Swift => swift::each_swift_body(path, schema, work),
             InputKind::Program => {
                 let source = read_source(path)?;
-                let bodies = own::bodies(&source)?;
+                let (program, bodies) = own::read(&source, self.rules)?;
                 let count = bodies.len();
-                let lowered = bodies
-                    .into_par_iter()
-                    .map(|body| own::lower(&source, &body, schema));
+                let lowered = bodies.into_par_iter().map(|body| program.lower(&body));
                 Ok(lowered.map(|body| work(body, count)).collect())
             }
         }
@@ -233,6 +232,7 @@ impl<'r> Loader<'r> {
             inputs,
             needed,
             is_result: &is_result,
+            unread: &Unread::of(self.rules),
         };
         reader.read(path, inventory)
     }

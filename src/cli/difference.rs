@@ -47,7 +47,7 @@ fn located(row: &str, location: Option<&Location>) -> String {
     let Some(at) = location else {
         return row.to_owned();
     };
-    let source = at.text().lines().next().unwrap_or_default();
+    let source = at.quotation().lines().next().unwrap_or_default();
     format!("{row}  at {at}: {source}")
 }
 

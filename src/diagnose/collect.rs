@@ -81,10 +81,10 @@ fn rank(diagnostic: &Diagnostic) -> Option<Point> {
     }
 }
 
-/// The file and the offset of the main label.
-fn start(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
+/// The file and the position of the main label.
+fn start(diagnostic: &Diagnostic) -> Option<(&str, (usize, usize))> {
     let location = diagnostic.labels.first()?.location.as_ref()?;
-    Some((location.file(), location.span.start))
+    Some((location.file(), location.line_and_column()))
 }
 
 struct Collector {

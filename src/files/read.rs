@@ -28,6 +28,20 @@ pub fn read_lossy(path: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// The text of a file that is only to be quoted from, if that can be had at once and in bounds.
+pub fn read_quotable(path: &Path) -> Option<Arc<Source>> {
+    // To open a pipe may block, and so may a read of a system's file that claims to be empty.
+    let metadata = path.metadata().ok()?;
+    if !metadata.is_file() || !(1..=limits::SOURCE_BYTES).contains(&metadata.len()) {
+        return None;
+    }
+    let mut bytes = Vec::new();
+    let mut file = File::open(path).ok()?.take(metadata.len());
+    file.read_to_end(&mut bytes).ok()?;
+    let name = path.display().to_string();
+    Some(Source::new(name, String::from_utf8_lossy(&bytes)))
+}
+
 fn read_text(reader: impl Read, name: &Path) -> Result<Arc<Source>> {
     let mut bytes = Vec::new();
     reader

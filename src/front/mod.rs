@@ -8,6 +8,7 @@ pub mod discover;
 mod function;
 mod input;
 pub mod own;
+pub mod positions;
 pub mod presentation;
 pub mod rust;
 pub mod rustc_names;

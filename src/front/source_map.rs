@@ -90,6 +90,8 @@ pub struct SourceMap {
     pub title: Option<String>,
     pub overview: Overview,
     index: OnceLock<MentionIndex>,
+    /// Which of `files` each is that [`Self::site_of`] added, by its address.
+    added: FxHashMap<usize, usize>,
 }
 
 impl SourceMap {
@@ -99,6 +101,16 @@ impl SourceMap {
             self.points.resize(index + 1, None);
         }
         self.points[index] = Some(site);
+    }
+
+    /// Adds the file of `location`, unless it has done so before.
+    pub fn site_of(&mut self, Location { source, span }: Location) -> Site {
+        let address = Arc::as_ptr(&source).addr();
+        let file = *self.added.entry(address).or_insert_with(|| {
+            self.files.push(source);
+            self.files.len() - 1
+        });
+        Site { file, span }
     }
 
     pub fn location(&self, site: Site) -> Location {

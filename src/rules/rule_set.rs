@@ -149,6 +149,19 @@ impl RuleSet {
         self.tables_needed_for(&[])[table.index()]
     }
 
+    /// For each table of the schema, whether any rule or diagnostic reads it.
+    pub(crate) fn tables_read(&self) -> Vec<bool> {
+        let mut derived: Vec<RelationId> = self.datalog().relations.indices().collect();
+        derived.retain(|&id| self.engine.input(id).is_none());
+        self.tables_needed_for(&derived)
+    }
+
+    /// Whether an `.input` of the rules stands for this table.
+    pub(crate) fn declares(&self, table: TableId) -> bool {
+        let mut relations = self.datalog().relations.indices();
+        relations.any(|id| self.engine.input(id) == Some(table))
+    }
+
     /// Whether the rules declare the schema, as those do that include it.
     pub(crate) fn declares_schema(&self) -> bool {
         inputs::declares_schema(self.datalog())

@@ -43,11 +43,15 @@ pub fn render<'a>(
         title = title.id(kind);
     }
     // The renderer passes the text of a note through, and names come from the user.
-    let notes = notes
-        .into_iter()
+    let textless = markers.iter().filter(|marker| !marker.location.has_text());
+    let notes = textless
+        .enumerate()
+        .filter_map(|(index, marker)| as_note(marker, index == 0 && marker.primary))
+        .chain(notes)
         .map(|(level, text)| level.message(printable(&text).into_owned()));
     let group = Group::with_title(title)
         .elements(style.origin.map(|origin| Origin::path(printable(origin))))
+        .elements(markers.first().and_then(as_origin))
         .elements(clusters(markers).iter().map(|cluster| excerpt(cluster)))
         .elements(notes);
     let renderer = if style.colour {
@@ -58,10 +62,28 @@ pub fn render<'a>(
     renderer.render(&[group])
 }
 
+/// Where the first marker is, if no excerpt will say so.
+fn as_origin<'a>(marker: &Marker<'a>) -> Option<Origin<'a>> {
+    let location = marker.location;
+    let (line, column) = location.line_and_column();
+    let origin = Origin::path(printable(location.file()));
+    (!location.has_text()).then(|| origin.line(line).char_column(column))
+}
+
+/// What is said of a marker that has no text to mark, unless the origin has said it all.
+fn as_note<'a>(marker: &Marker<'_>, is_origin: bool) -> Option<(Level<'a>, String)> {
+    let note = match marker.text {
+        "" if is_origin => return None,
+        "" => marker.location.to_string(),
+        text => format!("{}: {text}", marker.location),
+    };
+    Some((Level::NOTE.no_name(), note))
+}
+
 /// Groups the markers that are near enough to share an excerpt.
 fn clusters<'a>(markers: &'a [Marker<'a>]) -> Vec<Vec<&'a Marker<'a>>> {
     let mut clusters: Vec<Vec<&Marker<'_>>> = Vec::new();
-    for marker in markers {
+    for marker in markers.iter().filter(|marker| marker.location.has_text()) {
         let is_near = |other: &Marker<'_>| {
             other.location.file() == marker.location.file()
                 && other.location.line().abs_diff(marker.location.line()) <= NEARBY_LINES

@@ -42,6 +42,8 @@ impl Span {
 pub struct Source {
     name: String,
     text: String,
+    /// If the text is not to be had, the one line and column that this stands for.
+    only_position: Option<(usize, usize)>,
     line_starts: OnceLock<Vec<u32>>,
     /// Where the bytes that continue a character are. A generated program may be one long line.
     continuations: OnceLock<Vec<u32>>,
@@ -53,6 +55,7 @@ impl Source {
         Arc::new(Self {
             name: name.into(),
             text: text.into(),
+            only_position: None,
             line_starts: OnceLock::new(),
             continuations: OnceLock::new(),
         })
@@ -66,6 +69,11 @@ impl Source {
     /// The whole text.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether it is a text, and not only the file of a [`Location::without_text`].
+    pub fn has_text(&self) -> bool {
+        self.only_position.is_none()
     }
 
     /// A span of this text.
@@ -124,6 +132,9 @@ impl Source {
 
     /// The bytes of line `number`, without its line ending.
     pub fn line(&self, number: usize) -> Option<Span> {
+        if !self.has_text() {
+            return None;
+        }
         let starts = self.line_starts();
         let start = *starts.get(number.checked_sub(1)?)? as usize;
         let end = starts
@@ -144,6 +155,23 @@ pub struct Location {
 }
 
 impl Location {
+    /// A line and a column, both from 1, of a file whose text is not to be had.
+    pub fn without_text(file: impl Into<String>, line: usize, column: usize) -> Self {
+        let source = Arc::new(Source {
+            name: file.into(),
+            text: String::new(),
+            only_position: Some((line, column)),
+            line_starts: OnceLock::new(),
+            continuations: OnceLock::new(),
+        });
+        source.at(Span::default())
+    }
+
+    /// Whether there is a text to show.
+    pub fn has_text(&self) -> bool {
+        self.source.has_text()
+    }
+
     /// The name of the file.
     pub fn file(&self) -> &str {
         self.source.name()
@@ -151,7 +179,10 @@ impl Location {
 
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
-        self.source.line_of(self.span.start)
+        match self.source.only_position {
+            Some((line, _)) => line,
+            None => self.source.line_of(self.span.start),
+        }
     }
 
     /// The column in characters, counted from 1.
@@ -162,6 +193,9 @@ impl Location {
     /// The [line](Self::line) and the [column](Self::column).
     pub fn line_and_column(&self) -> (usize, usize) {
         let source = &self.source;
+        if let Some(position) = source.only_position {
+            return position;
+        }
         let line = self.line();
         let start = source.line_starts()[line - 1].min(self.span.start);
         let column = 1 + source.chars_before(self.span.start) - source.chars_before(start);
@@ -171,6 +205,16 @@ impl Location {
     /// The text of the span.
     pub fn text(&self) -> &str {
         &self.source.text[self.span.range()]
+    }
+
+    /// The text of the span, or if that is empty, the rest of its line.
+    pub fn quotation(&self) -> &str {
+        match self.source.line(self.line()) {
+            Some(line) if self.span.start == self.span.end && self.span.start < line.end => {
+                &self.source.text[self.span.to(line).range()]
+            }
+            _ => self.text(),
+        }
     }
 }
 

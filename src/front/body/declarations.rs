@@ -5,7 +5,9 @@ use ownlog_datalog::data::{Column, Database, InputRow, Kind, TableId, Value};
 use super::effect::Property;
 use super::finding::RowId;
 use crate::facts::Nesting;
-use crate::facts::schema::{ChildPath, HasDeinit, MoveOnly, Place, Type, is_point};
+use crate::facts::schema::{
+    ChildPath, HasDeinit, IsEnum, MoveOnly, ParameterIndex, Place, Type, is_point,
+};
 
 /// A row such as `move_only(x)` or `owned(x)`, or one of a user's input that lists places.
 #[derive(Clone, Copy)]
@@ -25,12 +27,12 @@ pub fn declarations(facts: &Database) -> impl Iterator<Item = Declaration> {
     tables.flat_map(|table| declarations_in(facts, table))
 }
 
-/// The rows of a table whose only column is a place.
+/// The rows of a table whose first column is a place.
 pub fn declarations_in(facts: &Database, table: TableId) -> impl Iterator<Item = Declaration> {
-    let cells = facts.table(table).cells().iter().enumerate();
-    cells.map(move |(index, &place)| Declaration {
+    let rows = facts.table(table).rows().enumerate();
+    rows.map(move |(index, row)| Declaration {
         row: RowId { table, index },
-        place: Place(place),
+        place: Place(row[0]),
     })
 }
 
@@ -41,12 +43,13 @@ fn tables(facts: &Database) -> impl Iterator<Item = TableId> {
 }
 
 fn is_of_parameters(table: TableId) -> bool {
-    Property::PARAMETERS.map(Property::table).contains(&table)
+    table == ParameterIndex::TABLE || Property::PARAMETERS.map(Property::table).contains(&table)
 }
 
 fn declares(facts: &Database, table: TableId) -> bool {
     if facts.schema.is_fixed(table) {
-        return table == MoveOnly::TABLE || table == HasDeinit::TABLE || is_of_parameters(table);
+        return [MoveOnly::TABLE, HasDeinit::TABLE, IsEnum::TABLE].contains(&table)
+            || is_of_parameters(table);
     }
     matches!(&facts.schema[table].columns[..], [only] if Type::of(only) == Some(Type::Place))
 }
@@ -120,7 +123,10 @@ impl<'f> Mentions<'f> {
 
 /// A user's relation need not give its places the type of the schema.
 fn may_hold_places(column: &Column) -> bool {
-    let is_other = matches!(Type::of(column), Some(Type::Origin | Type::Loan));
+    let is_other = matches!(
+        Type::of(column),
+        Some(Type::Origin | Type::Loan | Type::Function | Type::Mode)
+    );
     column.kind == Kind::Symbol && !is_point(column) && !is_other
 }
 

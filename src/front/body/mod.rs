@@ -6,16 +6,25 @@
 //! front end can point into its own source.
 
 mod builder;
+mod calls;
 mod declarations;
 mod effect;
 mod finding;
+mod flows;
+mod holders;
+mod known;
 mod layout;
-mod references;
+mod lending;
+mod misuse;
 pub mod slips;
+mod unread;
 mod validate;
 
-pub use builder::{Builder, Built, Culprit, Misuse, MisusedEffect, NewLoan};
+pub use builder::{Builder, Built};
 pub use effect::{Access, Effect, Function, Mode, Property, operands};
 pub use finding::{Finding, RowId};
 pub use layout::{BlockId, Layout, Statement};
-pub use validate::{validate, validate_edges, validate_with_names};
+pub use lending::NewLoan;
+pub use misuse::{Culprit, Misuse, MisusedEffect};
+pub use unread::Unread;
+pub use validate::{LEFT_OUT, validate, validate_edges, validate_with_names};

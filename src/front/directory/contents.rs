@@ -71,6 +71,11 @@ impl<'a> Contents<'a> {
         self.rows.points = Some(Points { count });
     }
 
+    /// The points of the edges, once those have been read.
+    pub fn points(&self) -> Points {
+        self.rows.points.unwrap_or(Points { count: 0 })
+    }
+
     /// From now on, a first row in quotes is no header, whatever its words.
     pub fn trust_quotes(&mut self) {
         self.rows.trusts_quotes = true;

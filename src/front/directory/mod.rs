@@ -5,6 +5,7 @@ mod complete;
 mod contents;
 mod inventory;
 mod listing;
+mod positions;
 mod reader;
 mod rows;
 pub mod source_file;

@@ -9,13 +9,14 @@ use ownlog_text::{Error, Result};
 use super::contents::Contents;
 use super::inventory::Inventory;
 use super::listing::Listing;
+use super::positions::ListReader;
 use super::{complete, source_file};
 use crate::facts::schema::{
     CfgEdge, ChildPath, HasMir, IsClosure, LoanIssuedAt, PathIsVar, SwiftVariable, UniversalRegion,
     WRITTEN_BY_RUSTC,
 };
 use crate::front::Body;
-use crate::front::body::{Finding, slips, validate, validate_edges};
+use crate::front::body::{Finding, Unread, slips, validate, validate_edges};
 use crate::front::rustc_names::is_directory_of_closure;
 use crate::front::source_map::SourceMap;
 use crate::rules::UsersInput;
@@ -39,6 +40,7 @@ pub struct Reader<'a> {
     pub needed: &'a [bool],
     /// Whether a rule set derives a relation of this name, so that its file is a result.
     pub is_result: &'a dyn Fn(&str) -> bool,
+    pub unread: &'a Unread<'a>,
 }
 
 impl Reader<'_> {
@@ -61,17 +63,29 @@ impl Reader<'_> {
         if !is_clean && listing.files.iter().any(|file| is_skipped(file.table)) {
             read = self.read_files(directory, &listing, &|_| false);
         }
+        let contents = read?;
+        let points = contents.points();
         let Contents {
             mut facts,
-            warnings,
+            mut warnings,
             ..
-        } = read?;
+        } = contents;
         if !listing.has(IsClosure::TABLE) && is_directory_of_closure(directory) {
             facts.add(IsClosure {});
         }
         let mut map = SourceMap::default();
         if listing.has_source_map {
-            map = source_file::read(&directory.join(source_file::NAME), &facts.symbols)?;
+            let path = &directory.join(source_file::NAME);
+            let symbols = &facts.symbols;
+            map = match source_file::read(path, symbols)? {
+                Some(map) => map,
+                None => ListReader {
+                    path,
+                    symbols,
+                    points,
+                }
+                .read(&mut warnings),
+            };
         }
         Ok(Body {
             map,
@@ -118,7 +132,9 @@ impl Reader<'_> {
         complete::check(directory, listing, &contents.facts)?;
         contents.refuse_header_rows()?;
         validate(&contents.facts).map_err(|finding| contents.blame(finding))?;
-        for finding in slips_in(&contents.facts) {
+        let unread = self.unread.check(&contents.facts);
+        let unread = unread.map_err(|finding| contents.blame(finding))?;
+        for finding in unread.into_iter().chain(slips_in(&contents.facts)) {
             let slip = contents.blame(finding);
             contents.warnings.extend_from_slice(slip.problems());
         }
@@ -133,5 +149,6 @@ fn slips_in(facts: &Database) -> Vec<Finding> {
     }
     let mut findings = slips::unmentioned_places(facts);
     findings.extend(slips::unreached_effects(facts));
+    findings.extend(slips::idle_rows(facts));
     findings
 }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use ownlog_datalog::data::{Symbols, Value};
-use ownlog_text::{Error, Result, Source, Span};
+use ownlog_text::{Error, Location, Result, Source, Span};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::schema::{Place, Point};
@@ -56,10 +57,12 @@ struct StoredMention {
 
 pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
     let name = |value: Value| symbols.name(value).to_owned();
+    let (files, numbers) = distinct_files(&map.files);
+    let extent_of = |site: Site| extent_of(numbers[site.file], &map.location(site));
     let mut points = BTreeMap::new();
     for (point, site) in (0..).zip(&map.points) {
         if let Some(site) = site {
-            points.insert(name(point), extent_of(*site, map));
+            points.insert(name(point), extent_of(*site));
         }
     }
     let mut mentions = Vec::new();
@@ -69,7 +72,7 @@ pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
             place: name(mention.place.0),
             role: mention.role.name().to_owned(),
             operand: mention.operand,
-            at: extent_of(mention.site, map),
+            at: extent_of(mention.site),
         });
     }
     let mut names = BTreeMap::new();
@@ -80,7 +83,7 @@ pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
         .values()
         .chain(mentions.iter().map(|mention| &mention.at));
     let stored = Stored {
-        files: stored_files(&map.files, extents),
+        files: stored_files(&files, extents),
         points,
         mentions,
         names,
@@ -88,13 +91,32 @@ pub fn to_bytes(map: &SourceMap, symbols: &Symbols) -> Vec<u8> {
     serde_json::to_vec(&stored).expect("every key is a string or a number")
 }
 
-fn extent_of(Site { file, span }: Site, map: &SourceMap) -> Extent {
+/// The files to store, and which of them each of `files` is. A map has one for each position whose
+/// text is missing, and those of one name are stored as one with no lines.
+fn distinct_files(files: &[Arc<Source>]) -> (Vec<Arc<Source>>, Vec<usize>) {
+    let mut distinct = Vec::new();
+    let mut numbers = Vec::with_capacity(files.len());
+    let mut textless = FxHashMap::default();
+    for source in files {
+        let mut number = distinct.len();
+        if source.text().is_empty() {
+            number = *textless.entry(source.name()).or_insert(number);
+        }
+        if number == distinct.len() {
+            distinct.push(Arc::clone(source));
+        }
+        numbers.push(number);
+    }
+    (distinct, numbers)
+}
+
+fn extent_of(file: usize, Location { source, span }: &Location) -> Extent {
     let position = |offset| {
         let empty = Span {
             start: offset,
             end: offset,
         };
-        map.files[file].at(empty).line_and_column()
+        source.at(empty).line_and_column()
     };
     let (line, column) = position(span.start);
     let (end_line, end_column) = position(span.end);
@@ -120,7 +142,9 @@ fn stored_files<'a>(
         }
         let mut lines = BTreeMap::new();
         for number in numbers.into_iter().chain(context) {
-            if let Some(span) = source.line(number) {
+            if let Some(span) = source.line(number)
+                && !source.text().is_empty()
+            {
                 lines.insert(number, source.text()[span.range()].to_owned());
             }
         }
@@ -162,11 +186,11 @@ fn parse(path: &Path) -> Result<Stored> {
     })
 }
 
-/// What is about a value that the facts no longer have is left out, and so is another's file.
-pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
+/// What is about a value that the facts no longer have is left out. Nothing if ownlog did not write it.
+pub fn read(path: &Path, symbols: &Symbols) -> Result<Option<SourceMap>> {
     let mut map = SourceMap::default();
     if !starts_as_source_map(path) && matches!(author(path), Some(Author::Another)) {
-        return Ok(map);
+        return Ok(None);
     }
     let stored = parse(path)?;
     for file in stored.files {
@@ -175,13 +199,13 @@ pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
     }
     for (name, extent) in stored.points {
         if let Some(point) = symbols.find(name.as_bytes())
-            && let Some(site) = site_of(extent, &map.files)
+            && let Some(site) = site_of(extent, &mut map)
         {
             map.set_point(Point(point), site);
         }
     }
     for written in &stored.mentions {
-        if let Some(mention) = mention_of(written, &map.files, symbols) {
+        if let Some(mention) = mention_of(written, &mut map, symbols) {
             map.mentions.push(mention);
         }
     }
@@ -190,7 +214,7 @@ pub fn read(path: &Path, symbols: &Symbols) -> Result<SourceMap> {
             map.names.insert(value, shown);
         }
     }
-    Ok(map)
+    Ok(Some(map))
 }
 
 /// The text with each stored line in its place, and the others empty.
@@ -212,16 +236,19 @@ fn source_of(StoredFile { name, lines }: StoredFile) -> Result<Arc<Source>> {
     Ok(Source::new(name, text))
 }
 
-fn site_of(extent: Extent, files: &[Arc<Source>]) -> Option<Site> {
+fn site_of(extent: Extent, map: &mut SourceMap) -> Option<Site> {
     let [file, line, column, end_line, end_column] = extent;
-    let source = files.get(file)?;
+    let source = map.files.get(file)?;
+    if source.text().is_empty() {
+        return Some(map.site_of(Location::without_text(source.name(), line, column)));
+    }
     let start = source.offset((line, column))?;
     let end = source.offset((end_line, end_column))?.max(start);
     let span = Span { start, end };
     Some(Site { file, span })
 }
 
-fn mention_of(stored: &StoredMention, files: &[Arc<Source>], symbols: &Symbols) -> Option<Mention> {
+fn mention_of(stored: &StoredMention, map: &mut SourceMap, symbols: &Symbols) -> Option<Mention> {
     let point = match &stored.point {
         Some(name) => Some(Point(symbols.find(name.as_bytes())?)),
         None => None,
@@ -231,6 +258,6 @@ fn mention_of(stored: &StoredMention, files: &[Arc<Source>], symbols: &Symbols) 
         place: Place(symbols.find(stored.place.as_bytes())?),
         role: Role::named(&stored.role),
         operand: stored.operand,
-        site: site_of(stored.at, files)?,
+        site: site_of(stored.at, map)?,
     })
 }

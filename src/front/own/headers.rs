@@ -3,15 +3,49 @@
 use ownlog_datalog::data::{InputRow, TableId};
 use ownlog_text::Result;
 
+use super::functions::Parameters;
 use super::keywords::{HEADERS, HeaderWord};
 use super::lowerer::{BareRow, Lowerer};
-use crate::facts::schema::{KnownPlaceholderSubset, Loan, Placeholder, UniversalRegion};
-use crate::front::body::Property;
+use crate::facts::schema::{
+    KnownPlaceholderSubset, Loan, ParameterIndex, Place, Placeholder, UniversalRegion,
+};
+use crate::front::body::{LEFT_OUT, Property};
 use crate::front::source_map::{Mention, Role, Site};
-use crate::ir::{Header, Name};
+use crate::ir::{self, Header, Name};
 
-pub fn lower(lowerer: &mut Lowerer<'_>, header: &Header) -> Result<()> {
-    match HeaderWord::of(header) {
+pub fn lower(lowerer: &mut Lowerer<'_>, body: &ir::Body) -> Result<()> {
+    for header in &body.headers {
+        lower_header(lowerer, header)?;
+    }
+    let Parameters { listed, with_mode } = Parameters::of(body, lowerer.schema);
+    let Some(listed) = listed else {
+        return Ok(());
+    };
+    // An empty list has no row, by which the validator could tell that there is one.
+    if listed.is_empty()
+        && let Some((name, _)) = with_mode.first()
+    {
+        return Err(lowerer.error(name.span, format!("`{}` {LEFT_OUT}", name.text)));
+    }
+    // These come last, so that a label prefers the header which gives the mode.
+    for name in listed {
+        let place = lowerer.place(name)?;
+        mention(lowerer, place, name, Role::Definition);
+    }
+    Ok(())
+}
+
+fn lower_header(lowerer: &mut Lowerer<'_>, header: &Header) -> Result<()> {
+    match HeaderWord::of(header, lowerer.schema) {
+        Some(HeaderWord::Params) => {
+            for name in single_names(lowerer, header)? {
+                let place = lowerer.place(name)?;
+                let row = lowerer.next_row(ParameterIndex::TABLE);
+                lowerer.spans.insert(row, name.span);
+                let added = lowerer.builder.parameter(place);
+                added.map_err(|misuse| lowerer.misused(name, misuse))?;
+            }
+        }
         Some(HeaderWord::Property(property)) => {
             for name in single_names(lowerer, header)? {
                 declare(lowerer, name, property)?;
@@ -55,24 +89,29 @@ fn single_names<'h>(lowerer: &Lowerer<'_>, header: &'h Header) -> Result<Vec<&'h
 
 fn declare(lowerer: &mut Lowerer<'_>, name: &Name, property: Property) -> Result<()> {
     let place = lowerer.place(name)?;
-    let span = name.span;
     let row = lowerer.next_row(property.table());
-    lowerer.spans.insert(row, span);
+    lowerer.spans.insert(row, name.span);
     let added = lowerer.builder.property(place, property);
     added.map_err(|misuse| lowerer.misused(name, misuse))?;
+    let role = match property {
+        Property::MoveOnly => Role::MoveOnly,
+        Property::HasDeinit => Role::Deinit,
+        Property::Enum => Role::Other,
+        Property::Owned | Property::Borrowed | Property::Inout => Role::Definition,
+    };
+    mention(lowerer, place, name, role);
+    Ok(())
+}
+
+fn mention(lowerer: &mut Lowerer<'_>, place: Place, name: &Name, role: Role) {
+    let span = name.span;
     lowerer.map.mentions.push(Mention {
         point: None,
         place,
-        role: match property {
-            Property::MoveOnly => Role::MoveOnly,
-            Property::HasDeinit => Role::Deinit,
-            Property::Enum => Role::Other,
-            Property::Owned | Property::Borrowed | Property::Inout => Role::Definition,
-        },
+        role,
         operand: None,
         site: Site { file: 0, span },
     });
-    Ok(())
 }
 
 fn bare_rows(lowerer: &mut Lowerer<'_>, header: &Header, table: TableId) -> Result<()> {

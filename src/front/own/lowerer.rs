@@ -1,25 +1,25 @@
 //! What headers and statements share while a body is lowered: from names to values and rows.
 
-use std::sync::Arc;
-
 use ownlog_datalog::data::{Column, InputRow, Schema, TableId, Value};
-use ownlog_text::{Error, Result, Source, Span, counted};
+use ownlog_text::{Error, Result, Span, counted};
 use rustc_hash::FxHashMap;
 
 use super::polonius::Liveness;
+use super::program::Program;
 use crate::facts::schema::{ChildPath, Origin, Place, Point, Type, is_point};
-use crate::front::body::{Builder, Misuse, RowId};
+use crate::front::body::{Builder, Function, Misuse, Mode, RowId};
 use crate::front::source_map::SourceMap;
 use crate::ir::Name;
 use crate::limits;
 
 pub struct Lowerer<'a> {
-    pub source: &'a Arc<Source>,
+    pub program: &'a Program<'a>,
     pub schema: &'a Schema,
     pub builder: Builder,
     pub map: SourceMap,
     pub liveness: Liveness,
-    /// Where each row was written that the validator or a warning may blame.
+    pub has_calls: bool,
+    /// Where the rows of headers, fields and bare facts were written, for a finding to blame.
     pub spans: FxHashMap<RowId, Span>,
 }
 
@@ -34,13 +34,37 @@ pub struct BareRow<'n> {
     pub span: Span,
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     pub fn error(&self, span: Span, message: impl Into<String>) -> Error {
-        Error::at(self.source.at(span), message)
+        Error::at(self.program.source.at(span), message)
     }
 
     pub fn misused(&self, name: &Name, misuse: Misuse) -> Error {
         self.error(name.span, format!("`{}` {misuse}", name.text))
+    }
+
+    /// `name` as it stands in the text, with any quotes.
+    pub fn written(&self, name: &Name) -> &'a str {
+        &self.program.source.text()[name.span.range()]
+    }
+
+    /// The function of this file that a call names, and the written modes of its parameters.
+    pub fn callee(&self, name: &Name) -> Result<(Function, &'a [Option<Mode>])> {
+        let functions = &self.program.functions;
+        let text = &name.text;
+        let Some(signature) = functions.find(text) else {
+            let message = format!("unknown function `{text}`: this file has no `fn` of that name");
+            let error = self.error(name.span, message).help(format!(
+                "one that is defined elsewhere is declared like `fn {text} {{ params {{ x }} owned {{ x }} }}`"
+            ));
+            return Err(error.suggest(text, functions.candidates(text)));
+        };
+        let Some(modes) = &signature.modes else {
+            let message = format!("`{text}` cannot be called: its parameters have no order");
+            let error = self.error(name.span, message);
+            return Err(error.help(format!("list them in `params {{ … }}` in `{text}`")));
+        };
+        Ok((signature.id, modes))
     }
 
     /// The row that will be added to `table` next.
@@ -55,7 +79,7 @@ impl Lowerer<'_> {
 
     /// A place, with each place that it lies in.
     pub fn place(&mut self, name: &Name) -> Result<Place> {
-        let written = &self.source.text()[name.span.range()];
+        let written = self.written(name);
         if written.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '\'' | '-' | '"')) {
             return Err(self.error(name.span, format!("expected a place, found `{written}`")));
         }

@@ -1,6 +1,8 @@
 //! The `.own` language: from text to [`ir`](crate::ir), and from there to facts.
 
+mod at;
 mod blocks;
+mod functions;
 mod headers;
 mod keywords;
 pub mod lexer;
@@ -8,11 +10,13 @@ mod lower;
 mod lowerer;
 mod parse;
 mod polonius;
+mod program;
 mod statements;
 mod warnings;
+mod written;
 
 pub use blocks::Blocks;
 pub use keywords::EffectWord;
-pub use lower::lower;
 pub use parse::{bodies, parse};
 pub use polonius::stands_for_origin;
+pub use program::read;

@@ -36,22 +36,36 @@ pub fn parse(source: &Arc<Source>) -> Result<ir::Input> {
 
 /// The bodies of a file, each with a block and a name of its own.
 pub fn bodies(source: &Arc<Source>) -> Result<Vec<ir::Body>> {
-    let bodies = parse(source)?.bodies;
+    let mut functions = functions(source)?;
+    functions.retain(|function| !function.blocks.is_empty());
+    Ok(functions)
+}
+
+/// As [`bodies`], with the declarations: the functions that have headers and no block.
+pub fn functions(source: &Arc<Source>) -> Result<Vec<ir::Body>> {
+    let functions = parse(source)?.bodies;
+    let has_a_body = functions.iter().any(|it| !it.blocks.is_empty());
     let mut names = FxHashSet::default();
-    for body in &bodies {
-        let span = body.name.as_ref().map_or(Span::default(), |name| name.span);
-        if body.blocks.is_empty() {
+    for function in &functions {
+        let name = function.name.as_ref();
+        let span = name.map_or(Span::default(), |name| name.span);
+        if !has_a_body || (function.blocks.is_empty() && function.headers.is_empty()) {
+            let help = if has_a_body {
+                "a block looks like `block B0 { def(x); }`, and a declaration like `params { }`"
+            } else {
+                "a block looks like `block B0 { def(x); }`"
+            };
             let error = Error::at(source.at(span), "no body here: expected at least one block");
-            return Err(error.help("a block looks like `block B0 { def(x); }`"));
+            return Err(error.help(help));
         }
-        if let Some(name) = &body.name
+        if let Some(name) = name
             && !names.insert(&name.text)
         {
             let message = format!("the function `{}` is defined twice", name.text);
             return Err(Error::at(source.at(span), message));
         }
     }
-    Ok(bodies)
+    Ok(functions)
 }
 
 fn word(source: &Arc<Source>, mut error: SyntaxError<'_>) -> Error {

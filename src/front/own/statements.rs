@@ -1,30 +1,33 @@
-//! Lowers one statement.
+//! Reads one statement.
 
-use ownlog_datalog::data::{InputRow, Symbols, TableId, Value};
-use ownlog_text::{Result, Span};
+use ownlog_datalog::data::{InputRow, TableId};
+use ownlog_text::Result;
 
+use super::at;
 use super::keywords::{EFFECTS, EffectWord};
 use super::lowerer::{BareRow, Lowerer};
-use crate::facts::schema::{DefAt, Loan, Place, Point, SubsetBase};
-use crate::front::body::{Effect, NewLoan, Statement, operands};
-use crate::front::source_map::{Mention, Role, Site};
+use super::written::{Spelling, Written};
+use crate::facts::schema::{self, Place, Point, SubsetBase};
+use crate::front::body::{Effect, Mode, Statement};
+use crate::front::source_map::{Role, Site};
 use crate::ir::{self, Name};
 
-/// `block` is the name of the block that it is in.
-pub fn lower(
+/// Adds its bare rows to the facts, and its ownership effects to `written`. Gives what its `at` says.
+pub fn read<'b>(
     lowerer: &mut Lowerer<'_>,
-    statement: &ir::Statement,
+    written: &mut Written<'b>,
+    statement: &'b ir::Statement,
     at: Statement,
-    block: &Name,
-) -> Result<()> {
+) -> Result<Option<Site>> {
     let mut reader = Reader {
         lowerer,
+        written,
         at,
-        written: Vec::new(),
+        position: None,
     };
     for effect in &statement.at_start {
         reader.effect(effect, at.start)?;
-        if !reader.written.is_empty() {
+        if reader.written.has_open_effects() {
             let message = "an ownership effect cannot stand before a `/`";
             let error = reader.lowerer.error(effect.span, message);
             return Err(error.help("it happens at the statement's Mid: move it after the `/`"));
@@ -33,65 +36,83 @@ pub fn lower(
     for effect in &statement.at_mid {
         reader.effect(effect, at.mid)?;
     }
-    reader.finish(block)
+    Ok(reader.position)
 }
 
-/// Adds bare rows as it meets them, and gathers the ownership effects, which happen together.
-struct Reader<'r, 'a> {
+struct Reader<'r, 'a, 'b> {
     lowerer: &'r mut Lowerer<'a>,
+    written: &'r mut Written<'b>,
     at: Statement,
-    written: Vec<Written<'r>>,
+    position: Option<Site>,
 }
 
-/// An ownership effect on one place.
-struct Written<'r> {
-    effect: Effect<Place>,
-    /// Its subject, to blame for a misuse.
-    name: &'r Name,
-    /// What a diagnostic marks.
-    span: Span,
-}
+type Kind = fn(Place) -> Effect<Place>;
 
-impl<'r> Reader<'r, '_> {
-    fn effect(&mut self, effect: &'r ir::Effect, point: Point) -> Result<()> {
-        let word = EffectWord::of(effect);
+impl<'b> Reader<'_, '_, 'b> {
+    fn effect(&mut self, effect: &'b ir::Effect, point: Point) -> Result<()> {
+        let word = EffectWord::of(effect, self.lowerer.schema);
         let copy = effect.arguments.iter().find(|argument| argument.is_copy);
         if let Some(copy) = copy
-            && word != Some(EffectWord::Consume)
+            && !matches!(word, Some(EffectWord::Consume | EffectWord::Call))
         {
-            let message = "`copy(…)` can only be an argument of `consume`";
+            let message = "`copy(…)` can only be an argument of `consume` or `call`";
             return Err(self.lowerer.error(copy.value.span, message));
         }
-        let is_input = || self.lowerer.schema.find(&effect.name.text).is_some();
+        let Some(word) = word else {
+            let keywords = EFFECTS.map(|(text, _)| text);
+            let table = self.lowerer.table(&effect.name, "effect", &keywords)?;
+            return self.bare_row(effect, table, point);
+        };
         match word {
-            Some(EffectWord::Def) => self.on_each_place(effect, Effect::Def),
-            Some(EffectWord::Consume) => self.on_each_place(effect, Effect::Consume),
-            Some(EffectWord::Copy) => self.on_each_place(effect, Effect::Copy),
-            Some(EffectWord::Destroy) => self.on_each_place(effect, Effect::Destroy),
-            Some(EffectWord::Use) => self.uses(effect, point),
-            Some(EffectWord::Borrow) => self.borrow(effect),
-            Some(EffectWord::Outlives) => self.bare_row(effect, SubsetBase::TABLE, point),
-            Some(EffectWord::OriginLiveOnEntry) if !is_input() => self.live_origins(effect, point),
-            Some(EffectWord::OriginLiveOnEntry) | None => {
-                let keywords = EFFECTS.map(|(text, _)| text);
-                let table = self.lowerer.table(&effect.name, "effect", &keywords)?;
-                self.bare_row(effect, table, point)
+            EffectWord::Def => self.on_each_place(effect, Effect::Def, Role::Definition),
+            EffectWord::Consume => self.on_each_place(effect, Effect::Consume, Role::Consume),
+            EffectWord::Copy => self.on_each_place(effect, Effect::Copy, Role::Copy),
+            EffectWord::Destroy => self.on_each_place(effect, Effect::Destroy, Role::Consume),
+            EffectWord::End => self.on_each_place(effect, Effect::End, Role::Other),
+            EffectWord::DestroyIfHeld => {
+                self.on_each_place(effect, Effect::DestroyIfHeld, Role::Other)
             }
+            EffectWord::Case => self.on_each_place(effect, Effect::Case, Role::Use),
+            EffectWord::Use => self.uses(effect, point),
+            EffectWord::Borrow => {
+                let usage = "`borrow` takes a reference and a place: `borrow(r, x)`";
+                self.on_pair(effect, usage, |reference, place| Effect::Borrow {
+                    reference,
+                    place,
+                })
+            }
+            EffectWord::BorrowMut => {
+                let usage = "`borrow_mut` takes a reference and a place: `borrow_mut(r, x)`";
+                self.on_pair(effect, usage, |reference, place| Effect::BorrowMut {
+                    reference,
+                    place,
+                })
+            }
+            EffectWord::Holds => {
+                let usage = "`holds` takes a place, and a reference or a holder: `holds(v, r)`";
+                self.on_pair(effect, usage, |holder, source| Effect::Holds {
+                    holder,
+                    source,
+                })
+            }
+            EffectWord::Call => self.call(effect),
+            EffectWord::At => self.position(effect),
+            EffectWord::Outlives => self.bare_row(effect, SubsetBase::TABLE, point),
+            EffectWord::OriginLiveOnEntry => self.live_origins(effect, point),
         }
     }
 
-    fn on_each_place(
-        &mut self,
-        effect: &'r ir::Effect,
-        kind: fn(Place) -> Effect<Place>,
-    ) -> Result<()> {
+    fn on_each_place(&mut self, effect: &'b ir::Effect, kind: Kind, role: Role) -> Result<()> {
         if effect.arguments.is_empty() {
             let message = format!("`{}` needs at least one place", effect.name.text);
             return Err(self.lowerer.error(effect.span, message));
         }
         for argument in &effect.arguments {
-            let kind = if argument.is_copy { Effect::Copy } else { kind };
-            self.on_place(effect, &argument.value, kind)?;
+            if argument.is_copy {
+                self.on_place(effect, &argument.value, Effect::Copy, Role::Copy)?;
+            } else {
+                self.on_place(effect, &argument.value, kind, role)?;
+            }
         }
         Ok(())
     }
@@ -99,43 +120,98 @@ impl<'r> Reader<'r, '_> {
     fn on_place(
         &mut self,
         effect: &ir::Effect,
-        name: &'r Name,
-        kind: fn(Place) -> Effect<Place>,
+        name: &'b Name,
+        kind: Kind,
+        role: Role,
     ) -> Result<()> {
         let is_alone = effect.arguments.len() == 1;
-        self.written.push(Written {
-            effect: kind(self.lowerer.place(name)?),
+        let spelling = Spelling {
             name,
+            source: None,
             span: if is_alone { effect.span } else { name.span },
-        });
+            role,
+        };
+        self.written.push(kind(self.lowerer.place(name)?), spelling);
         Ok(())
     }
 
-    fn uses(&mut self, effect: &'r ir::Effect, point: Point) -> Result<()> {
+    fn uses(&mut self, effect: &'b ir::Effect, point: Point) -> Result<()> {
         for ir::Argument { value, .. } in &effect.arguments {
             if value.is_origin() {
                 let origin = self.lowerer.origin(value)?;
                 self.lowerer.liveness.add_use(origin, point);
             } else {
-                self.on_place(effect, value, Effect::Use)?;
+                self.on_place(effect, value, Effect::Use, Role::Use)?;
             }
         }
         Ok(())
     }
 
-    fn borrow(&mut self, effect: &'r ir::Effect) -> Result<()> {
-        let [reference, place] = effect.arguments.as_slice() else {
-            let message = "`borrow` takes a reference and a place: `borrow(r, x)`";
+    fn on_pair(
+        &mut self,
+        effect: &'b ir::Effect,
+        usage: &str,
+        kind: fn(Place, Place) -> Effect<Place>,
+    ) -> Result<()> {
+        let [receiver, source] = effect.arguments.as_slice() else {
+            return Err(self.lowerer.error(effect.span, usage));
+        };
+        let spelling = Spelling {
+            name: &receiver.value,
+            source: Some(&source.value),
+            span: effect.span,
+            role: Role::Loan,
+        };
+        let receiver = self.lowerer.place(&receiver.value)?;
+        let source = self.lowerer.place(&source.value)?;
+        self.written.push(kind(receiver, source), spelling);
+        Ok(())
+    }
+
+    fn call(&mut self, effect: &'b ir::Effect) -> Result<()> {
+        let [
+            ir::Argument {
+                value: name,
+                is_copy: false,
+            },
+            arguments @ ..,
+        ] = &effect.arguments[..]
+        else {
+            let message = "`call` takes a function, and then its arguments: `call(f, x, y)`";
             return Err(self.lowerer.error(effect.span, message));
         };
-        self.written.push(Written {
-            effect: Effect::Borrow {
-                reference: self.lowerer.place(&reference.value)?,
-                place: self.lowerer.place(&place.value)?,
-            },
-            name: &reference.value,
+        let (callee, modes) = self.lowerer.callee(name)?;
+        let symbol = schema::Function(self.lowerer.symbol(&name.text));
+        self.lowerer.builder.callee(callee, symbol, modes);
+        self.lowerer.has_calls = true;
+        let spelling = Spelling {
+            name,
+            source: None,
             span: effect.span,
-        });
+            role: Role::Other,
+        };
+        self.written.push(Effect::Call(callee), spelling);
+        for (index, ir::Argument { value, is_copy }) in arguments.iter().enumerate() {
+            if *is_copy {
+                self.on_place(effect, value, Effect::CopiedArgument, Role::Copy)?;
+                continue;
+            }
+            let role = match modes.get(index).copied().flatten() {
+                Some(Mode::Borrowed) => Role::Use,
+                Some(Mode::Inout) => Role::Loan,
+                Some(Mode::Owned) | None => Role::Consume,
+            };
+            self.on_place(effect, value, Effect::Argument, role)?;
+        }
+        Ok(())
+    }
+
+    fn position(&mut self, effect: &ir::Effect) -> Result<()> {
+        if self.position.is_some() {
+            let message = "a statement can have only one `at`";
+            return Err(self.lowerer.error(effect.span, message));
+        }
+        self.position = Some(at::site(self.lowerer, effect)?);
         Ok(())
     }
 
@@ -157,58 +233,5 @@ impl<'r> Reader<'r, '_> {
             point: Some(point),
             span: effect.span,
         })
-    }
-
-    fn finish(self, block: &Name) -> Result<()> {
-        let Self {
-            lowerer,
-            at,
-            written,
-        } = self;
-        let effects: Vec<Effect<Place>> = written.iter().map(|it| it.effect).collect();
-        let new_loan = |symbols: &mut Symbols, new: NewLoan| {
-            let name = format!(
-                "{}@{}[{}]",
-                symbols.name(new.receiver.0),
-                block.text,
-                at.index
-            );
-            Loan(symbols.intern(&name))
-        };
-        // The builder adds a row of `def_at` for each definition, in their order.
-        let mut definition = lowerer.next_row(DefAt::TABLE);
-        let added = lowerer.builder.statement(at, &effects, new_loan);
-        added.map_err(|wrong| lowerer.misused(written[wrong.index].name, wrong.misuse))?;
-        for (written, operand) in written.iter().zip(operands(&effects)) {
-            if let Effect::Def(_) = written.effect {
-                lowerer.spans.insert(definition, written.name.span);
-                definition.index += 1;
-            }
-            lowerer.map.mentions.push(written.mention(at, operand));
-        }
-        Ok(())
-    }
-}
-
-impl Written<'_> {
-    fn mention(&self, at: Statement, operand: Option<i32>) -> Mention {
-        let (place, role) = match self.effect {
-            Effect::Def(place) => (place, Role::Definition),
-            Effect::Use(place) => (place, Role::Use),
-            Effect::Consume(place) | Effect::Destroy(place) => (place, Role::Consume),
-            Effect::Copy(place) => (place, Role::Copy),
-            Effect::Borrow { place, .. } => (place, Role::Loan),
-            _ => unreachable!(),
-        };
-        Mention {
-            point: Some(at.mid),
-            place,
-            role,
-            operand: operand.map(|operand| operand as Value),
-            site: Site {
-                file: 0,
-                span: self.span,
-            },
-        }
     }
 }

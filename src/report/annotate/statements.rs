@@ -75,7 +75,7 @@ fn with_copies(
     let mut number = 0;
     let mut effects = Vec::with_capacity(statement.at_mid.len());
     for effect in &statement.at_mid {
-        let word = EffectWord::of(effect);
+        let word = EffectWord::of(effect, &crate::facts::schema::BUILTIN);
         let mut text = String::new();
         let mut rest = effect.span;
         for ir::Argument { value, .. } in &effect.arguments {

@@ -109,7 +109,7 @@ struct Excerpt<'g> {
 fn source_pane(graph: &Graph) -> String {
     let mut files: BTreeMap<&str, Excerpt<'_>> = BTreeMap::new();
     for row in graph.nodes.iter().flat_map(|node| &node.rows) {
-        let Some(location) = &row.location else {
+        let Some(location) = row.location.as_ref().filter(|it| it.has_text()) else {
             continue;
         };
         let excerpt = files.entry(location.file()).or_insert_with(|| Excerpt {

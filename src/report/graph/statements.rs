@@ -1,5 +1,7 @@
 //! What a picture says of a statement: its source, or else what the facts say happens there.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 use ownlog_datalog::data::{Database, InputRow, TableId};
 use rustc_hash::FxHashMap;
@@ -8,7 +10,7 @@ use super::picture::Row;
 use super::shape::Statement;
 use super::text::{TEXT_CHARS, shortened};
 use crate::facts::schema::{self, Point, Type, is_point};
-use crate::front::presentation::{is_empty_block, statement_name};
+use crate::front::presentation::{has_readable_points, is_empty_block, statement_name};
 use crate::query::Results;
 
 /// The inputs that say what a statement does, each with its verb.
@@ -34,16 +36,13 @@ const EFFECTS: [(TableId, &str); 17] = [
 
 pub struct Statements<'a, 'r> {
     results: &'a Results<'r>,
-    /// Such as `use(x)`. A body that has source has none.
-    effects: FxHashMap<Point, Vec<String>>,
+    /// Such as `use(x)`. Only a statement with no source text needs them.
+    effects: OnceCell<FxHashMap<Point, Vec<String>>>,
 }
 
 impl<'a, 'r> Statements<'a, 'r> {
     pub fn new(results: &'a Results<'r>) -> Self {
-        let effects = match results.map().files[..] {
-            [] => effects(results.facts()),
-            _ => FxHashMap::default(),
-        };
+        let effects = OnceCell::new();
         Self { results, effects }
     }
 
@@ -60,9 +59,20 @@ impl<'a, 'r> Statements<'a, 'r> {
         let location = self.results.map().point(point);
         let text = match &location {
             Some(source) if is_empty_block(name, source) => String::new(),
-            Some(source) => source.text().split_whitespace().take(TEXT_CHARS).join(" "),
-            None => {
-                let effects = statement.iter().filter_map(|it| self.effects.get(it));
+            Some(source) if source.has_text() => source
+                .quotation()
+                .split_whitespace()
+                .take(TEXT_CHARS)
+                .join(" "),
+            // A compiler's statement that has no source means nothing to its user.
+            None if !has_readable_points(self.results.facts())
+                && !self.results.map().files.is_empty() =>
+            {
+                String::new()
+            }
+            _ => {
+                let all = self.effects.get_or_init(|| effects(self.results.facts()));
+                let effects = statement.iter().filter_map(|it| all.get(it));
                 effects.flatten().unique().take(TEXT_CHARS).join(", ")
             }
         };

@@ -3,7 +3,10 @@
 use ownlog_datalog::data::{Database, InputRow};
 use ownlog_text::counted;
 
-use crate::facts::schema::{CfgEdge, ConsumeAt, CopyAt, DefAt, DestroyAt, Entry, Point, UseAt};
+use crate::facts::schema::{
+    ArgumentAt, CaseAt, CfgEdge, ConsumeAt, CopyAt, DefAt, DestroyAt, DestroyIfHeldAt, EndAt,
+    Entry, Point, UseAt,
+};
 use crate::front::body::finding::{Finding, RowId};
 
 /// The points that a path from an entry leads to.
@@ -50,7 +53,7 @@ fn entries(facts: &Database) -> Vec<Point> {
         .collect()
 }
 
-/// A row of `def_at`, `use_at`, `consume_at`, `copy_at` or `destroy_at`.
+/// A row that does something to a place at a point, such as one of `def_at`.
 pub struct EffectRow {
     pub row: RowId,
     pub point: Point,
@@ -62,6 +65,10 @@ pub fn ownership_effects(facts: &Database) -> impl Iterator<Item = EffectRow> {
         .chain(effects(facts, |row: ConsumeAt| row.point))
         .chain(effects(facts, |row: CopyAt| row.point))
         .chain(effects(facts, |row: DestroyAt| row.point))
+        .chain(effects(facts, |row: EndAt| row.point))
+        .chain(effects(facts, |row: DestroyIfHeldAt| row.point))
+        .chain(effects(facts, |row: CaseAt| row.point))
+        .chain(effects(facts, |row: ArgumentAt| row.point))
 }
 
 fn effects<R: InputRow>(

@@ -3,13 +3,18 @@
 //! Every front end, and `reduce`, has its facts judged here. So what one accepts, the reader of its
 //! export accepts too.
 
+mod calls;
 mod edges;
 mod fields;
 mod names;
 mod ownership;
+mod places;
+mod scopes;
 
+pub use calls::LEFT_OUT;
 pub use edges::validate_edges;
 use ownlog_datalog::data::Database;
+use places::Places;
 
 use super::finding::Finding;
 use crate::facts::Nesting;
@@ -32,5 +37,8 @@ pub fn validate_with_names(
     names::validate(facts)?;
     let nesting = Nesting::of(facts);
     fields::validate(facts, &nesting, name)?;
-    ownership::validate(facts, &nesting, name)
+    let places = Places::of(facts, &nesting, name)?;
+    ownership::validate(facts, &places)?;
+    scopes::validate(facts, &places)?;
+    calls::validate(facts, &places)
 }

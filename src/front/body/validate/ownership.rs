@@ -1,45 +1,36 @@
 //! What must be true of parameters, definitions and loans.
 
 use ownlog_datalog::data::Database;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::facts::Nesting;
+use super::places::Places;
 use crate::facts::schema::{
-    CfgEdge, ConsumeAt, CopyAt, DefAt, DestroyAt, Entry, Inout, Loan, LoanIssuedAt, LoanOf, Owned,
-    Place, Point, UseAt,
+    CfgEdge, DefAt, Entry, ExclusiveLoan, Holder, Inout, Loan, LoanIssuedAt, LoanOf, Owned,
+    ParameterIndex, Point, UseOfVarDerefsOrigin,
 };
-use crate::front::body::declarations::{
-    Declaration, Mentions, declarations, declarations_in, listed_names,
-};
-use crate::front::body::effect::Property;
+use crate::front::body::declarations::{Declaration, Mentions, declarations, listed_names};
+use crate::front::body::effect::Mode;
 use crate::front::body::finding::{Finding, RowId};
+use crate::front::body::slips::ownership_effects;
 
-type Parameters = FxHashMap<Place, Property>;
-
-pub fn validate(
-    facts: &Database,
-    nesting: &Nesting,
-    name: &dyn Fn(Place) -> String,
-) -> Result<(), Finding> {
+pub fn validate(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
     // Polonius' relations by themselves need no entry, and keep no place alive.
     if has_ownership(facts) {
         require_entry(facts)?;
         refuse_swapped_loans(facts)?;
     }
     refuse_lists(facts)?;
-    let parameters = parameters(facts, nesting, name)?;
-    refuse_borrowed_definitions(facts, nesting, &parameters, name)?;
-    refuse_overlapping_definitions(facts, nesting, name)
+    refuse_borrowed_definitions(facts, places)?;
+    refuse_overlapping_definitions(facts, places)?;
+    refuse_read_only_loans(facts, places)?;
+    refuse_fields_as_holders(facts, places)
 }
 
 fn has_ownership(facts: &Database) -> bool {
-    facts.has::<DefAt>()
-        || facts.has::<UseAt>()
-        || facts.has::<ConsumeAt>()
-        || facts.has::<CopyAt>()
-        || facts.has::<DestroyAt>()
+    ownership_effects(facts).next().is_some()
         || facts.has::<Owned>()
         || facts.has::<Inout>()
+        || facts.has::<ParameterIndex>()
 }
 
 fn require_entry(facts: &Database) -> Result<(), Finding> {
@@ -94,68 +85,54 @@ fn refuse_lists(facts: &Database) -> Result<(), Finding> {
     Ok(())
 }
 
-/// The kind of each parameter. It must be a whole variable, and of one kind.
-fn parameters(
-    facts: &Database,
-    nesting: &Nesting,
-    name: &dyn Fn(Place) -> String,
-) -> Result<Parameters, Finding> {
-    let mut parameters = Parameters::default();
-    for kind in Property::PARAMETERS {
-        for Declaration { row, place } in declarations_in(facts, kind.table()) {
-            let cause = if nesting.parent(place).is_some() {
-                "is a field, but a parameter must be a whole variable"
-            } else if *parameters.entry(place).or_insert(kind) != kind {
-                "is two kinds of parameter: it can be only one of `owned`, `borrowed` and `inout`"
-            } else {
-                continue;
-            };
-            return Err(Finding::new(row, format!("{} {cause}", name(place))));
-        }
-    }
-    Ok(parameters)
-}
-
-fn refuse_borrowed_definitions(
-    facts: &Database,
-    nesting: &Nesting,
-    parameters: &Parameters,
-    name: &dyn Fn(Place) -> String,
-) -> Result<(), Finding> {
-    let is_borrowed = |place| parameters.get(&place) == Some(&Property::Borrowed);
+fn refuse_borrowed_definitions(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
     for (index, DefAt { place, .. }) in facts.rows().enumerate() {
-        if nesting.outwards(place).any(is_borrowed) {
-            let cause = format!(
-                "{} cannot be defined: it is, or lies in, a `borrowed` parameter",
-                name(place)
-            );
-            return Err(Finding::new(RowId::of::<DefAt>(index), cause));
+        if places.mode(place) == Some(Mode::Borrowed) {
+            let cause = "cannot be defined: it is, or lies in, a `borrowed` parameter";
+            return places.refuse(RowId::of::<DefAt>(index), place, cause);
         }
     }
     Ok(())
 }
 
-fn refuse_overlapping_definitions(
-    facts: &Database,
-    nesting: &Nesting,
-    name: &dyn Fn(Place) -> String,
-) -> Result<(), Finding> {
+fn refuse_overlapping_definitions(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
     // Most bodies define no field, and need no set.
     let mut definitions: Option<FxHashSet<DefAt>> = None;
     for (index, DefAt { place, point }) in facts.rows().enumerate() {
-        for outer in nesting.outwards(place).skip(1) {
+        for outer in places.nesting.outwards(place).skip(1) {
             let definitions = definitions.get_or_insert_with(|| facts.rows().collect());
             if definitions.contains(&DefAt {
                 place: outer,
                 point,
             }) {
-                let cause = format!(
-                    "{} overlaps {}, which is defined at the same point",
-                    name(place),
-                    name(outer)
-                );
-                return Err(Finding::new(RowId::of::<DefAt>(index), cause));
+                let outer = places.name(outer);
+                let cause = format!("overlaps {outer}, which is defined at the same point");
+                return places.refuse(RowId::of::<DefAt>(index), place, &cause);
             }
+        }
+    }
+    Ok(())
+}
+
+fn refuse_read_only_loans(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
+    let exclusive: FxHashSet<Loan> = facts.rows().map(|ExclusiveLoan { loan }| loan).collect();
+    for (index, LoanOf { loan, place }) in facts.rows().enumerate() {
+        if exclusive.contains(&loan)
+            && let Some(obstacle) = places.why_read_only(place)
+        {
+            let cause = format!("cannot be borrowed exclusively: {obstacle}");
+            return places.refuse(RowId::of::<LoanOf>(index), place, &cause);
+        }
+    }
+    Ok(())
+}
+
+/// Without origins there are no holders, and a user's rules may have their own use for the name.
+fn refuse_fields_as_holders(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
+    for (index, Holder { root }) in facts.rows().enumerate() {
+        if facts.has::<UseOfVarDerefsOrigin>() && places.nesting.parent(root).is_some() {
+            let cause = "is a field, but a holder must be a whole variable";
+            return places.refuse(RowId::of::<Holder>(index), root, cause);
         }
     }
     Ok(())

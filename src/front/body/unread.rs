@@ -1,0 +1,65 @@
+//! Rules that pass over scopes, enums, exclusive loans, holders or calls in a body that has them.
+
+use std::sync::OnceLock;
+
+use ownlog_datalog::data::{Database, InputRow, TableId, TypedRow};
+
+use super::finding::{Finding, RowId};
+use crate::facts::schema::{
+    ArgumentAt, CaseAt, CopyRequired, DestroyIfHeldAt, EndAt, ExclusiveLoan, Holder, IsEnum,
+    ParameterIndex,
+};
+use crate::rules::RuleSet;
+
+/// The inputs without which the other rows of a body mean something else, and the words for them.
+const FEATURES: [(TableId, &str); 8] = [
+    (EndAt::TABLE, "end"),
+    (DestroyIfHeldAt::TABLE, "destroy_if_held"),
+    (CaseAt::TABLE, "case"),
+    (IsEnum::TABLE, "enum"),
+    (ExclusiveLoan::TABLE, "borrow_mut"),
+    (Holder::TABLE, "holds"),
+    (ArgumentAt::TABLE, "call"),
+    (ParameterIndex::TABLE, "params"),
+];
+
+/// Judges bodies for one rule set.
+pub struct Unread<'r> {
+    rules: &'r RuleSet,
+    /// For each table. Most bodies never come to need it.
+    is_read: OnceLock<Vec<bool>>,
+}
+
+impl<'r> Unread<'r> {
+    pub fn of(rules: &'r RuleSet) -> Self {
+        Self {
+            rules,
+            is_read: OnceLock::new(),
+        }
+    }
+
+    /// Rules that place copies and do not even declare such an input would give wrong results, so
+    /// that is an error. Any others may be about something else, and get a warning.
+    pub fn check(&self, facts: &Database) -> Result<Option<Finding>, Finding> {
+        let is_read = || self.is_read.get_or_init(|| self.rules.tables_read());
+        let mut warning = None;
+        for (table, word) in FEATURES {
+            if facts.table(table).is_empty() || is_read()[table.index()] {
+                continue;
+            }
+            let row = RowId { table, index: 0 };
+            let relation = &facts.schema[table].name;
+            let places_copies = self.rules.datalog().find(CopyRequired::NAME).is_some();
+            if places_copies && !self.rules.declares(table) {
+                let cause =
+                    format!("these rules would misjudge `{word}`: they have no input `{relation}`");
+                return Err(Finding::new(row, cause).help(
+                    "start them with `.include \"default.dl\"`, or from what `ownlog rules default` prints now",
+                ));
+            }
+            let cause = format!("these rules do not read `{relation}`, so `{word}` is not checked");
+            warning.get_or_insert(Finding::new(row, cause).help("the rules `default` check it"));
+        }
+        Ok(warning)
+    }
+}
