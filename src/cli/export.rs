@@ -26,8 +26,8 @@ pub fn run(arguments: &Export, console: &mut Console) -> Result<Status> {
             return Err(would_hide(root));
         }
         targets.write(job, |directory| match job.input.kind {
-            // A program needs no compiler to be read again, so its export is the facts alone.
-            InputKind::Program => body.facts.export(directory),
+            // A program needs no compiler to be read again, so its own text is no reason for a map.
+            InputKind::Program if !body.has_several_sources() => body.facts.export(directory),
             _ => body.export_with_source(directory),
         })
     };

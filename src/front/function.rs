@@ -37,6 +37,11 @@ impl Body {
         }
     }
 
+    /// Whether its statements point into more than one file, as those of a program with `at` do.
+    pub fn has_several_sources(&self) -> bool {
+        self.map.files.len() > 1
+    }
+
     /// Whether `name` is its name, or what the source calls it, with or without Swift's argument
     /// labels.
     pub fn is_called(&self, name: &str) -> bool {
