@@ -4,10 +4,11 @@
 //! through that. So a variable is a holder if `holds` gives it loans, or if a call can. The order of
 //! statements plays no part in this: where there are no loans to move, none flow.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Argument, Call, Callees};
-use super::effect::{Access, Effect, Mode};
+use super::effect::{Access, Effect};
 use super::flows::Flows;
 use crate::facts::Nesting;
 use crate::facts::schema::Place;
@@ -17,12 +18,14 @@ use crate::facts::schema::Place;
 pub struct Holders {
     /// In the order in which they were found.
     pub found: Vec<Place>,
-    /// The holders, and the exclusive references that may refer to one.
+    /// The holders, and the references that may refer to one.
     laden: FxHashSet<Place>,
     /// The variables that are `inout` arguments, or have such a field.
     changed: FxHashSet<Place>,
     /// Where each variable may get exclusive loans from.
     links: FxHashMap<Place, Vec<Link>>,
+    /// What each reference borrows, in either way.
+    referents: FxHashMap<Place, Vec<Place>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,6 +58,7 @@ impl Holders {
         }
         if !holders.found.is_empty() {
             holders.link(effects, nesting, flows);
+            holders.find_referents(effects, nesting);
             let calls: Vec<Call<'_>> = callees.calls_in(effects).collect();
             holders.add_those_that_gain(&calls, nesting, flows);
         }
@@ -90,6 +94,14 @@ impl Holders {
         }
     }
 
+    fn find_referents(&mut self, effects: &[Effect<Place>], nesting: &Nesting) {
+        let borrows = effects.iter().filter_map(|effect| effect.as_borrow());
+        let pairs = borrows.map(|borrow| (borrow.reference, nesting.root(borrow.place)));
+        for (reference, referent) in pairs.unique() {
+            self.referents.entry(reference).or_default().push(referent);
+        }
+    }
+
     /// Each variable is taken up once, and each link followed once.
     fn add_those_that_gain(&mut self, calls: &[Call<'_>], nesting: &Nesting, flows: &Flows) {
         let mut passed: FxHashMap<Place, Vec<(Call<'_>, Argument)>> = FxHashMap::default();
@@ -99,12 +111,12 @@ impl Holders {
             if call.changed().next().is_none() {
                 continue;
             }
-            for argument in call.arguments().filter(|&it| may_give(it, flows)) {
+            for argument in call.arguments() {
                 let root = nesting.root(argument.place);
                 passed.entry(root).or_default().push((call, argument));
             }
         }
-        let referrers = self.referrers(flows);
+        let referrers = self.referrers();
         let mut seen = Seen::default();
         let mut pending = self.found.clone();
         while let Some(laden) = pending.pop() {
@@ -125,14 +137,12 @@ impl Holders {
         }
     }
 
-    /// For each variable, the references that borrow it exclusively.
-    fn referrers(&self, flows: &Flows) -> FxHashMap<Place, Vec<Place>> {
+    /// For each variable, the references that borrow it.
+    fn referrers(&self) -> FxHashMap<Place, Vec<Place>> {
         let mut referrers: FxHashMap<Place, Vec<Place>> = FxHashMap::default();
-        for (&from, links) in &self.links {
-            if flows.is_reference(from) {
-                for link in links {
-                    referrers.entry(link.to).or_default().push(from);
-                }
+        for (&reference, referents) in &self.referents {
+            for &referent in referents {
+                referrers.entry(referent).or_default().push(reference);
             }
         }
         referrers
@@ -170,13 +180,10 @@ impl Holders {
         self.lent_with(root, &mut Seen::default())
     }
 
-    /// The holders whose loans a callee can take from an argument. It cannot keep a reference, so
+    /// The holders whose loans a callee can take or copy from an argument. It cannot keep a reference, so
     /// those of a reference are the ones behind it.
     pub fn givers(&self, argument: Argument, nesting: &Nesting, flows: &Flows) -> Vec<Place> {
         let mut givers = Vec::new();
-        if !may_give(argument, flows) {
-            return givers;
-        }
         let mut seen = FxHashSet::default();
         let mut pending = vec![nesting.root(argument.place)];
         while let Some(root) = pending.pop() {
@@ -184,20 +191,11 @@ impl Holders {
                 continue;
             }
             if flows.is_reference(root) {
-                pending.extend(self.links_from(root).iter().map(|link| link.to));
+                pending.extend(self.referents.get(&root).into_iter().flatten());
             } else {
                 givers.push(root);
             }
         }
         givers
-    }
-}
-
-/// Whether the argument may be passed as `owned` or `inout`. A reference cannot be owned.
-fn may_give(argument: Argument, flows: &Flows) -> bool {
-    match argument.mode {
-        Some(Mode::Inout) => true,
-        Some(Mode::Borrowed) => false,
-        Some(Mode::Owned) | None => !flows.is_reference(argument.place),
     }
 }

@@ -4,13 +4,14 @@ use ownlog_datalog::data::{Database, InputRow};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::Places;
-use crate::facts::schema::{CaseAt, DestroyIfHeldAt, EndAt, IsEnum, Place, Point};
+use crate::facts::schema::{CaseAt, DestroyIfHeldAt, EndAt, HasDeinit, IsEnum, Place, Point};
 use crate::front::body::effect::Mode;
 use crate::front::body::finding::{Finding, RowId};
 use crate::front::body::slips::ownership_effects;
 
 pub fn validate(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
     ends(facts, places)?;
+    written_destroys(facts, places)?;
     refuse_company_of_ends(facts)?;
     cases(facts, places)
 }
@@ -31,8 +32,27 @@ fn ends(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
         }
         require_own_value(places, row, root)?;
     }
+    Ok(())
+}
+
+fn written_destroys(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
+    if !facts.has::<DestroyIfHeldAt>() {
+        return Ok(());
+    }
+    let wholes: FxHashSet<Place> = facts.rows().map(|HasDeinit { place }| place).collect();
     for (index, DestroyIfHeldAt { place, .. }) in facts.rows().enumerate() {
-        require_own_value(places, RowId::of::<DestroyIfHeldAt>(index), place)?;
+        let row = RowId::of::<DestroyIfHeldAt>(index);
+        let mut around = places.nesting.outwards(place).skip(1);
+        if let Some(whole) = around.find(|outer| wholes.contains(outer)) {
+            let whole = places.name(whole);
+            let cause = format!("cannot be destroyed by itself: {whole} has a deinit");
+            return places.refuse(row, place, &cause);
+        }
+        // What is left of a variant goes before the parameter gets its next value.
+        let is_part = places.nesting.parent(place).is_some();
+        if !(is_part && places.mode(place) == Some(Mode::Inout)) {
+            require_own_value(places, row, place)?;
+        }
     }
     Ok(())
 }
