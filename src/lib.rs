@@ -22,6 +22,7 @@ mod query;
 mod report;
 mod rules;
 mod run;
+mod whole;
 
 pub use analysis::{Analysis, Annotator, Loader, annotate, annotate_swift, annotator, run_batch};
 pub use diagnose::{Diagnostic, Group, Label};
@@ -32,8 +33,10 @@ pub use front::discover::{Input, InputKind};
 pub use front::rust::{CargoOptions, wrap_rustc};
 #[doc(hidden)]
 pub use front::swift::sil_operand_ownership;
-pub use front::walk::Survey;
-pub use lab::{Disagreement, Profile, RowPattern, RulePair, WordedDifference, reduce};
+pub use front::walk::{Survey, is_skipped};
+pub use lab::{
+    Disagreement, Profile, RowPattern, RulePair, WordedDifference, reduce, reduce_program,
+};
 pub use ownlog_datalog::data::{Column, Kind, Signature};
 pub use ownlog_datalog::engine::{Budget, Culprit, Limit, Overrun, Work, share_memory};
 pub use ownlog_datalog::language::Severity;

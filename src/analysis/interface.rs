@@ -6,10 +6,11 @@ use ownlog_datalog::engine::Work;
 use ownlog_datalog::language::Severity;
 use ownlog_text::{Result, Source};
 
+use super::own_file::OwnFile;
 use crate::diagnose::{Diagnostic, diagnose};
 use crate::facts::{Facts, Rows};
 use crate::front::discover::InputKind;
-use crate::front::{Body, own, swift};
+use crate::front::{self, Body, swift};
 use crate::lab::{self, Profile, RowPattern};
 use crate::query::Results;
 use crate::report::{
@@ -26,9 +27,29 @@ pub struct Analysis<'r> {
 impl RuleSet {
     /// The bodies of a program in the `.own` language. `file` names it in messages.
     pub fn program(&self, file: &str, text: &str) -> Result<Vec<Body>> {
-        let source = Source::new(file, text);
-        let (program, bodies) = own::read(&source, self)?;
-        bodies.iter().map(|body| program.lower(body)).collect()
+        let file = OwnFile::parse(&Source::new(file, text), self, false)?;
+        file.bodies(file.link(&[self])?.as_ref())
+    }
+
+    /// Makes `bodies` one program, and gathers from them what the rules ask for. Those from
+    /// [`program`](Self::program) or a [`Loader`](crate::Loader) are one already, until their facts
+    /// are changed.
+    ///
+    /// ```
+    /// let text = r#".include "schema"
+    ///     .decl every_body(function: Function)
+    ///     //@ gather every_body from body_name"#;
+    /// let rules = ownlog::RuleSet::parse("names.dl", text)?;
+    /// let mut bodies = [ownlog::Body::from(rules.facts()), rules.facts().into()];
+    /// bodies[0].name = Some("f".to_owned());
+    /// bodies[1].name = Some("g".to_owned());
+    /// rules.link(&mut bodies)?;
+    /// let [first, _] = bodies;
+    /// assert_eq!(rules.analyse(first)?.rows("every_body")?.to_vec(), [["f"], ["g"]]);
+    /// # Ok::<(), ownlog::Error>(())
+    /// ```
+    pub fn link(&self, bodies: &mut [Body]) -> Result<()> {
+        front::link(&[self], bodies)
     }
 
     /// Starts the analysis of a [`Body`], or of bare [`Facts`].
@@ -44,7 +65,15 @@ impl Analysis<'_> {
         self.results.map().title.as_deref()
     }
 
-    /// The rows of any relation that the rules declare.
+    /// Whether the diagnostics, the counts of marked rows and the files of this analysis cover a
+    /// relation. One that [belongs to the program](RuleSet::belongs_to_program) is covered by the
+    /// analysis of [`Body::program`], if there is that, and by no other.
+    pub fn reports(&self, relation: &str) -> bool {
+        let id = self.results.program().find(relation);
+        id.is_some_and(|id| self.results.reports(id))
+    }
+
+    /// The rows of any relation that the rules declare. For one of the program, that is all of them.
     pub fn rows(&mut self, relation: &str) -> Result<Rows<'_>> {
         self.results.rows(self.results.program().require(relation)?)
     }
@@ -74,7 +103,7 @@ impl Analysis<'_> {
     /// The number of rows in the relations that the rules mark with this severity.
     pub fn count_marked(&mut self, severity: Severity) -> Result<usize> {
         let mut total = 0;
-        for relation in self.results.rules().marked(severity) {
+        for relation in self.results.marked(severity) {
             total += self.results.count(relation)?;
         }
         Ok(total)
@@ -84,7 +113,7 @@ impl Analysis<'_> {
     /// first.
     pub fn error_relations(&mut self) -> Result<Vec<String>> {
         let mut names = Vec::new();
-        for relation in self.results.rules().marked(Severity::Error) {
+        for relation in self.results.marked(Severity::Error) {
             if self.results.count(relation)? > 0 {
                 names.push(self.results.program()[relation].name().to_owned());
             }

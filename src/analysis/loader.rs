@@ -1,36 +1,40 @@
 //! From paths to bodies.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use ownlog_datalog::data::InputRow;
 use ownlog_text::{Error, Problem, Result};
-use rayon::prelude::*;
 
-use crate::facts::schema::{AssumeCopyable, LacksRequirements, RustcError, WRITTEN_BY_RUSTC};
+use super::directories::{LinkedTrees, Threads};
+use super::own_file::OwnFile;
+use crate::facts::schema::{AssumeCopyable, RustcError};
 use crate::files::read::read_source;
 use crate::front::body::Unread;
 use crate::front::discover::{Input, InputKind, discover};
 use crate::front::rust::CargoOptions;
+use crate::front::tree::Surroundings;
 use crate::front::walk::Survey;
-use crate::front::{Body, directory, own, rust, swift, unsupplied};
-use crate::rules::{RuleSet, UsersInput};
+use crate::front::{Body, rust, swift, unsupplied};
+use crate::rules::RuleSet;
+use crate::whole::Whole;
 
 /// How many names are offered in the place of one that no body has.
 const NEAREST_NAMES: usize = 3;
 
-/// For telling a result of the built-in rules from a misspelt input. Few runs come to need it.
-static DEFAULT_RULES: LazyLock<Option<RuleSet>> =
-    LazyLock::new(|| RuleSet::builtin("default").ok());
-
 /// Finds and reads inputs for a rule set.
 pub struct Loader<'r> {
-    rules: &'r RuleSet,
+    pub(super) rules: &'r RuleSet,
     /// For each table of the schema, whether to read its file.
-    needed: Vec<bool>,
+    pub(super) needed: Vec<bool>,
     /// The dumps of MIR beside the fact directories that have been read.
-    beside: rust::Beside,
+    pub(super) beside: rust::Beside,
+    pub(super) unread: Unread<'r>,
+    pub(super) trees: LinkedTrees,
+    /// The rule sets that will analyse the bodies, and so gather from each program as it is read.
+    /// At first that is just the loader's own.
+    pub gathering: Vec<&'r RuleSet>,
     /// Adds the fact `assume_copyable()` to every body.
     pub assume_copyable: bool,
     /// The edition of a `.rs` file. It is 2021 at first.
@@ -42,6 +46,12 @@ pub struct Loader<'r> {
     /// The program that cargo calls in the place of rustc. It must start with
     /// [`wrap_rustc`](crate::wrap_rustc). Without one, a small one is compiled for each build.
     pub wrapper: Option<PathBuf>,
+}
+
+/// What a compiler has made of an input.
+enum Compiled<'b> {
+    Rust(rust::Bodies<'b>),
+    Swift(swift::Bodies),
 }
 
 /// What became of one body of an input.
@@ -58,6 +68,9 @@ impl<'r> Loader<'r> {
             rules,
             needed: vec![true; rules.schema.table_count()],
             beside: rust::Beside::default(),
+            unread: Unread::of(rules),
+            trees: LinkedTrees::default(),
+            gathering: vec![rules],
             assume_copyable: false,
             edition: "2021".to_owned(),
             packages: false,
@@ -86,7 +99,25 @@ impl<'r> Loader<'r> {
 
     /// As [`discover`](Self::discover), with what the search passed over.
     pub fn survey(&self, path: &Path) -> Survey {
-        discover(path, &self.rules.schema, self.packages)
+        self.survey_all(&[path]).remove(0)
+    }
+
+    /// The survey of each path. Those within one marked directory share its program.
+    pub fn survey_all(&self, paths: &[impl AsRef<Path>]) -> Vec<Survey> {
+        let mut around = Surroundings::default();
+        let schema = &self.rules.schema;
+        let mut surveys = Vec::new();
+        for path in paths {
+            surveys.push(discover(path.as_ref(), schema, self.packages, &mut around));
+        }
+        surveys
+    }
+
+    /// Gathers from the fact directories of the program of `input` now, on all cores. Otherwise
+    /// that is done on one, when the first of them is read. Either way it is done once, so
+    /// discover them again after a change.
+    pub fn link(&self, input: &Input) -> Result<()> {
+        self.whole_of(input, Threads::All).map(drop)
     }
 
     /// A warning for each `.input` of the rules that one of these inputs can never supply.
@@ -106,7 +137,7 @@ impl<'r> Loader<'r> {
         work: impl Fn(Body, usize) -> T + Sync,
     ) -> Result<Vec<Result<T>>> {
         let visits = self.read(input, |body, count| {
-            let body = self.prepared(body?);
+            let body = body?;
             Ok(match &input.only {
                 Some(name) if !body.is_called(name) => Visit::Skipped(body.name),
                 _ => Visit::Done(work(body, count)),
@@ -129,7 +160,7 @@ impl<'r> Loader<'r> {
         }
     }
 
-    fn prepared(&self, mut body: Body) -> Body {
+    pub(super) fn prepared(&self, mut body: Body) -> Body {
         let facts = &mut body.facts.database;
         if self.assume_copyable {
             facts.add(AssumeCopyable {});
@@ -144,66 +175,64 @@ impl<'r> Loader<'r> {
         body
     }
 
-    /// Hands `input` to its front end.
+    /// Hands `input` to its front end, as often as the rules need to see its bodies.
     fn read<T: Send>(
         &self,
         input: &Input,
         work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
     ) -> Result<Vec<Result<T>>> {
         let Input { path, kind, .. } = input;
-        let schema = &self.rules.schema;
         match kind {
-            InputKind::Facts => Ok(vec![work(Ok(self.read_facts(input)?), 1)]),
+            InputKind::Facts => Ok(vec![work(Ok(self.read_member(input)?), 1)]),
             InputKind::Rust => {
                 let build = rust::compile_file(path, &self.edition, self.cargo.target.as_deref())?;
-                Ok(self.read_build(&build, work))
+                self.read_compiled(&Compiled::Rust(rust::Bodies::of(&build)), work)
             }
             InputKind::Package => {
                 let build = rust::compile_package(path, &self.cargo, self.wrapper.as_deref())?;
-                Ok(self.read_build(&build, work))
+                self.read_compiled(&Compiled::Rust(rust::Bodies::of(&build)), work)
             }
-            InputKind::Sil => swift::each_sil_body(path, schema, work),
-            InputKind::Swift => swift::each_swift_body(path, schema, work),
+            InputKind::Sil => {
+                self.read_compiled(&Compiled::Swift(swift::Bodies::of_sil(path)?), work)
+            }
+            InputKind::Swift => {
+                self.read_compiled(&Compiled::Swift(swift::Bodies::of_swift(path)?), work)
+            }
             InputKind::Program => {
-                let source = read_source(path)?;
-                let (program, bodies) = own::read(&source, self.rules)?;
-                let count = bodies.len();
-                let lowered = bodies.into_par_iter().map(|body| program.lower(&body));
-                Ok(lowered.map(|body| work(body, count)).collect())
+                let file = OwnFile::parse(&read_source(path)?, self.rules, self.assume_copyable)?;
+                let whole = file.link(&self.gathering)?;
+                Ok(file.each(whole.as_ref(), work))
             }
         }
     }
 
-    /// Reads a fact directory, and the MIR of its body if rustc has left that beside it.
-    fn read_facts(&self, input: &Input) -> Result<Body> {
-        let read = |needed: &[bool]| {
-            let inventory = input.inventory.as_ref();
-            self.read_directory(&input.path, inventory, needed, &self.rules.users_inputs)
-        };
-        let mut body = read(&self.needed)?;
-        let dumps = self.beside.dumps_of(&input.path, &body);
-        if dumps.is_empty() {
-            return Ok(body);
+    fn read_compiled<T: Send>(
+        &self,
+        compiled: &Compiled<'_>,
+        work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<Result<T>>> {
+        let whole = Arc::new(Whole::new(false));
+        for rules in &self.gathering {
+            whole.gather(rules, |pass| {
+                self.each_compiled(compiled, |body, _| body?.contribute(pass))
+            })?;
         }
-        // Matching the MIR with the facts needs all of rustc's.
-        let mut needed = self.needed.clone();
-        for table in WRITTEN_BY_RUSTC {
-            needed[table.index()] = true;
-        }
-        if needed != self.needed {
-            body = read(&needed)?;
-        }
-        let can_lack_requirements = || self.rules.reports_on(LacksRequirements::TABLE);
-        self.beside
-            .add_mir(&mut body, &input.path, dumps, can_lack_requirements);
-        Ok(body)
+        Ok(self.each_compiled(compiled, |body, count| match count {
+            1 => work(body, count),
+            _ => work(body.map(|body| body.within(&whole)), count),
+        }))
     }
 
-    fn read_build<T: Send>(
+    fn each_compiled<T: Send>(
         &self,
-        build: &rust::Build,
+        compiled: &Compiled<'_>,
         work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
     ) -> Vec<Result<T>> {
+        let work = |body: Result<Body>, count| work(body.map(|it| self.prepared(it)), count);
+        let bodies = match compiled {
+            Compiled::Rust(bodies) => bodies,
+            Compiled::Swift(bodies) => return bodies.each(&self.rules.schema, work),
+        };
         // Matching the MIR with the facts needs them all.
         let all = vec![true; self.rules.schema.table_count()];
         let read = |directory: Option<&Path>| match directory {
@@ -213,28 +242,7 @@ impl<'r> Loader<'r> {
                 .database),
             None => Ok(self.rules.facts().database),
         };
-        rust::each_body(build, read, work)
-    }
-
-    fn read_directory(
-        &self,
-        path: &Path,
-        inventory: Option<&directory::Inventory>,
-        needed: &[bool],
-        inputs: &[UsersInput],
-    ) -> Result<Body> {
-        let is_result = |name: &str| {
-            let declares = |rules: &RuleSet| rules.datalog().find(name).is_some();
-            declares(self.rules) || DEFAULT_RULES.as_ref().is_some_and(declares)
-        };
-        let reader = directory::Reader {
-            schema: &self.rules.schema,
-            inputs,
-            needed,
-            is_result: &is_result,
-            unread: &Unread::of(self.rules),
-        };
-        reader.read(path, inventory)
+        bodies.each(read, work)
     }
 }
 

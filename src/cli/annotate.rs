@@ -1,6 +1,6 @@
 //! `ownlog annotate`.
 
-use ownlog::{Error, Loader, Result, Severity, render_diagnostics};
+use ownlog::{Body, Error, Loader, Result, Severity, render_diagnostics};
 
 use crate::arguments::Annotate;
 use crate::console::Console;
@@ -21,11 +21,16 @@ pub fn run(arguments: &Annotate, console: &mut Console) -> Result<Status> {
     prepare_to_read(&loader, std::slice::from_ref(&input), console)?;
     let mut analyses = Vec::new();
     let mut errors = Vec::new();
-    for body in loader.bodies(&input)? {
+    let bodies = loader.bodies(&input)?;
+    let program = bodies.first().and_then(Body::program);
+    for body in bodies {
         console.warn_of_all(&body.warnings);
         let mut analysis = rules.analyse(body)?;
         errors.extend(analysis.diagnostics(Severity::Error)?);
         analyses.push(analysis);
+    }
+    if let Some(program) = program.filter(|_| rules.reports_on_program()) {
+        errors.extend(rules.analyse(program)?.diagnostics(Severity::Error)?);
     }
     console.print(annotate(&mut analyses)?);
     if errors.is_empty() {

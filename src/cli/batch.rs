@@ -13,7 +13,7 @@ use ownlog_text::{counted, printable};
 use crate::arguments;
 use crate::console::Console;
 use crate::job::Job;
-use crate::search::{note_passed_over, prepare_to_read};
+use crate::search::{each_part, note_passed_over, prepare_to_read, with_programs};
 use crate::status::Status;
 
 /// A run of this many bodies is a batch, and names this many of its slowest unless told otherwise.
@@ -29,6 +29,8 @@ pub struct Batch<'a> {
     pub orphans: Vec<PathBuf>,
     /// How many paths could not be searched.
     failures: usize,
+    /// Whether a program of several bodies is worked on too, after them.
+    has_programs: bool,
     slowest: Option<usize>,
     /// Whether the output is for a person, who gets the slowest bodies without asking.
     pub is_human: bool,
@@ -47,6 +49,7 @@ struct Done<T> {
     timing: Timing,
     warnings: Vec<Problem>,
     leaves_code_unchecked: bool,
+    is_program: bool,
     result: Result<T>,
 }
 
@@ -63,12 +66,12 @@ impl<'a> Batch<'a> {
             inputs: Vec::new(),
             orphans: Vec::new(),
             failures: 0,
+            has_programs: false,
             slowest: arguments.slowest,
             is_human: true,
         };
         let mut passed_over = Vec::new();
-        for path in batch.paths {
-            let survey = batch.loader.survey(path);
+        for survey in batch.loader.survey_all(batch.paths) {
             for found in survey.inputs {
                 match found {
                     Ok(input) => batch.inputs.push(input),
@@ -88,7 +91,33 @@ impl<'a> Batch<'a> {
         }
         note_passed_over(passed_over, &batch.inputs, console);
         prepare_to_read(&batch.loader, &batch.inputs, console)?;
+        batch.link(console);
         Ok(batch)
+    }
+
+    /// Gathers from each tree of fact directories. One for which that fails is reported once.
+    fn link(&mut self, console: &mut Console) {
+        let mut failed = HashSet::new();
+        self.inputs.retain(|input| {
+            let Err(error) = self.loader.link(input) else {
+                return true;
+            };
+            if failed.insert(input.program_path().to_owned()) {
+                console.error(&error);
+            }
+            false
+        });
+        self.failures += failed.len();
+    }
+
+    /// From now on, each program of several bodies is worked on too, after them.
+    pub fn add_programs(&mut self) {
+        self.has_programs = true;
+        self.inputs = with_programs(std::mem::take(&mut self.inputs));
+        let is_program = |input: &&Input| input.path.ends_with(Input::PROGRAM_DIRECTORY);
+        let programs = self.inputs.iter().filter(is_program);
+        let expected: HashSet<PathBuf> = programs.map(Input::expected).collect();
+        self.orphans.retain(|orphan| !expected.contains(orphan));
     }
 
     /// Calls `work` for each body on all cores, and `report` with the results of each input, in
@@ -152,12 +181,13 @@ impl<'a> Batch<'a> {
         work: &(impl Fn(&Job<'_>, Body) -> Result<T> + Sync),
     ) -> Vec<Result<Done<T>>> {
         let opened = Instant::now();
-        let results = self.loader.each_body(input, |body, bodies| {
+        let results = each_part(&self.loader, input, self.has_programs, |body, bodies| {
             // The time to read an input counts for its body, if it has only one.
             let start = if bodies == 1 { opened } else { Instant::now() };
             let job = Job::new(input, &body, bodies);
             let warnings = body.warnings.clone();
             let leaves_code_unchecked = body.leaves_code_unchecked;
+            let is_program = body.is_program();
             let result = work(&job, body).map_err(|error| error.in_body(&job.label));
             let timing = Timing {
                 label: job.label,
@@ -167,6 +197,7 @@ impl<'a> Batch<'a> {
                 timing,
                 warnings,
                 leaves_code_unchecked,
+                is_program,
                 result,
             }
         });
@@ -209,11 +240,13 @@ impl Ledger {
             self.slowest.add(done.timing);
             is_partial |= done.leaves_code_unchecked;
             match done.result {
-                Ok(result) => results.push(result),
+                Ok(result) => {
+                    self.totals.bodies += usize::from(!done.is_program);
+                    results.push(result);
+                }
                 Err(error) => errors.push(error),
             }
         }
-        self.totals.bodies += results.len();
         self.totals.has_unchecked_code |= is_partial;
         Finished {
             input,

@@ -24,6 +24,10 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
     let loader = Loader::for_relations(&rules, &relations)?;
     let mut batch = Batch::new(&arguments.batch, loader, console)?;
     batch.is_human = arguments.format == Format::Human;
+    let has_several_inputs = batch.inputs.len() > 1;
+    if rules.reports_on_program() || relations.iter().any(|it| rules.belongs_to_program(it)) {
+        batch.add_programs();
+    }
     let targets = match &arguments.output {
         Some(root) => Some(Targets::new(root, &batch, &rules)?),
         None => None,
@@ -34,7 +38,7 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
         relations: &relations,
         targets,
         colour: console.colour,
-        has_several_inputs: batch.inputs.len() > 1,
+        has_several_inputs,
     };
 
     let mut counts = Counts::default();
@@ -150,6 +154,7 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn check(&self, job: &Job<'_>, body: Body) -> Result<Checked> {
         let warnings = body.warnings.iter().map(Diagnostic::from_warning).collect();
+        let key = if body.is_program() { "program" } else { "body" };
         let mut analysis = self.rules.analyse(body)?;
         if self.arguments.profile {
             analysis.start_profile();
@@ -166,22 +171,34 @@ impl Checker<'_> {
         };
         match self.arguments.format {
             Format::Tsv => checked.text = self.tsv(job, &mut analysis)?,
-            Format::Json => checked.text = self.json(job, &mut analysis, warnings)?,
+            Format::Json => checked.text = self.json(key, job, &mut analysis, warnings)?,
             Format::Human if self.arguments.show.is_empty() => {
                 self.diagnose(job, &mut analysis, &mut checked)?;
             }
             Format::Human => checked.text = self.plain_rows(job, &mut analysis)?,
         }
         if let Some(targets) = &self.targets {
-            targets.write(job, |directory| analysis.write(directory, self.relations))?;
+            let relations = self.relations_of(&analysis);
+            targets.write(job, |directory| analysis.write(directory, &relations))?;
         }
         checked.profile = analysis.profile();
         Ok(checked)
     }
 
+    /// Those of the wanted relations that are this body's, or this program's.
+    fn relations_of(&self, analysis: &Analysis<'_>) -> Vec<&str> {
+        let wanted = self.relations.iter().copied();
+        wanted.filter(|it| analysis.reports(it)).collect()
+    }
+
     fn count_wanted(&self, analysis: &mut Analysis<'_>, relations: &[&str]) -> Result<usize> {
-        let wanted = relations.iter().filter(|it| self.relations.contains(it));
-        wanted.map(|relation| analysis.count(relation)).sum()
+        let mut count = 0;
+        for relation in relations {
+            if self.relations.contains(relation) && analysis.reports(relation) {
+                count += analysis.count(relation)?;
+            }
+        }
+        Ok(count)
     }
 
     /// One diagnostic may stand for several rows, and the summary counts what a person sees.
@@ -222,7 +239,7 @@ impl Checker<'_> {
     fn plain_rows(&self, job: &Job<'_>, analysis: &mut Analysis<'_>) -> Result<Vec<u8>> {
         let mut text = String::new();
         let mut work = analysis.start_work();
-        for relation in self.relations {
+        for relation in self.relations_of(analysis) {
             let frame = job.label.len() + relation.len();
             for row in analysis.rows_to_show(relation, frame, &mut work)?.iter() {
                 text += &printable(&format!("{}: {relation}({})", job.label, row.join(", ")));
@@ -235,7 +252,7 @@ impl Checker<'_> {
     fn tsv(&self, job: &Job<'_>, analysis: &mut Analysis<'_>) -> Result<Vec<u8>> {
         let mut out = Vec::new();
         let mut work = analysis.start_work();
-        for relation in self.relations {
+        for relation in self.relations_of(analysis) {
             let frame = job.label.len() + relation.len();
             let rows = analysis.rows_to_show(relation, frame, &mut work)?;
             rows.write_tsv(&mut out, &[&job.label]);
@@ -243,8 +260,10 @@ impl Checker<'_> {
         Ok(out)
     }
 
+    /// `key` says what the label is that of.
     fn json(
         &self,
+        key: &str,
         job: &Job<'_>,
         analysis: &mut Analysis<'_>,
         mut diagnostics: Vec<Diagnostic>,
@@ -252,10 +271,10 @@ impl Checker<'_> {
         diagnostics.extend(analysis.diagnostics(Severity::Note)?);
         let mut work = analysis.start_work();
         // Each `Rows` borrows the analysis, so the object is put together a member at a time.
-        let mut out = br#"{"body":"#.to_vec();
+        let mut out = format!(r#"{{"{key}":"#).into_bytes();
         push_json(&mut out, &job.label)?;
         out.extend(br#","relations":{"#);
-        for (index, relation) in self.relations.iter().enumerate() {
+        for (index, relation) in self.relations_of(analysis).iter().enumerate() {
             if index > 0 {
                 out.push(b',');
             }

@@ -28,7 +28,12 @@ pub fn run(arguments: &Diff, console: &mut Console) -> Result<Status> {
     if relations.is_empty() {
         note_uncompared(&pair, &names, console);
     }
-    let mut batch = Batch::new(&arguments.batch, Loader::new(&pair.rules[0]), console)?;
+    let mut loader = Loader::new(&pair.rules[0]);
+    loader.gathering.push(&pair.rules[1]);
+    let mut batch = Batch::new(&arguments.batch, loader, console)?;
+    if pair.compares_program() {
+        batch.add_programs();
+    }
     batch.is_human = arguments.format == Format::Human;
 
     let compare = |job: &Job<'_>, body: Body| {

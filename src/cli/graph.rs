@@ -22,7 +22,7 @@ pub fn run(arguments: &arguments::Graph, console: &mut Console) -> Result<Status
     }
     let has_errors =
         |body: &Body| Ok(rules.analyse(body.clone())?.count_marked(Severity::Error)? > 0);
-    let Found { label, body } = candidates.find_body(console, has_errors)?;
+    let Found { label, body, .. } = candidates.find_body(console, has_errors)?;
     let options = GraphOptions {
         title: label,
         around: arguments.around.clone(),

@@ -1,9 +1,9 @@
-//! One body of an input, and the names that it goes by.
+//! One body of an input, or its whole program, and the names that it goes by.
 
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
-use ownlog::{Body, Input};
+use ownlog::{Body, Input, InputKind, is_skipped};
 
 /// A longer name is cut, and told apart by its hash. File systems allow 255 bytes.
 const NAME_BYTES: usize = 200;
@@ -19,6 +19,15 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(input: &'a Input, body: &Body, bodies: usize) -> Self {
+        if body.is_program() {
+            // A tree's program is an input by itself.
+            let is_of_a_file = input.kind != InputKind::Facts;
+            return Self {
+                input,
+                label: input.program_path().display().to_string(),
+                subdirectory: is_of_a_file.then(|| Input::PROGRAM_DIRECTORY.to_owned()),
+            };
+        }
         let path = input.path.display();
         match &body.name {
             Some(name) if bodies > 1 => Self {
@@ -43,7 +52,7 @@ impl<'a> Job<'a> {
 }
 
 /// A body's name as one harmless component of a path. No two names give the same one.
-fn directory_name(name: &str) -> String {
+pub fn directory_name(name: &str) -> String {
     let mut escaped = String::new();
     for c in name.chars() {
         let would_hide = c == '.' && escaped.is_empty();
@@ -53,8 +62,7 @@ fn directory_name(name: &str) -> String {
             escaped.push(c);
         }
     }
-    // A walk passes over directories with these names.
-    if escaped == "expected" || escaped == "target" {
+    if is_skipped(escaped.as_ref()) {
         return escaped + "%";
     }
     if escaped.len() > NAME_BYTES {

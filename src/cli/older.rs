@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use ownlog::{Facts, RuleSet};
+use ownlog::{Facts, RuleSet, is_skipped};
 use ownlog_text::counted;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::console::Console;
-use crate::targets::{Targets, is_skipped};
+use crate::targets::Targets;
 use crate::words::{brief_paths, shown};
 
 /// For `check`, which has written the `wanted` relations.

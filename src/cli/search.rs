@@ -1,8 +1,9 @@
 //! What every command does with the inputs that a search has found.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use ownlog::{Input, Loader, Protected, Result, RuleSet};
+use ownlog::{Body, Input, InputKind, Loader, Protected, Result, RuleSet};
 use ownlog_text::counted;
 
 use crate::console::{Console, finish_writes_on_signals};
@@ -16,6 +17,43 @@ pub fn prepare_to_read(loader: &Loader<'_>, inputs: &[Input], console: &mut Cons
         finish_writes_on_signals()?;
     }
     Ok(())
+}
+
+/// As [`Loader::each_body`]. With `with_program`, the program of a file that has several bodies
+/// follows them.
+pub fn each_part<T: Send>(
+    loader: &Loader<'_>,
+    input: &Input,
+    with_program: bool,
+    work: impl Fn(Body, usize) -> T + Sync,
+) -> Result<Vec<Result<T>>> {
+    let program = OnceLock::new();
+    let mut results = loader.each_body(input, |body, bodies| {
+        if with_program && input.kind != InputKind::Facts {
+            program.get_or_init(|| body.program().map(|program| (program, bodies)));
+        }
+        work(body, bodies)
+    })?;
+    if let Some(Some((program, bodies))) = program.into_inner() {
+        results.push(Ok(work(program, bodies)));
+    }
+    Ok(results)
+}
+
+/// Puts the program of each tree of fact directories after the last of them.
+pub fn with_programs(inputs: Vec<Input>) -> Vec<Input> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut backwards = Vec::new();
+    for input in inputs.into_iter().rev() {
+        if let Some(program) = input.program()
+            && seen.insert(program.path.clone())
+        {
+            backwards.push(program);
+        }
+        backwards.push(input);
+    }
+    backwards.reverse();
+    backwards
 }
 
 /// Names what a walk passed over, but for what is among the `inputs` all the same.

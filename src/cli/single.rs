@@ -1,12 +1,13 @@
 //! For the commands that work on one body: finds the one that is meant.
 
-use ownlog::{Body, Error, Input, InputKind, Loader, Result};
+use itertools::Itertools;
+use ownlog::{Body, Error, Input, InputKind, Loader, Result, real_path};
 use ownlog_text::counted;
 
 use crate::arguments::Single;
 use crate::console::Console;
 use crate::job::Job;
-use crate::search::{note_passed_over, prepare_to_read};
+use crate::search::{each_part, note_passed_over, prepare_to_read, with_programs};
 use crate::words::brief_list;
 
 /// The inputs at a path, one of which has the body.
@@ -14,11 +15,20 @@ pub struct Candidates<'a> {
     arguments: &'a Single,
     loader: Loader<'a>,
     pub inputs: Vec<Input>,
+    /// Whether a program of several bodies is a candidate too.
+    has_programs: bool,
 }
 
 pub struct Found {
     pub label: String,
     pub body: Body,
+    pub input: Input,
+}
+
+enum Judged {
+    Wanted(Box<Found>),
+    /// The label by which it can be named, which a program has not.
+    Unwanted(Option<String>),
 }
 
 impl<'a> Candidates<'a> {
@@ -36,11 +46,46 @@ impl<'a> Candidates<'a> {
         let inputs: Vec<Input> = survey.inputs.into_iter().collect::<Result<_>>()?;
         note_passed_over(survey.passed_over, &inputs, console);
         prepare_to_read(&loader, &inputs, console)?;
+        for input in &inputs {
+            loader.link(input)?;
+        }
         Ok(Self {
             arguments,
             loader,
             inputs,
+            has_programs: false,
         })
+    }
+
+    /// From now on, each program of several bodies is a candidate too, after them.
+    pub fn add_programs(&mut self) {
+        // A path that names one body leaves no choice.
+        if let [only] = self.inputs.as_slice()
+            && (only.only.is_some() || only.kind == InputKind::Facts)
+        {
+            return;
+        }
+        self.has_programs = true;
+        self.inputs = with_programs(std::mem::take(&mut self.inputs));
+    }
+
+    /// Whether all of them are of one program.
+    pub fn are_one_program(&self) -> bool {
+        self.inputs.iter().map(Input::program_path).all_equal()
+    }
+
+    /// The bodies of the program of `found`, but for that one.
+    pub fn others(&self, found: &Found) -> Result<Vec<Body>> {
+        let own = real_path(&found.input.path);
+        let mut others = Vec::new();
+        for input in found.input.whole() {
+            let mut bodies = self.loader.bodies(&input)?;
+            if !found.body.is_program() && real_path(&input.path) == own {
+                bodies.retain(|body| body.name != found.body.name);
+            }
+            others.extend(bodies);
+        }
+        Ok(others)
     }
 
     /// The only body, or the one that `PATH::name` names, or else the first that is `wanted`.
@@ -53,19 +98,20 @@ impl<'a> Candidates<'a> {
         let mut also_wanted = Vec::new();
         let mut unwanted = Vec::new();
         for input in &self.inputs {
-            let judged = self.loader.each_body(input, |body, bodies| {
+            let judged = each_part(&self.loader, input, self.has_programs, |body, bodies| {
                 let label = Job::new(input, &body, bodies).label;
                 let is_alone = input.only.is_some() || (bodies == 1 && self.inputs.len() == 1);
                 if is_alone || wanted(&body).map_err(|error| error.in_body(&label))? {
-                    return Ok((label, Some(body)));
+                    let input = input.clone();
+                    return Ok(Judged::Wanted(Box::new(Found { label, body, input })));
                 }
-                Ok((label, None))
+                Ok(Judged::Unwanted((!body.is_program()).then_some(label)))
             });
             for result in judged? {
                 match result?? {
-                    (label, Some(body)) if first.is_none() => first = Some(Found { label, body }),
-                    (label, Some(_)) => also_wanted.push(label),
-                    (label, None) => unwanted.push(label),
+                    Judged::Wanted(found) if first.is_none() => first = Some(*found),
+                    Judged::Wanted(found) => also_wanted.push(found.label),
+                    Judged::Unwanted(label) => unwanted.extend(label),
                 }
             }
         }

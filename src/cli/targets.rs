@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
-use ownlog::{Error, Input, Result, RuleSet};
+use ownlog::{Error, Input, Result, RuleSet, is_skipped, write_file};
 
 use crate::batch::Batch;
 use crate::claims::Claims;
@@ -46,13 +46,27 @@ impl<'a> Targets<'a> {
 
     /// The directory for the only body of `input`, or for the directories of its bodies.
     pub fn of_input(&self, input: &Input) -> PathBuf {
+        let directory = self.of_path(&input.path);
+        // The program around a directory that was named lies outside the base.
+        if directory == self.root && input.path.ends_with(Input::PROGRAM_DIRECTORY) {
+            return directory.join(Input::PROGRAM_DIRECTORY);
+        }
+        directory
+    }
+
+    fn of_path(&self, path: &Path) -> PathBuf {
         let mut directory = self.root.to_owned();
         if let Some(base) = &self.base
-            && let Ok(relative) = normalised(&input.path).strip_prefix(base)
+            && let Ok(relative) = normalised(path).strip_prefix(base)
         {
             directory.extend(relative.iter().map(found_by_a_walk));
         }
         directory
+    }
+
+    /// The directory that has all the bodies of the program of `input` at or below it.
+    pub fn of_program(&self, input: &Input) -> PathBuf {
+        self.of_path(input.program_path())
     }
 
     /// Calls `write` with the directory for a body. That is no input, and no other body's.
@@ -67,18 +81,18 @@ impl<'a> Targets<'a> {
     }
 }
 
+/// Keeps the bodies in `directory` apart from all others, when a tree around it is checked.
+pub fn mark_as_program(directory: &Path) -> Result<()> {
+    let marker = directory.join(Input::PROGRAM_MARKER);
+    if marker.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    write_file(&marker, [""])
+}
+
 /// Whether `directory` has anything in it.
 pub fn is_used(directory: &Path) -> bool {
     directory.read_dir().is_ok_and(|mut it| it.next().is_some())
-}
-
-/// Whether a search for inputs may leave out a directory of this name.
-pub fn is_skipped(name: &OsStr) -> bool {
-    let bytes = name.as_encoded_bytes();
-    name == "target"
-        || name == "expected"
-        || bytes.starts_with(b".")
-        || bytes.ends_with(b".expected")
 }
 
 /// An input may be named below a directory that a walk leaves out. Its export must not be.

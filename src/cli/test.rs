@@ -19,7 +19,10 @@ pub fn run(arguments: &Test, console: &mut Console) -> Result<Status> {
         return Err(Error::new("standard input has no expected files"));
     }
     let rules = arguments.rules.load(console)?;
-    let batch = Batch::new(&arguments.batch, Loader::new(&rules), console)?;
+    let mut batch = Batch::new(&arguments.batch, Loader::new(&rules), console)?;
+    if rules.reports_on_program() {
+        batch.add_programs();
+    }
     if arguments.bless {
         return bless::run(&batch, &rules, console);
     }

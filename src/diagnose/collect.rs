@@ -40,21 +40,21 @@ pub fn diagnose(results: &mut Results<'_>, least: Severity) -> Result<Diagnosis>
         },
     };
     for template in &program.templates {
-        if template.severity <= least {
+        if template.severity <= least && results.reports(template.subject) {
             collector.apply(results, &mut applier, template)?;
         }
     }
     // A row that no template fits is shown by another row's diagnostic, so there must be one.
     let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
     if !collector.diagnostics.iter().any(is_error) {
-        for relation in results.rules().marked(Severity::Error) {
+        for relation in results.marked(Severity::Error) {
             collector.list(results, &applier, relation, Severity::Error)?;
         }
     }
     if least == Severity::Listing {
         for (id, relation) in program.relations() {
             let is_worded = || program.templates.iter().any(|it| it.subject == id);
-            if !relation.outputs.is_empty() && !is_worded() {
+            if !relation.outputs.is_empty() && results.reports(id) && !is_worded() {
                 collector.list(results, &applier, id, Severity::Listing)?;
             }
         }

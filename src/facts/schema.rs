@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use ownlog_datalog::data::{Column, InputRow, Kind, Schema, Signature, TableId};
+use ownlog_datalog::data::{Column, Database, InputRow, Kind, Schema, Signature, TableId};
 
 pub use generated::*;
 
@@ -53,6 +53,21 @@ pub const WRITTEN_BY_RUSTC: &[TableId] = &[
     UseOfVarDerefsOrigin::TABLE,
     DropOfVarDerefsOrigin::TABLE,
 ];
+
+/// The inputs that only a function with parameters or calls has, and that no compiler's front end
+/// makes. Rules that gather nothing without them need no second look at an input that lacks them.
+pub const ABOUT_CALLS: &[TableId] = &[
+    ParameterIndex::TABLE,
+    CallAt::TABLE,
+    ArgumentAt::TABLE,
+    DeclaredMode::TABLE,
+    PassesLoans::TABLE,
+];
+
+/// Whether the facts have a row of [`ABOUT_CALLS`].
+pub fn has_calls(facts: &Database) -> bool {
+    ABOUT_CALLS.iter().any(|&id| !facts.table(id).is_empty())
+}
 
 impl DeclaredInput {
     fn signature(&self) -> Signature {

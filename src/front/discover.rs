@@ -6,11 +6,12 @@ use ownlog_datalog::data::Schema;
 use ownlog_text::{Error, Result};
 
 pub use super::input::{Input, InputKind};
+use super::tree::Surroundings;
 use super::walk::{Survey, walk};
 
 /// What is at and below `path`. It has at least one input or error. With `packages`, a directory
 /// that itself holds a `Cargo.toml` is that package.
-pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Survey {
+pub fn discover(path: &Path, schema: &Schema, packages: bool, around: &mut Surroundings) -> Survey {
     let input = |kind, size| Input::new(path.to_owned(), kind, size);
     if path == Path::new("-") {
         return Survey::of(Ok(input(InputKind::Program, 0)));
@@ -26,6 +27,7 @@ pub fn discover(path: &Path, schema: &Schema, packages: bool) -> Survey {
         Ok(_) if packages && is_package(path) => Ok(input(InputKind::Package, u64::MAX)),
         Ok(_) => {
             let mut survey = walk(path, schema);
+            around.bind(path, schema, &mut survey);
             if survey.inputs.is_empty() {
                 survey.inputs.push(Err(no_inputs(path)));
             }
@@ -46,7 +48,7 @@ fn named_body(path: &Path, schema: &Schema) -> Option<Result<Input>> {
     if !file.exists() {
         return None;
     }
-    let mut inputs = discover(file, schema, true).inputs;
+    let mut inputs = discover(file, schema, true, &mut Surroundings::default()).inputs;
     if inputs.len() > 1 {
         let cause = "`::` must follow one file or package, and this holds several";
         return Some(Err(Error::new(cause).in_file(file)));

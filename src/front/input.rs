@@ -1,8 +1,11 @@
 //! What an input is, and where its expected files are.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::directory::Inventory;
+use super::tree::{MARKER, Tree};
+use super::walk::EXPECTED;
 
 /// The extension of each kind of source file.
 const EXTENSIONS: [(&str, InputKind); 4] = [
@@ -42,6 +45,50 @@ pub struct Input {
     /// The name of the only body that is wanted, from a path of the form `PATH::name`.
     pub only: Option<String>,
     pub(crate) inventory: Option<Inventory>,
+    /// For a fact directory, whether it has a file of parameters or calls.
+    pub(crate) has_calls: bool,
+    /// For a fact directory, its program.
+    pub(crate) tree: Option<Arc<Tree>>,
+    /// Whether it is no directory of that tree, but stands for all of it.
+    pub(crate) is_tree: bool,
+}
+
+/// An input as a program, or as a part of one.
+impl Input {
+    /// The name of an empty file that makes the fact directories at and below it a program of
+    /// their own.
+    pub const PROGRAM_MARKER: &'static str = MARKER;
+
+    /// The name of the directory for the results of a whole program. No body's has it.
+    pub const PROGRAM_DIRECTORY: &'static str = "%program";
+
+    /// The file, or the top directory, of the program that its bodies are in.
+    pub fn program_path(&self) -> &Path {
+        self.tree.as_ref().map_or(&self.path, |tree| &tree.root)
+    }
+
+    /// For one of several fact directories of a program, an input whose only body is that
+    /// [program](crate::Body::program).
+    pub fn program(&self) -> Option<Self> {
+        let tree = self.tree.as_ref().filter(|tree| tree.is_shared())?;
+        let path = tree.root.join(Self::PROGRAM_DIRECTORY);
+        Some(Self {
+            tree: Some(Arc::clone(tree)),
+            is_tree: true,
+            ..Self::new(path, InputKind::Facts, 0)
+        })
+    }
+
+    /// The inputs that have all the bodies of its program between them.
+    pub fn whole(&self) -> Vec<Self> {
+        match &self.tree {
+            Some(tree) => tree.members.clone(),
+            None => vec![Self {
+                only: None,
+                ..self.clone()
+            }],
+        }
+    }
 }
 
 impl Input {
@@ -52,6 +99,9 @@ impl Input {
             size,
             only: None,
             inventory: None,
+            has_calls: false,
+            tree: None,
+            is_tree: false,
         }
     }
 
@@ -61,10 +111,10 @@ impl Input {
     /// exists and another input has the same stem, as `a.rs` has, it is `a.own.expected`.
     pub fn expected(&self) -> PathBuf {
         if self.path.is_dir() {
-            return self.path.join("expected");
+            return self.path.join(EXPECTED);
         }
-        let own = self.path.with_added_extension("expected");
-        let by_stem = self.path.with_extension("expected");
+        let own = self.path.with_added_extension(EXPECTED);
+        let by_stem = self.path.with_extension(EXPECTED);
         if own.is_dir() || (!by_stem.exists() && !self.namesakes().is_empty()) {
             own
         } else {

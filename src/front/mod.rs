@@ -14,7 +14,8 @@ pub mod rust;
 pub mod rustc_names;
 pub mod source_map;
 pub mod swift;
+pub mod tree;
 pub mod unsupplied;
 pub mod walk;
 
-pub use function::Body;
+pub use function::{Body, link};

@@ -17,8 +17,24 @@ use walkdir::WalkDir;
 
 use super::directory::{Inventory, table_of_file};
 use super::input::{Input, InputKind};
+use super::tree::{MARKER, Tree};
 use crate::facts::file_names::{file_name, relation_in};
-use crate::facts::schema::{CfgEdge, SubsetBase, UniversalRegion};
+use crate::facts::schema::{ABOUT_CALLS, CfgEdge, SubsetBase, UniversalRegion};
+
+/// The directory of the expected files of a fact directory. That of a file ends in `.expected`.
+pub const EXPECTED: &str = "expected";
+/// Cargo's build directory.
+const TARGET: &str = "target";
+
+/// Whether a search for inputs may leave out a directory of this name.
+pub fn is_skipped(name: &OsStr) -> bool {
+    name == TARGET || is_expected(name) || name.as_encoded_bytes().starts_with(b".")
+}
+
+fn is_expected(name: &OsStr) -> bool {
+    let stem = name.as_encoded_bytes().strip_suffix(EXPECTED.as_bytes());
+    matches!(stem, Some([] | [.., b'.']))
+}
 
 /// What a search of a path found, each kind in the order of the names.
 #[derive(Debug, Default)]
@@ -31,6 +47,8 @@ pub struct Survey {
     pub passed_over: Vec<PathBuf>,
     /// The directories of expected files that no input has.
     pub orphans: Vec<PathBuf>,
+    /// The errors of the directories that could not be listed, and are in no program yet.
+    pub(super) unlisted: Vec<Error>,
 }
 
 impl Survey {
@@ -38,6 +56,14 @@ impl Survey {
         Self {
             inputs: vec![input],
             ..Self::default()
+        }
+    }
+
+    fn failing_to_list(path: &Path, error: &io::Error) -> Self {
+        let error = Error::io(path, error);
+        Self {
+            unlisted: vec![error.clone()],
+            ..Self::of(Err(error))
         }
     }
 
@@ -52,6 +78,7 @@ impl Survey {
         self.inputs.extend(later.inputs);
         self.passed_over.extend(later.passed_over);
         self.orphans.extend(later.orphans);
+        self.unlisted.extend(later.unlisted);
         self
     }
 }
@@ -83,6 +110,10 @@ struct Listing {
     /// For a fact directory, the size of its edges.
     body_size: Option<u64>,
     inventory: Option<Inventory>,
+    /// Whether it has a file of [`ABOUT_CALLS`].
+    has_calls: bool,
+    /// Whether it is marked as a program of its own.
+    is_program: bool,
     /// Those that are neither hidden nor fact files, in order.
     entries: Vec<Entry>,
 }
@@ -97,12 +128,21 @@ impl Directory<'_> {
     fn survey(&self) -> Survey {
         let listing = match self.list() {
             Ok(listing) => listing,
-            Err(error) => return Survey::of(Err(Error::io(self.path, &error))),
+            Err(error) => return Survey::failing_to_list(self.path, &error),
         };
+        let mut survey = self.survey_listed(&listing);
+        if listing.is_program {
+            Tree::bind(self.path, &mut survey);
+        }
+        survey
+    }
+
+    fn survey_listed(&self, listing: &Listing) -> Survey {
         let mut survey = Survey::default();
         if let Some(size) = listing.body_size {
             let mut body = Input::new(self.path.to_owned(), InputKind::Facts, size);
             body.inventory = listing.inventory;
+            body.has_calls = listing.has_calls;
             survey.inputs.push(Ok(body));
         }
         if listing.entries.is_empty() {
@@ -129,6 +169,7 @@ impl Directory<'_> {
             let name = entry.file_name();
             let name = name.to_string_lossy();
             if name.starts_with('.') {
+                listing.is_program |= name == MARKER;
                 continue;
             }
             let relation = relation_in(&name);
@@ -141,8 +182,9 @@ impl Directory<'_> {
             if relation == Some(CfgEdge::NAME) {
                 listing.body_size = Some(entry.metadata().map_or(0, |edges| edges.len()));
             } else if relation.is_some() && !is_directory {
-                if listing.body_size.is_none() && table_of_file(self.schema, &name).is_some() {
-                    listing.body_size = Some(0);
+                if let Some(table) = table_of_file(self.schema, &name) {
+                    listing.body_size.get_or_insert(0);
+                    listing.has_calls |= ABOUT_CALLS.contains(&table);
                 }
             } else if is_misnamed_edges(&name) {
                 // Reading the directory will name the fault.
@@ -159,10 +201,10 @@ impl Directory<'_> {
 
     fn subdirectory(&self, entry: &Entry, is_in_body: bool) -> Survey {
         let path = &entry.path;
-        if is_in_body && entry.name() == "expected" {
+        if is_in_body && entry.name() == EXPECTED {
             return Survey::default();
         }
-        if (entry.is_expected() || entry.name() == "target") && !is_from_rustc(path) {
+        if (entry.is_expected() || entry.name() == TARGET) && !is_from_rustc(path) {
             let is_cargos = || path.join("CACHEDIR.TAG").exists();
             if entry.is_expected() || is_cargos() {
                 return Survey::default();
@@ -191,7 +233,7 @@ impl Listing {
     fn orphans(&self) -> Vec<PathBuf> {
         let mut expected: Vec<&Entry> = self.entries.iter().filter(|it| it.is_expected()).collect();
         if self.body_size.is_some() {
-            expected.retain(|entry| entry.name() != "expected");
+            expected.retain(|entry| entry.name() != EXPECTED);
         }
         if expected.is_empty() {
             return Vec::new();
@@ -229,8 +271,7 @@ impl Entry {
     }
 
     fn is_expected(&self) -> bool {
-        let name = self.name().as_encoded_bytes();
-        self.is_directory && (name == b"expected" || name.ends_with(b".expected"))
+        self.is_directory && is_expected(self.name())
     }
 
     fn as_input(&self) -> Option<Input> {

@@ -11,15 +11,17 @@ use super::goal::Goal;
 use super::pattern::RowPattern;
 use crate::diagnose::{Group, group_rows};
 use crate::facts::{Facts, Rows};
-use crate::front::Body;
+use crate::front::{Body, link};
 use crate::query::Results;
 use crate::report::{Difference, difference};
 use crate::rules::RuleSet;
+use crate::whole::Standing;
 
 /// Two rule sets that read the same facts, and the relations in which they are compared.
 #[derive(Debug)]
 pub struct RulePair {
-    /// The two. Either loads bodies for both.
+    /// The two. Either loads bodies for both, if both are in its
+    /// [`gathering`](crate::Loader::gathering).
     pub rules: [RuleSet; 2],
     /// Each as the two rule sets number it.
     compared: Vec<[RelationId; 2]>,
@@ -92,21 +94,42 @@ impl RulePair {
         rules.outputs().filter(is_left_out).collect()
     }
 
+    /// Makes `bodies` one program for both, as [`RuleSet::link`] does for one.
+    pub fn link(&self, bodies: &mut [Body]) -> Result<()> {
+        link(&self.rules.each_ref(), bodies)
+    }
+
+    /// Whether a relation that is compared belongs to the whole program.
+    pub fn compares_program(&self) -> bool {
+        self.compared.iter().any(|ids| self.belongs_to_program(ids))
+    }
+
+    /// One that is a body's for either of the two is compared in each body.
+    fn belongs_to_program(&self, ids: &[RelationId; 2]) -> bool {
+        let mut sides = self.rules.iter().zip(ids);
+        sides.all(|(rules, &id)| rules.gathering.belongs_to_program(id))
+    }
+
     /// Runs both on `body`. With a pattern, only the rows that match it count.
     pub fn compare(
         &self,
         body: impl Into<Body>,
         pattern: Option<&RowPattern>,
     ) -> Result<Disagreement<'_>> {
-        let first = self.run(0, body.into())?;
+        let body = body.into();
+        let mut compared = self.compared.clone();
+        if !matches!(body.standing, Standing::Alone) {
+            compared.retain(|ids| self.belongs_to_program(ids) == body.is_program());
+        }
+        let first = self.run(0, &compared, body)?;
         // The second goes on with the symbols of the first, so equal values mean equal names.
-        let mut second = self.run(1, first.results.into_body())?;
+        let mut second = self.run(1, &compared, first.results.into_body())?;
         let goal = match pattern {
             Some(pattern) => Some(Goal::new(&mut second.results, pattern)?),
             None => None,
         };
         let mut differing = Vec::new();
-        for (&relation, a, b) in izip!(&self.compared, first.tables, second.tables) {
+        for (&relation, a, b) in izip!(&compared, first.tables, second.tables) {
             let only = [a.without(&b), b.without(&a)];
             let only = match &goal {
                 Some(goal) if goal.relation != relation[1] => continue,
@@ -129,11 +152,11 @@ impl RulePair {
         })
     }
 
-    fn run(&self, side: usize, body: Body) -> Result<Run<'_>> {
+    fn run(&self, side: usize, compared: &[[RelationId; 2]], body: Body) -> Result<Run<'_>> {
         let start = Instant::now();
         let mut results = Results::new(&self.rules[side], body)?;
         let mut tables = Vec::new();
-        for ids in &self.compared {
+        for ids in compared {
             tables.push(results.table(ids[side])?);
         }
         Ok(Run {

@@ -16,4 +16,4 @@ pub use explain::explain;
 pub use goal::has_row;
 pub use pattern::RowPattern;
 pub use profile::Profile;
-pub use reduce::reduce;
+pub use reduce::{reduce, reduce_program};

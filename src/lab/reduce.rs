@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::Facts;
 use crate::facts::schema::{CfgEdge, Point, is_point};
+use crate::front::Body;
 use crate::front::body::validate;
 
 /// The smallest facts found of which `holds` is still true: no row can be removed from them, and no
@@ -28,6 +29,43 @@ pub fn reduce(facts: Facts, holds: impl FnMut(Facts) -> bool) -> Facts {
             };
         }
     }
+}
+
+/// The same for a program: no body can be removed from the result, and each that is left is as
+/// [`reduce`] leaves it. The first `fixed` bodies stay. `holds` gets bodies that are not linked.
+pub fn reduce_program(
+    mut bodies: Vec<Body>,
+    fixed: usize,
+    mut holds: impl FnMut(Vec<Body>) -> bool,
+) -> Vec<Body> {
+    let size = |bodies: &[Body]| bodies.iter().map(|body| body.facts.len()).sum::<usize>();
+    loop {
+        let before = size(&bodies);
+        remove_bodies(&mut bodies, fixed, &mut holds);
+        for index in 0..bodies.len() {
+            let reduced = reduce(bodies[index].facts.clone(), |facts| {
+                let mut trial = bodies.clone();
+                trial[index] = bodies[index].with_facts(facts);
+                holds(trial)
+            });
+            bodies[index] = bodies[index].with_facts(reduced);
+        }
+        if bodies.len() == 1 || size(&bodies) >= before {
+            return bodies;
+        }
+    }
+}
+
+fn remove_bodies(bodies: &mut Vec<Body>, fixed: usize, holds: &mut impl FnMut(Vec<Body>) -> bool) {
+    halving((fixed..bodies.len()).collect(), |_, removed| {
+        let removed = fixed + removed.start..fixed + removed.end;
+        let rest = [&bodies[..removed.start], &bodies[removed.end..]].concat();
+        let is_kept = !rest.is_empty() && holds(rest);
+        if is_kept {
+            bodies.drain(removed);
+        }
+        is_kept
+    });
 }
 
 struct Reducer<F> {

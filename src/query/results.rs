@@ -2,19 +2,21 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
-use ownlog_datalog::data::{Database, Kind, Symbols, Table, TypedRow, Value};
+use ownlog_datalog::data::{Database, InputRow, Kind, Symbols, Table, TypedRow, Value};
 use ownlog_datalog::engine::{Evaluation, Query, RuleCost, Work};
-use ownlog_datalog::language::{Program, RelationId};
+use ownlog_datalog::language::{Program, RelationId, Severity};
 use ownlog_text::{Location, Result};
 
 use super::typed::relation_of;
 use crate::facts::Rows;
-use crate::facts::schema::{Point, is_point};
+use crate::facts::schema::{BodyName, Point, is_point};
 use crate::front::Body;
 use crate::front::source_map::SourceMap;
 use crate::rules::RuleSet;
+use crate::whole::{Link, Standing};
 
 /// One body under one rule set. A relation is derived when it is first asked for.
 pub struct Results<'r> {
@@ -22,19 +24,48 @@ pub struct Results<'r> {
     evaluation: Evaluation<'r>,
     map: SourceMap,
     name: Option<String>,
+    /// What the rules call the body.
+    function_name: String,
+    /// Whether its `body_name` was added here.
+    has_added_name: bool,
+    standing: Standing,
+    /// What is gathered from its program, unless that cannot be anything.
+    link: Option<Arc<Link>>,
+    /// Whether it has all that is gathered, and not just what its own rules can use.
+    sees_program: bool,
 }
 
 /// What there is before anything is derived.
 impl<'r> Results<'r> {
-    pub fn new(rules: &'r RuleSet, body: Body) -> Result<Self> {
-        let mut facts = body.facts.database;
-        facts.conform(&rules.schema)?;
-        Ok(Self {
+    pub fn new(rules: &'r RuleSet, mut body: Body) -> Result<Self> {
+        body.facts.database.conform(&rules.schema)?;
+        let has_added_name = rules.wants_body_name && !body.is_program() && body.add_name();
+        let function_name = body.function_name().to_owned();
+        let link = match &body.standing {
+            Standing::Member(whole) | Standing::Program(whole) => whole.link_for(rules)?,
+            Standing::Alone if body.is_gathered_by(rules) => {
+                let link = Link::of_one(rules, &body.facts.database, &function_name)?;
+                Some(Arc::new(link))
+            }
+            Standing::Alone => None,
+        };
+        let mut results = Self {
             rules,
-            evaluation: Evaluation::new(&rules.engine, facts, rules.budget),
+            evaluation: Evaluation::new(&rules.engine, body.facts.database, rules.budget),
             map: body.map,
             name: body.name,
-        })
+            function_name,
+            has_added_name,
+            standing: body.standing,
+            link,
+            sees_program: false,
+        };
+        if !matches!(results.standing, Standing::Member(_)) {
+            results.see_program()?;
+        } else if let Some(link) = &results.link {
+            link.hand_to(&mut results.evaluation, &results.function_name)?;
+        }
+        Ok(results)
     }
 
     pub fn rules(&self) -> &'r RuleSet {
@@ -80,22 +111,99 @@ impl<'r> Results<'r> {
 
     /// Gives the facts and the source map back.
     pub fn into_body(self) -> Body {
+        let mut facts = self.evaluation.into_facts();
+        if self.has_added_name {
+            facts.tables[BodyName::TABLE].clear();
+        }
         Body {
             name: self.name,
+            name_by_path: Some(self.function_name),
             map: self.map,
-            ..Body::unnamed(self.evaluation.into_facts())
+            standing: self.standing,
+            ..Body::unnamed(facts)
         }
+    }
+}
+
+/// The body as a part of its program.
+impl<'r> Results<'r> {
+    /// Whether the rows of a relation are reported here. Those of the program are reported once.
+    pub fn reports(&self, relation: RelationId) -> bool {
+        let is_programs = self.rules.gathering.belongs_to_program(relation);
+        match self.standing {
+            Standing::Alone => true,
+            Standing::Member(_) => !is_programs,
+            Standing::Program(_) => is_programs,
+        }
+    }
+
+    /// The relations that are reported here, and that a `//@` line marks with this severity.
+    pub fn marked(&self, severity: Severity) -> Vec<RelationId> {
+        let marked = self.rules.marked(severity);
+        marked.filter(|&id| self.reports(id)).collect()
+    }
+
+    /// The names of the outputs that are reported here.
+    pub fn outputs(&self) -> Vec<&'r str> {
+        let relations = self.program().relations();
+        let outputs = relations.filter(|&(id, it)| !it.outputs.is_empty() && self.reports(id));
+        outputs.map(|(_, relation)| relation.name()).collect()
+    }
+
+    /// Takes all that is gathered, and from now on derives the relations of the program here.
+    /// That costs as much as the program, and changes no row of the body.
+    pub fn see_program(&mut self) -> Result<()> {
+        if !self.sees_program
+            && let Some(link) = &self.link
+        {
+            link.show_all_to(&mut self.evaluation, &self.function_name)?;
+        }
+        self.sees_program = true;
+        Ok(())
+    }
+
+    /// The names of the bodies that gave this row of a gathered relation.
+    pub fn givers(&self, relation: RelationId, row: &[Value]) -> Vec<&str> {
+        let Some(link) = &self.link else {
+            return Vec::new();
+        };
+        let columns = &self.program()[relation].signature.columns;
+        let in_program = columns
+            .iter()
+            .zip(row)
+            .map(|(column, &value)| match column.kind {
+                Kind::Symbol => link.value_of(self.facts().symbols.bytes(value)),
+                Kind::Number => Some(value),
+            });
+        let Some(sought) = in_program.collect::<Option<Vec<Value>>>() else {
+            return Vec::new();
+        };
+        let rows = link.givers_of(relation).filter(|(row, _)| *row == sought);
+        rows.map(|(_, giver)| giver).collect()
+    }
+
+    /// A body is handed only some rows of the program, and a question may be about all.
+    fn prepare_for(&mut self, relation: RelationId) -> Result<()> {
+        let is_partial = |link: &Arc<Link>| !link.hands_over(relation);
+        if self.rules.gathering.belongs_to_program(relation)
+            && self.link.as_ref().is_some_and(is_partial)
+        {
+            self.see_program()?;
+        }
+        Ok(())
     }
 }
 
 /// What is derived.
 impl Results<'_> {
     pub fn count(&mut self, relation: RelationId) -> Result<usize> {
+        self.prepare_for(relation)?;
         self.evaluation.count(relation)
     }
 
     /// The rows of a relation, without duplicates, in the order of their values.
     pub fn table(&mut self, relation: RelationId) -> Result<Table> {
+        self.prepare_for(relation)?;
         self.evaluation.table(relation)
     }
 

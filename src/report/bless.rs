@@ -76,7 +76,8 @@ pub fn bless(results: &mut Results<'_>, directory: &Path) -> Result<Blessing> {
 fn new_files(results: &mut Results<'_>, old: &[FactFile]) -> Result<BTreeMap<String, Vec<u8>>> {
     let rules = results.rules();
     let mut relations = Vec::new();
-    for output in rules.outputs() {
+    let outputs = results.outputs();
+    for &output in &outputs {
         if results.count(results.program().require(output)?)? > 0 {
             relations.push(output);
         }
@@ -89,8 +90,8 @@ fn new_files(results: &mut Results<'_>, old: &[FactFile]) -> Result<BTreeMap<Str
     }
     // One empty file shows that a body with no rows is meant to have none.
     if relations.is_empty() {
-        let errors = rules.outputs().find(|&output| output == Errors::NAME);
-        relations.extend(errors.or(rules.outputs().next()));
+        let errors = outputs.iter().find(|&&output| output == Errors::NAME);
+        relations.extend(errors.or(outputs.first()));
     }
     let mut work = results.start_work();
     let mut files = BTreeMap::new();

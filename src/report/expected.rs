@@ -56,7 +56,7 @@ pub fn compare(results: &mut Results<'_>, directory: &Path) -> Result<Comparison
     let mut differences = Vec::new();
     for (relation, declaration) in program.relations() {
         let table = expected.get(&relation);
-        if table.is_none() && declaration.outputs.is_empty() {
+        if table.is_none() && (declaration.outputs.is_empty() || !results.reports(relation)) {
             continue;
         }
         let derived = results.table(relation)?;

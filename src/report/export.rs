@@ -30,6 +30,16 @@ impl Facts {
 }
 
 impl Body {
+    /// Adds a row of `body_name` to its facts, unless an export to `directory` has its name without.
+    pub fn keep_name_in(&mut self, directory: &Path) {
+        if directory
+            .file_name()
+            .is_none_or(|name| name != self.function_name())
+        {
+            self.add_name();
+        }
+    }
+
     /// Exports the facts, and beside them the source map with the lines that it points into.
     pub fn export_with_source(&self, directory: &Path) -> Result<()> {
         if self.map.files.is_empty() {

@@ -1,10 +1,12 @@
 //! Rule sets: the built-in ones, users' files, and how their inputs meet the schema.
 
 mod builtin;
+mod gathering;
 mod includes;
 mod inputs;
 pub(crate) mod io;
 mod rule_set;
+pub(crate) mod stages;
 mod users_inputs;
 
 pub use rule_set::RuleSet;

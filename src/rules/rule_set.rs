@@ -4,18 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use ownlog_datalog::data::{Database, Schema, TableId, TypedRow};
+use ownlog_datalog::data::{Database, InputRow, Schema, TableId, TypedRow};
 use ownlog_datalog::engine::{Budget, Engine, Tuning};
 use ownlog_datalog::language::wording::Template;
 use ownlog_datalog::language::{self, Program, RelationId, Severity, Unit};
 use ownlog_text::{Problem, Result, Source};
 
+use super::gathering::Gathering;
 use super::includes::{SearchPath, users_file};
+use super::stages::Stages;
 use super::users_inputs::{self, UsersInput};
 use super::{builtin, inputs, io};
 use crate::facts::Facts;
 use crate::facts::schema::{
-    self, CopyRequired, DestroyAfterDef, DestroyAfterUse, DestroyIfHeld, DestroyOnEdge,
+    self, BodyName, CopyRequired, DestroyAfterDef, DestroyAfterUse, DestroyIfHeld, DestroyOnEdge,
 };
 use crate::files::read::read_source;
 
@@ -33,8 +35,11 @@ pub struct RuleSet {
     pub(crate) engine: Engine,
     pub(crate) schema: Arc<Schema>,
     pub(crate) users_inputs: Vec<UsersInput>,
+    pub(crate) gathering: Gathering,
+    /// Whether a body whose facts have no `body_name` is given one.
+    pub(crate) wants_body_name: bool,
     files: Vec<PathBuf>,
-    /// What the analysis of one body may cost.
+    /// What the analysis of one body may cost, and apart from that the rules of a whole program.
     pub budget: Budget,
 }
 
@@ -91,7 +96,9 @@ impl RuleSet {
     /// Any Datalog program. It need not be about bodies, so its inputs may have any names.
     pub(crate) fn standalone(path: &Path) -> Result<Self> {
         let (program, files) = compile(users_file(read_source(path)?))?;
-        Self::new(program, files)
+        let mut rules = Self::new(program, files)?;
+        rules.wants_body_name &= rules.declares_schema();
+        Ok(rules)
     }
 
     fn new(program: Program, files: Vec<PathBuf>) -> Result<Self> {
@@ -99,8 +106,12 @@ impl RuleSet {
         let mut schema = schema::BUILTIN.clone();
         let tables = inputs::bind(&program, &mut schema)?;
         let engine = Engine::new(program, tables);
+        let users_inputs = users_inputs::of(&engine, &schema)?;
+        let is_body_name = |id| engine.input(id) == Some(BodyName::TABLE);
         Ok(Self {
-            users_inputs: users_inputs::of(&engine, &schema)?,
+            gathering: Gathering::of(&engine, &users_inputs)?,
+            wants_body_name: engine.program.relations.indices().any(is_body_name),
+            users_inputs,
             engine,
             schema: Arc::new(schema),
             files,
@@ -115,7 +126,10 @@ impl RuleSet {
         let engine = Engine::new(other.engine.program, tables);
         self.users_inputs = users_inputs::shared(&self.engine, &engine, &schema)?;
         self.schema = Arc::new(schema);
+        self.gathering = Gathering::of(&self.engine, &self.users_inputs)?;
         let other = Self {
+            gathering: Gathering::of(&engine, &self.users_inputs)?,
+            wants_body_name: other.wants_body_name,
             engine,
             users_inputs: self.users_inputs.clone(),
             schema: Arc::clone(&self.schema),
@@ -128,6 +142,27 @@ impl RuleSet {
     /// The checked program.
     pub(crate) fn datalog(&self) -> &Program {
         &self.engine.program
+    }
+
+    /// The passes that gather from the bodies of a program.
+    pub(crate) fn stages(&self) -> &Stages {
+        self.gathering.stages(&self.engine)
+    }
+
+    /// Whether this relation belongs to the whole program: it depends on a gathered relation, and
+    /// on no input but through that.
+    pub fn belongs_to_program(&self, relation: &str) -> bool {
+        let id = self.datalog().find(relation);
+        id.is_some_and(|id| self.gathering.belongs_to_program(id))
+    }
+
+    /// Whether a relation of the whole program is an output or has wording.
+    pub fn reports_on_program(&self) -> bool {
+        let program = self.datalog();
+        let outputs = program.relations().filter(|(_, it)| !it.outputs.is_empty());
+        let worded = program.templates.iter().map(|template| template.subject);
+        let mut reported = outputs.map(|(id, _)| id).chain(worded);
+        reported.any(|id| self.gathering.belongs_to_program(id))
     }
 
     /// For each table of the schema, whether one of `relations` or some diagnostic depends on it.

@@ -17,7 +17,10 @@ use crate::rules::io::{self, Format};
 pub fn read(rules: &RuleSet, directory: &Path, warnings: &mut Vec<Problem>) -> Result<Facts> {
     if rules.declares_schema() {
         let input = Input::new(directory.to_owned(), InputKind::Facts, 0);
-        let body = Loader::new(rules).bodies(&input)?.remove(0);
+        let mut body = Loader::new(rules).bodies(&input)?.remove(0);
+        if rules.wants_body_name {
+            body.add_name();
+        }
         warnings.extend(body.warnings);
         return Ok(body.facts);
     }

@@ -19,4 +19,4 @@ pub use blocks::Blocks;
 pub use keywords::EffectWord;
 pub use parse::{bodies, parse};
 pub use polonius::stands_for_origin;
-pub use program::read;
+pub use program::{Program, read};

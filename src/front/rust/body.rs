@@ -49,51 +49,74 @@ struct Done<T> {
     result: Result<T>,
 }
 
-/// Calls `work` with each body and the number of them, on all cores. The results are in the order
-/// of the source, and end with an error for each crate that has none. `read` reads a fact
-/// directory, or with no path gives empty facts.
-pub fn each_body<T: Send>(
-    build: &Build,
-    read: impl Fn(Option<&Path>) -> Result<Database> + Sync,
-    work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
-) -> Vec<Result<T>> {
-    let mut failures = build.failures.clone();
-    let mut listings = Vec::new();
-    for unit in &build.units {
-        match list(unit, build) {
-            Ok(listing) => listings.push(listing),
-            Err(error) => failures.push(error),
-        }
-    }
-    let mut jobs = Vec::new();
-    for (unit_index, listing) in listings.iter().enumerate() {
-        for dump in &listing.dumps {
-            jobs.push(Job { unit_index, dump });
-        }
-    }
-    let run = |(index, &Job { unit_index, dump }): (usize, &Job<'_>)| {
-        let mut start = None;
-        let loaded = load(&listings[unit_index], dump, &build.files, &read);
-        let body = loaded.map(|mut loaded| {
-            start = loaded.start;
-            // The warnings are about the whole build, so only one body has them.
-            if index == 0 {
-                warn_of_blocked(&mut loaded.body, build);
+/// The bodies of a build, which can be read any number of times.
+pub struct Bodies<'b> {
+    build: &'b Build,
+    listings: Vec<Listing<'b>>,
+    /// An error for each crate that has none.
+    failures: Vec<Error>,
+}
+
+impl<'b> Bodies<'b> {
+    pub fn of(build: &'b Build) -> Self {
+        let mut failures = build.failures.clone();
+        let mut listings = Vec::new();
+        for unit in &build.units {
+            match list(unit, build) {
+                Ok(listing) => listings.push(listing),
+                Err(error) => failures.push(error),
             }
-            loaded.body
-        });
-        Done {
-            order: (unit_index, start),
-            result: work(body, jobs.len()),
         }
-    };
-    let mut done: Vec<Done<T>> = jobs.par_iter().enumerate().map(run).collect();
-    done.sort_by(|a, b| a.order.cmp(&b.order));
-    if jobs.is_empty() {
-        failures.extend(build.blocked.iter().cloned());
+        if listings.iter().all(|listing| listing.dumps.is_empty()) {
+            failures.extend(build.blocked.iter().cloned());
+        }
+        Self {
+            build,
+            listings,
+            failures,
+        }
     }
-    let results = done.into_iter().map(|done| done.result);
-    results.chain(failures.into_iter().map(Err)).collect()
+
+    /// Calls `work` with each body and the number of them, on all cores. The results are in the
+    /// order of the source, and end with the failures. `read` reads a fact directory, or with no
+    /// path gives empty facts.
+    pub fn each<T: Send>(
+        &self,
+        read: impl Fn(Option<&Path>) -> Result<Database> + Sync,
+        work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
+    ) -> Vec<Result<T>> {
+        let Self {
+            build,
+            listings,
+            failures,
+        } = self;
+        let mut jobs = Vec::new();
+        for (unit_index, listing) in listings.iter().enumerate() {
+            for dump in &listing.dumps {
+                jobs.push(Job { unit_index, dump });
+            }
+        }
+        let run = |(index, &Job { unit_index, dump }): (usize, &Job<'_>)| {
+            let mut start = None;
+            let loaded = load(&listings[unit_index], dump, &build.files, &read);
+            let body = loaded.map(|mut loaded| {
+                start = loaded.start;
+                // The warnings are about the whole build, so only one body has them.
+                if index == 0 {
+                    warn_of_blocked(&mut loaded.body, build);
+                }
+                loaded.body
+            });
+            Done {
+                order: (unit_index, start),
+                result: work(body, jobs.len()),
+            }
+        };
+        let mut done: Vec<Done<T>> = jobs.par_iter().enumerate().map(run).collect();
+        done.sort_by(|a, b| a.order.cmp(&b.order));
+        let results = done.into_iter().map(|done| done.result);
+        results.chain(failures.iter().cloned().map(Err)).collect()
+    }
 }
 
 fn load(

@@ -22,5 +22,5 @@ mod tokens;
 mod verdict;
 
 pub use beside::Beside;
-pub use body::each_body;
-pub use compile::{Build, CargoOptions, compile_file, compile_package, wrap_rustc};
+pub use body::Bodies;
+pub use compile::{CargoOptions, compile_file, compile_package, wrap_rustc};

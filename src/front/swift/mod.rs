@@ -27,5 +27,5 @@ mod values;
 mod visit;
 
 pub use annotation::{files_to_annotate, named_places};
-pub use input::{each_sil_body, each_swift_body};
+pub use input::Bodies;
 pub use operand_ownership::sil_operand_ownership;

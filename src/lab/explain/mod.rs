@@ -19,6 +19,7 @@ const EXPLAINED_ROWS: usize = 3;
 /// which each rule of the relation fails.
 pub fn explain(results: &mut Results<'_>, pattern: &RowPattern) -> Result<String> {
     let _work = results.start_work();
+    results.see_program()?;
     let goal = Goal::new(results, pattern)?;
     let rows = goal.select(&results.table(goal.relation)?);
     let mut speller = Speller::new(results);

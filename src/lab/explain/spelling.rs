@@ -79,9 +79,15 @@ impl<'a, 'r> Speller<'a, 'r> {
     /// The same, where some columns may have no value.
     pub fn cells(&mut self, relation: RelationId, cells: &[Cell<'_>]) -> Result<String> {
         let signature = &self.program[relation].signature;
+        // A value of the program may be of another body, where the source calls it otherwise.
+        let is_programs = self.results.rules().gathering.belongs_to_program(relation);
         let mut texts = Vec::new();
         for (column, cell) in signature.columns.iter().zip(cells) {
             texts.push(match *cell {
+                Cell::Value(value) if is_programs => {
+                    let symbols = &self.results.facts().symbols;
+                    symbols.show(column.kind, value).into_owned()
+                }
                 Cell::Value(value) => self.value(column, value)?,
                 Cell::Name(name) => name.to_owned(),
             });

@@ -15,6 +15,8 @@ use crate::lab::proof::{Instance, NodeId, Proof};
 const FOLDED_STEPS: usize = 3;
 /// The points that are named at each end of such a path.
 const PATH_ENDS: usize = 3;
+/// The bodies that are named for a gathered row.
+const NAMED_GIVERS: usize = 3;
 /// Deeper lines are not indented further.
 const INDENTED_LEVELS: usize = 48;
 
@@ -82,6 +84,16 @@ pub fn lines(speller: &mut Speller<'_, '_>, proof: &Proof) -> Result<Vec<String>
     Ok(lines)
 }
 
+/// Such as ` from f, g, h and 2 more`.
+fn from(givers: &[&str]) -> String {
+    let named = givers.iter().take(NAMED_GIVERS).join(", ");
+    match givers.len() {
+        0 => String::new(),
+        1..=NAMED_GIVERS => format!(" from {named}"),
+        all => format!(" from {named} and {} more", all - NAMED_GIVERS),
+    }
+}
+
 impl Entry {
     fn leaf(text: String) -> Self {
         Self {
@@ -102,6 +114,10 @@ impl<'r> Tree<'_, '_, 'r> {
     fn entry(&mut self, id: NodeId) -> Result<Entry> {
         let node = &self.proof[id];
         let row = self.speller.row(node.relation, &node.row)?;
+        if self.program[node.relation].gathered_from.is_some() {
+            let givers = self.speller.results.givers(node.relation, &node.row);
+            return Ok(Entry::leaf(format!("{row}  [gathered{}]", from(&givers))));
+        }
         let Some(step) = self.proof.step(id) else {
             let source = self.speller.results.locate_row(node.relation, &node.row);
             return Ok(Entry::leaf(match source {

@@ -15,7 +15,10 @@ pub fn lines(speller: &mut Speller<'_, '_>, goal: &Goal) -> Result<Vec<String>> 
     }
     let program = speller.program;
     let relation = &program[goal.relation];
-    if !relation.inputs.is_empty() || relation.rules.is_empty() {
+    if let Some(source) = relation.gathered_from {
+        let source = program[source].name();
+        lines.push(format!("  no body gave it as a row of `{source}`"));
+    } else if !relation.inputs.is_empty() || relation.rules.is_empty() {
         lines.push(match relation.operator {
             Some(_) => "  its operator does not give it".to_owned(),
             None => "  it is not among the given facts".to_owned(),

@@ -69,6 +69,11 @@ impl Symbols {
         self.spans.len() as Value - 1
     }
 
+    /// Whether [`anonymous`](Self::anonymous) made this symbol.
+    pub fn is_anonymous(&self, value: Value) -> bool {
+        self.bytes(value).is_empty() && self.find(b"") != Some(value)
+    }
+
     /// The value that `text` stands for in a column of this kind.
     pub fn parse(&mut self, kind: Kind, text: &str) -> Result<Value> {
         match kind {

@@ -69,7 +69,8 @@ impl Overrun {
         Some(format!("the rule at {file}:{line} {fault}"))
     }
 
-    pub(super) fn into_error(self) -> Error {
+    /// The error that says so.
+    pub fn into_error(self) -> Error {
         let mut error = Error::new(match self.limit {
             Limit::Time(time) => format!("over the time budget of {} s", time.as_secs_f64()),
             Limit::Memory(bytes) | Limit::SharedMemory(bytes) => {

@@ -2,6 +2,7 @@
 
 use index_vec::IndexVec;
 
+use super::evaluation::Supplied;
 use super::meter::Meter;
 use super::planned::Engine;
 use super::profile::Profile;
@@ -13,6 +14,7 @@ use crate::language::{Program, RelationId};
 pub struct Context<'a> {
     pub engine: &'a Engine,
     pub tables: &'a IndexVec<TableId, Table>,
+    pub supplied: &'a [Supplied],
     pub constants: &'a [Value],
     pub strings: Strings<'a>,
     pub meter: &'a Meter,
@@ -26,7 +28,22 @@ impl<'a> Context<'a> {
 
     /// The facts that a relation starts from, if there are any.
     pub fn facts(&self, relation: RelationId) -> Option<&'a Table> {
-        let table = &self.tables[self.engine.input(relation)?];
+        let table = match self.supplied(relation) {
+            Some(table) => table,
+            None => &self.tables[self.engine.input(relation)?],
+        };
         (!table.is_empty()).then_some(table)
+    }
+
+    /// Whether a relation has its facts and nothing else.
+    pub fn is_given(&self, id: RelationId) -> bool {
+        let relation = &self.program()[id];
+        let is_derived = !relation.rules.is_empty() || relation.operator.is_some();
+        !is_derived || self.supplied(id).is_some()
+    }
+
+    fn supplied(&self, relation: RelationId) -> Option<&'a Table> {
+        let found = self.supplied.iter().find(|it| it.relation == relation)?;
+        Some(&found.rows)
     }
 }

@@ -21,11 +21,10 @@ pub fn derive<R: Row>(
     // A chain of strata may be longer than the call stack allows.
     let mut waiting = vec![Demand::new(relation)];
     while let Some(demand) = waiting.last_mut() {
-        let relation = &program[demand.relation];
-        let stratum = &program.strata[relation.stratum];
+        let stratum = &program.strata[program[demand.relation].stratum];
         if !store.is_pending(demand.relation) {
             waiting.pop();
-        } else if relation.rules.is_empty() && relation.operator.is_none() {
+        } else if context.is_given(demand.relation) {
             store.finish_given(context, demand.relation);
         } else if let Some(missing) = demand.next_missing(store, context.engine) {
             waiting.push(Demand::new(missing));

@@ -19,6 +19,15 @@ use crate::data::{Database, Kind, Symbols, Table, Value};
 use crate::language::{Constant, Program, RelationId};
 use crate::limits;
 
+/// All the rows of a relation, which the caller knows from elsewhere.
+#[derive(Clone, Debug)]
+pub struct Supplied {
+    /// The relation.
+    pub relation: RelationId,
+    /// Its rows, in any order and with any duplicates.
+    pub rows: Table,
+}
+
 /// The relations of one body, as far as they have been asked for.
 ///
 /// A method that derives rows fails if a functor does, or if the [`Budget`] runs out. The error
@@ -26,10 +35,11 @@ use crate::limits;
 pub struct Evaluation<'e> {
     engine: &'e Engine,
     facts: Database,
+    supplied: Vec<Supplied>,
     constants: Vec<Value>,
     store: AnyStore,
     meter: Meter,
-    /// The bytes in the tables of `facts`, which do not change.
+    /// The bytes in the tables of `facts` and `supplied`.
     table_bytes: usize,
     tables_charge: Charge,
     symbols_charge: Charge,
@@ -46,12 +56,12 @@ impl<'e> Evaluation<'e> {
                 Constant::Symbol(name) => facts.symbols.intern(name),
             });
         }
-        let layout = first_layout(engine, &facts, &constants);
-        let tables = facts.tables.iter();
+        let layout = first_layout(engine, &facts, &[], &constants);
         Self {
             engine,
-            table_bytes: tables.map(|table| size_of_val(table.cells())).sum(),
+            table_bytes: bytes_in(&facts, &[]),
             facts,
+            supplied: Vec::new(),
             constants,
             store: AnyStore::new(&engine.program, engine.tuning.least_columns, layout),
             meter: Meter::new(budget),
@@ -59,6 +69,18 @@ impl<'e> Evaluation<'e> {
             symbols_charge: Charge::default(),
             profile: None,
         }
+    }
+
+    /// Gives relations these rows in the place of their rules, and forgets all that was derived or
+    /// supplied before. This is how a gathered relation gets rows.
+    ///
+    /// If a relation of a recursion is supplied, the others must be supplied too, or never needed.
+    pub fn supply(&mut self, supplied: Vec<Supplied>) {
+        let engine = self.engine;
+        let layout = first_layout(engine, &self.facts, &supplied, &self.constants);
+        self.store = AnyStore::new(&engine.program, engine.tuning.least_columns, layout);
+        self.table_bytes = bytes_in(&self.facts, &supplied);
+        self.supplied = supplied;
     }
 
     /// The program that it evaluates.
@@ -177,6 +199,7 @@ impl<'e> Evaluation<'e> {
         let context = Context {
             engine: self.engine,
             tables: &self.facts.tables,
+            supplied: &self.supplied,
             constants: &self.constants,
             strings: Strings::new(&mut self.facts.symbols, &mut self.symbols_charge, meter)?,
             meter,
@@ -198,8 +221,19 @@ impl<'e> Evaluation<'e> {
     }
 }
 
+fn bytes_in(facts: &Database, supplied: &[Supplied]) -> usize {
+    let supplied = supplied.iter().map(|it| &it.rows);
+    let tables = facts.tables.iter().chain(supplied);
+    tables.map(|table| size_of_val(table.cells())).sum()
+}
+
 /// The narrowest columns that hold every symbol, constant and number of the input.
-fn first_layout(engine: &Engine, facts: &Database, constants: &[Value]) -> Layout {
+fn first_layout(
+    engine: &Engine,
+    facts: &Database,
+    supplied: &[Supplied],
+    constants: &[Value],
+) -> Layout {
     let union = |values: &[Value]| values.iter().fold(0, |all, value| all | value);
     let mut all_bits = facts.symbols.len() as Value | union(constants);
     for table in engine.input_tables() {
@@ -207,6 +241,9 @@ fn first_layout(engine: &Engine, facts: &Database, constants: &[Value]) -> Layou
         if columns.iter().any(|column| column.kind == Kind::Number) {
             all_bits |= union(facts.table(table).cells());
         }
+    }
+    for Supplied { rows, .. } in supplied {
+        all_bits |= union(rows.cells());
     }
     Layout::holding(all_bits).at_least(engine.tuning.least_bits)
 }

@@ -47,7 +47,7 @@ mod width;
 
 pub use budget::{Budget, Culprit, Limit, Overrun};
 pub use chains::chains;
-pub use evaluation::Evaluation;
+pub use evaluation::{Evaluation, Supplied};
 pub use meter::{Work, share_memory};
 pub use planned::Engine;
 pub use profile::RuleCost;

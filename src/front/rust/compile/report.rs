@@ -82,6 +82,13 @@ impl Report {
             if twin.is_some() {
                 prefix += "test.";
             }
+            // Two packages may each have a target of one name, and no two bodies may.
+            let plain = prefix.clone();
+            let mut number = 1;
+            while build.units.iter().any(|unit| unit.prefix == prefix) {
+                number += 1;
+                prefix = format!("{plain}{number}.");
+            }
             match outcome::rejections(&dumped.layout, &subject, &build.input) {
                 Ok(rejections) => build.units.push(Unit {
                     subject,

@@ -46,7 +46,10 @@ pub fn warn_of_dead_errors(builder: &mut Builder<'_>) {
     if errors.is_empty() {
         return;
     }
-    let can_have_rows = can_have_rows(builder);
+    // A relation that `.override` has emptied counts as if it had rows, as that is meant.
+    let is_filled =
+        |id: RelationId| !program[id].inputs.is_empty() || builder.overridden.contains_key(&id);
+    let can_have_rows = program.can_have_rows(is_filled);
     let mut is_seen = index_vec![false; program.relations.len()];
     let mut warnings = Vec::new();
     for error in errors {
@@ -63,40 +66,6 @@ pub fn warn_of_dead_errors(builder: &mut Builder<'_>) {
         }
     }
     builder.program.warnings.extend(warnings);
-}
-
-/// Whether each relation can have rows. One that `.override` has emptied counts as if it could, as
-/// that is meant.
-fn can_have_rows(builder: &Builder<'_>) -> IndexVec<RelationId, bool> {
-    let program = &builder.program;
-    let mut can = index_vec![false; program.relations.len()];
-    let mut readers = index_vec![Vec::new(); program.relations.len()];
-    for head in program.relations.indices() {
-        let source = program[head].gathered_from;
-        for read in program.dependencies(head).chain(source) {
-            readers[read].push(head);
-        }
-    }
-    let mut pending = Vec::from_iter(program.relations.indices());
-    while let Some(id) = pending.pop() {
-        if !can[id] && (builder.overridden.contains_key(&id) || gets_rows(program, &can, id)) {
-            can[id] = true;
-            pending.append(&mut readers[id]);
-        }
-    }
-    can
-}
-
-/// Whether anything gives `id` rows, if the relations of `can` have some.
-fn gets_rows(program: &Program, can: &IndexVec<RelationId, bool>, id: RelationId) -> bool {
-    let relation = &program[id];
-    let mut operands = relation.operator.iter().flat_map(Operator::operands);
-    let by_rule = relation.rules.iter().any(|&rule| {
-        let mut reads = program[rule].reads.iter();
-        reads.all(|read| !read.positive || can[read.relation])
-    });
-    let by_gathering = relation.gathered_from.is_some_and(|source| can[source]);
-    by_rule || by_gathering || !relation.inputs.is_empty() || operands.any(|operand| can[operand])
 }
 
 /// Follows empty relations down from `error`, and gives the last. There is none if that way leads

@@ -87,6 +87,40 @@ impl Program {
         }
         needed
     }
+
+    /// For each relation, whether it can have rows if only those that are `is_filled` start with any.
+    pub fn can_have_rows(
+        &self,
+        is_filled: impl Fn(RelationId) -> bool,
+    ) -> IndexVec<RelationId, bool> {
+        let mut can = index_vec![false; self.relations.len()];
+        let mut readers = index_vec![Vec::new(); self.relations.len()];
+        for (head, relation) in self.relations() {
+            for read in self.dependencies(head).chain(relation.gathered_from) {
+                readers[read].push(head);
+            }
+        }
+        let mut pending = Vec::from_iter(self.relations.indices());
+        while let Some(id) = pending.pop() {
+            if !can[id] && (is_filled(id) || self.gets_rows(&can, id)) {
+                can[id] = true;
+                pending.append(&mut readers[id]);
+            }
+        }
+        can
+    }
+
+    /// Whether a rule, the operator or a gathering gives `id` rows, if those of `can` have some.
+    fn gets_rows(&self, can: &IndexVec<RelationId, bool>, id: RelationId) -> bool {
+        let relation = &self[id];
+        let by_rule = relation.rules.iter().any(|&rule| {
+            let mut reads = self[rule].reads.iter();
+            reads.all(|read| !read.positive || can[read.relation])
+        });
+        let operands = relation.operator.iter().flat_map(Operator::operands);
+        let mut sources = operands.chain(relation.gathered_from);
+        by_rule || sources.any(|source| can[source])
+    }
 }
 
 impl Index<RelationId> for Program {
