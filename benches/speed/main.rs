@@ -12,6 +12,7 @@ mod crates;
 mod datalog;
 mod errors;
 mod floor;
+mod functions;
 mod joins;
 mod library;
 mod ownlog;
@@ -41,7 +42,7 @@ const CRATES: [&str; 7] = [
 
 type Section = fn(&Bench<'_>) -> Result<Table>;
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 10] = [
     ("crates", crates::whole_crates),
     ("gains", crates::engine_and_rules),
     ("errors", errors::bodies_with_errors),
@@ -49,6 +50,7 @@ const SECTIONS: [(&str, Section); 9] = [
     ("datalog", datalog::against_ascent),
     ("joins", joins::hard_joins),
     ("scaling", scaling::ten_times),
+    ("functions", functions::real_functions),
     ("commands", commands::against_check),
     ("small", library::small_bodies),
 ];
