@@ -9,12 +9,13 @@ use ownlog_datalog::data::{Column, Kind, Signature};
 use ownlog_datalog::language::{NamedType, Program};
 
 /// The relations that are no outputs, and that reports read all the same.
-const VIEWS: [&str; 6] = [
+const VIEWS: [&str; 7] = [
     "live_on_entry",
     "var_live_on_entry",
     "late_destroy_if_held",
     "destroy_in_unknown_variant",
     "dies_before",
+    "releases_loans",
     "unknown_callees",
 ];
 

@@ -5,6 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::editor::Editor;
 use super::insertions::Insertions;
+use super::sequence::{self, Sequence};
+use super::statements::for_empty_block;
 use crate::front::body::Layout;
 use crate::front::own::Blocks;
 use crate::ir::{self, Name};
@@ -20,8 +22,9 @@ pub fn write(
     let mut graph = Graph::of(body);
     let start = |name: &Name| layout.first(blocks.id(name)).start;
     let entry = &body.blocks[0];
-    if let Some(destroy) = insertions.take_destroy(&[Moment::OnEntry(start(&entry.name))])
-        && let Some(new) = graph.place(editor, &destroy, &entry.name, "entry")
+    let destroys = take_destroys(insertions, Moment::OnEntry(start(&entry.name)));
+    if !destroys.is_empty()
+        && let Some(new) = graph.place(editor, &destroys, &entry.name, "entry")
     {
         editor.put_before(entry.span.start, &new.text);
     }
@@ -31,9 +34,10 @@ pub fn write(
         let mut detours: FxHashMap<&str, String> = FxHashMap::default();
         for target in block.targets() {
             let to = start(target);
-            if let Some(destroy) = insertions.take_destroy(&[Moment::OnEdge { from, to }]) {
+            let destroys = take_destroys(insertions, Moment::OnEdge { from, to });
+            if !destroys.is_empty() {
                 let name = format!("{}_to_{}", block.name.text, target.text);
-                if let Some(new) = graph.place(editor, &destroy, target, &name) {
+                if let Some(new) = graph.place(editor, &destroys, target, &name) {
                     editor.put_after(block.span, &new.text);
                     detours.insert(&target.text, new.name);
                 }
@@ -43,6 +47,30 @@ pub fn write(
             }
         }
     }
+}
+
+/// A `goto` to a missing block returns, and what dies at that return needs the block written out.
+pub fn write_missing_blocks(
+    editor: &mut Editor<'_>,
+    last: &ir::Block,
+    blocks: &Blocks<'_>,
+    layout: &Layout,
+    insertions: &mut Insertions,
+) {
+    for name in &blocks.undefined {
+        let statements = for_empty_block(layout.first(blocks.id(name)).mid, insertions);
+        if !statements.is_empty() {
+            let text = format!("block {} {{ {} }}", name.text, statements.join(" "));
+            editor.put_after(last.span, &text);
+        }
+    }
+}
+
+fn take_destroys(insertions: &mut Insertions, moment: Moment) -> Vec<String> {
+    sequence::statements(&Sequence {
+        destroys: &insertions.take_destroys(moment),
+        ..Sequence::default()
+    })
 }
 
 /// The blocks of the text, and those that have been added to it.
@@ -80,21 +108,22 @@ impl<'b> Graph<'b> {
         graph
     }
 
-    /// Puts `destroy` first in `target` if only this edge enters that. Otherwise it gets a block of
-    /// its own, named after `name`, which the caller puts on the edge.
+    /// Puts `destroys` first in `target` if only this edge enters that. Otherwise they get a block
+    /// of their own, named after `name`, which the caller puts on the edge.
     fn place(
         &mut self,
         editor: &mut Editor<'_>,
-        destroy: &str,
+        destroys: &[String],
         target: &Name,
         name: &str,
     ) -> Option<NewBlock> {
         if let Some(block) = self.entered_once.get(target.text.as_str()) {
-            editor.put_first(block, destroy);
+            editor.put_first(block, destroys);
             return None;
         }
         let name = self.free_name(name);
-        let text = format!("block {name} {{ {destroy} goto {}; }}", target.text);
+        let destroys = destroys.join(" ");
+        let text = format!("block {name} {{ {destroys} goto {}; }}", target.text);
         Some(NewBlock { name, text })
     }
 

@@ -2,7 +2,7 @@
 
 use ownlog_text::Span;
 
-use crate::front::own::lexer::tokens;
+use crate::front::own::lexer::{Token, tokens};
 use crate::ir;
 
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -38,7 +38,7 @@ impl<'t> Editor<'t> {
         self.edits.push(Edit { old, new });
     }
 
-    fn insert(&mut self, at: u32, new: String) {
+    pub fn insert(&mut self, at: u32, new: String) {
         self.replace(Span { start: at, end: at }, new);
     }
 
@@ -65,15 +65,37 @@ impl<'t> Editor<'t> {
         }
     }
 
-    /// Makes `new` the first statement of `block`.
-    pub fn put_first(&mut self, block: &ir::Block, new: &str) {
+    /// Makes `new` the first statements of `block`, after any that have been put there.
+    pub fn put_first(&mut self, block: &ir::Block, new: &[String]) {
         let inside = self.original(block.inside);
         let start = block.inside.start;
-        match tokens(inside).next() {
-            Some(Ok((offset, ..))) => self.put_before(start + offset as u32, new),
-            _ if inside.is_empty() => self.insert(start, format!(" {new} ")),
-            _ => self.insert(start, format!(" {new}")),
+        let first_token = tokens(inside).next();
+        for statement in new {
+            match first_token {
+                Some(Ok((offset, ..))) => self.put_before(start + offset as u32, statement),
+                _ => self.insert(start, format!(" {statement}")),
+            }
         }
+        if inside.is_empty() && !new.is_empty() {
+            self.insert(start, " ".to_owned());
+        }
+    }
+
+    /// The comma that separates two effects or arguments. A comment between them may have others.
+    pub fn comma_between(&self, before: Span, after: Span) -> Span {
+        let gap = Span {
+            start: before.end,
+            end: after.start,
+        };
+        let mut tokens = tokens(self.original(gap)).flatten();
+        let comma = tokens.find(|(_, token, _)| *token == Token::Comma);
+        let start = gap.start as usize + comma.map_or(0, |(offset, ..)| offset);
+        Span::new(start, start + 1)
+    }
+
+    pub fn with_blanks_after(&self, span: Span) -> Span {
+        let rest = self.text[span.end as usize..].trim_start_matches(BLANKS);
+        Span::new(span.start as usize, self.text.len() - rest.len())
     }
 
     /// The blanks before `at`, if nothing else precedes it on its line.

@@ -3,17 +3,21 @@
 use ownlog_text::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::schema::{CopyRequired, Place, Point};
+use crate::facts::Nesting;
+use crate::facts::schema::{CopyRequired, Holder, LoanOf, Place, Point, ReleasesLoans};
 use crate::front::body::Layout;
 use crate::query::Results;
-use crate::query::ownership::{Destroy, Moment, Placements};
+use crate::query::ownership::{Moment, Placements};
+use crate::query::typed::optional_rows;
 
 /// Here a statement goes by its Mid, except where control enters it.
 #[derive(Default)]
 pub struct Insertions {
     copies: FxHashSet<Operand>,
-    /// The names of the places that die at each moment.
-    destroys: FxHashMap<Moment, Vec<String>>,
+    /// What dies at each moment, in order.
+    destroys: FxHashMap<Moment, Vec<Dying>>,
+    /// For each statement, the scoped holders whose loans last until it.
+    releases: FxHashMap<Point, Vec<String>>,
 }
 
 /// One operand of a statement.
@@ -24,13 +28,25 @@ pub struct Operand {
     pub place: String,
 }
 
+/// A place to destroy.
+pub struct Dying {
+    pub place: String,
+    /// The variable that it is, or lies in.
+    pub variable: String,
+    /// Whether it may have no value, or lie in an absent variant.
+    pub is_conditional: bool,
+    /// Whether its variable can hold loans.
+    pub is_holder: bool,
+    /// Whether its variable is borrowed anywhere.
+    pub is_lent: bool,
+}
+
 impl Insertions {
     pub fn of(results: &mut Results<'_>, layout: &Layout) -> Result<Self> {
         let placements = Placements::of(results)?;
-        let name = |place: Place| results.facts().symbols.name(place.0).to_owned();
-        // The text has no place between the two points of a statement.
-        let start = |point| layout.statement_at(point).map_or(point, |it| it.start);
-        let mid = |point| layout.statement_at(point).map_or(point, |it| it.mid);
+        let releases: Vec<ReleasesLoans> = optional_rows(results)?;
+        let facts = results.facts();
+        let name = |place: Place| facts.symbols.name(place.0).to_owned();
         let mut insertions = Self::default();
         for CopyRequired {
             point,
@@ -39,23 +55,30 @@ impl Insertions {
         } in placements.copies
         {
             insertions.copies.insert(Operand {
-                point: mid(point),
+                point: mid(layout, point),
                 number: operand,
                 place: name(place),
             });
         }
-        for Destroy { moment, place, .. } in placements.destroys {
-            let moment = match moment {
-                Moment::OnEntry(point) => Moment::OnEntry(start(point)),
-                Moment::AfterUse(point) => Moment::AfterUse(mid(point)),
-                Moment::AfterDef(point) => Moment::AfterDef(mid(point)),
-                Moment::OnEdge { from, to } => Moment::OnEdge {
-                    from: mid(from),
-                    to: start(to),
-                },
-            };
-            let places = insertions.destroys.entry(moment).or_default();
-            places.push(name(place));
+        for ReleasesLoans { holder, point } in releases {
+            let holders = insertions.releases.entry(point).or_default();
+            holders.push(name(holder));
+        }
+
+        let nesting = Nesting::of(facts);
+        let holders: FxHashSet<Place> = facts.rows().map(|Holder { root }| root).collect();
+        let lent = facts.rows().map(|LoanOf { place, .. }| nesting.root(place));
+        let lent: FxHashSet<Place> = lent.collect();
+        for destroy in placements.destroys {
+            let root = nesting.root(destroy.place);
+            let moment = in_the_text(layout, destroy.moment);
+            insertions.destroys.entry(moment).or_default().push(Dying {
+                place: name(destroy.place),
+                variable: name(root),
+                is_conditional: destroy.needs_flag || destroy.is_in_unknown_variant,
+                is_holder: holders.contains(&root),
+                is_lent: lent.contains(&root),
+            });
         }
         Ok(insertions)
     }
@@ -65,16 +88,14 @@ impl Insertions {
         self.copies.remove(operand)
     }
 
-    /// The one statement that destroys all that dies at `moments`, which the caller then writes.
-    pub fn take_destroy(&mut self, moments: &[Moment]) -> Option<String> {
-        let mut places = Vec::new();
-        for moment in moments {
-            places.extend(self.destroys.remove(moment).unwrap_or_default());
-        }
-        if places.is_empty() {
-            return None;
-        }
-        Some(format!("destroy({});", places.join(", ")))
+    /// What dies at `moment`, which the caller then writes.
+    pub fn take_destroys(&mut self, moment: Moment) -> Vec<Dying> {
+        self.destroys.remove(&moment).unwrap_or_default()
+    }
+
+    /// The scoped holders that the statement counts as using, and that may have a loan.
+    pub fn take_releases(&mut self, point: Point) -> Vec<String> {
+        self.releases.remove(&point).unwrap_or_default()
     }
 
     /// What has not been written, if anything.
@@ -84,9 +105,27 @@ impl Insertions {
                 "`{place}` needs a copy, but no `consume` stands where it is moved"
             ));
         }
-        let place = self.destroys.values().flatten().min()?;
+        let place = self.destroys.values().flatten().map(|it| &it.place).min()?;
         Some(format!(
             "`{place}` must be destroyed where the text has no place for a `destroy`"
         ))
     }
+}
+
+/// The text has no place between the two points of a statement.
+fn in_the_text(layout: &Layout, moment: Moment) -> Moment {
+    let start = |point| layout.statement_at(point).map_or(point, |it| it.start);
+    match moment {
+        Moment::OnEntry(point) => Moment::OnEntry(start(point)),
+        Moment::AfterUse(point) => Moment::AfterUse(mid(layout, point)),
+        Moment::AfterDef(point) => Moment::AfterDef(mid(layout, point)),
+        Moment::OnEdge { from, to } => Moment::OnEdge {
+            from: mid(layout, from),
+            to: start(to),
+        },
+    }
+}
+
+fn mid(layout: &Layout, point: Point) -> Point {
+    layout.statement_at(point).map_or(point, |it| it.mid)
 }

@@ -1,32 +1,44 @@
-//! Writes a program's copies and destroys into its text. All else stays as it is, comments too.
+//! Writes a program's copies, destroys and inferred modes into its text. All else stays as it is,
+//! comments too.
 
 mod edges;
 mod editor;
+mod effects;
 mod insertions;
+mod sequence;
+mod split;
 mod statements;
 
 use std::sync::Arc;
 
 use editor::Editor;
 use insertions::Insertions;
-use ownlog_datalog::data::TypedRow;
+use itertools::Itertools;
+use ownlog_datalog::data::{InputRow, Schema, TableId};
 use ownlog_text::{Error, Result, Source};
 use rustc_hash::FxHashMap;
 
-use crate::facts::schema::{CfgEdge, ConsumeAt, CopyAt, DefAt, DestroyAt, Entry, UseAt};
+use crate::facts::schema::{
+    ArgumentAt, CfgEdge, ConsumeAt, CopyAt, DefAt, DestroyAt, DestroyIfHeldAt, EndAt, Entry, UseAt,
+};
+use crate::front::body::Mode;
 use crate::front::own::{self, Blocks};
 use crate::ir;
 use crate::query::Results;
+use crate::query::ownership::inferred_modes;
 
 /// With these, a copy or a destroy can fall on an operand or an edge that the text does not have.
-const BARE_FACTS: [&str; 7] = [
-    CfgEdge::NAME,
-    Entry::NAME,
-    DefAt::NAME,
-    UseAt::NAME,
-    ConsumeAt::NAME,
-    CopyAt::NAME,
-    DestroyAt::NAME,
+const BARE_FACTS: [TableId; 10] = [
+    CfgEdge::TABLE,
+    Entry::TABLE,
+    DefAt::TABLE,
+    UseAt::TABLE,
+    ConsumeAt::TABLE,
+    CopyAt::TABLE,
+    DestroyAt::TABLE,
+    EndAt::TABLE,
+    DestroyIfHeldAt::TABLE,
+    ArgumentAt::TABLE,
 ];
 
 /// The text of a `.own` file with `copy` and `destroy` written in. `analyses` are those of its
@@ -57,15 +69,20 @@ fn annotate_body(
     body: &ir::Body,
     results: &mut Results<'_>,
 ) -> Result<()> {
-    refuse_bare_facts(source, body)?;
+    let (Some(first), Some(last)) = (body.blocks.first(), body.blocks.last()) else {
+        return Ok(());
+    };
+    refuse_bare_facts(source, body, &results.facts().schema)?;
+    write_modes(editor, first, results)?;
     let (blocks, layout) = Blocks::of(source, body, results.symbols_mut())?;
     let mut insertions = Insertions::of(results, &layout)?;
     // Where both start a block, the destroys of the edge into it come first.
     edges::write(editor, body, &blocks, &layout, &mut insertions);
     for block in &body.blocks {
         let points = layout.statements(blocks.id(&block.name));
-        statements::write(editor, block, points, &mut insertions);
+        statements::write(editor, results.facts(), block, points, &mut insertions);
     }
+    edges::write_missing_blocks(editor, last, &blocks, &layout, &mut insertions);
     match insertions.left_over() {
         None => Ok(()),
         Some(cause) => {
@@ -75,12 +92,31 @@ fn annotate_body(
     }
 }
 
-fn refuse_bare_facts(source: &Arc<Source>, body: &ir::Body) -> Result<()> {
+/// They become the last headers.
+fn write_modes(
+    editor: &mut Editor<'_>,
+    first: &ir::Block,
+    results: &mut Results<'_>,
+) -> Result<()> {
+    let inferred = inferred_modes(results)?;
+    let symbols = &results.facts().symbols;
+    for mode in Mode::ALL {
+        let parameters = inferred.iter().filter(|it| it.mode == mode);
+        let names = parameters.map(|it| symbols.name(it.parameter.0)).join(", ");
+        if !names.is_empty() {
+            editor.put_before(first.span.start, &format!("{} {{ {names} }}", mode.name()));
+        }
+    }
+    Ok(())
+}
+
+fn refuse_bare_facts(source: &Arc<Source>, body: &ir::Body, schema: &Schema) -> Result<()> {
     let statements = body.blocks.iter().flat_map(|block| &block.statements);
     let effects = statements.flat_map(|it| it.at_start.iter().chain(&it.at_mid));
     let headers = body.headers.iter().map(|header| &header.name);
     for name in headers.chain(effects.map(|effect| &effect.name)) {
-        if BARE_FACTS.contains(&name.text.as_str()) {
+        let table = schema.find(&name.text);
+        if table.is_some_and(|table| BARE_FACTS.contains(&table)) {
             let message = format!(
                 "a program that gives `{}` as a bare fact cannot be annotated",
                 name.text

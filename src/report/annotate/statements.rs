@@ -1,117 +1,160 @@
 //! Writes the copies and destroys that belong to the statements of one block.
 
-use ownlog_text::Span;
+use ownlog_datalog::data::Database;
+use rustc_hash::FxHashSet;
 
 use super::editor::Editor;
-use super::insertions::{Insertions, Operand};
+use super::effects::{self, Rewritten};
+use super::insertions::{Dying, Insertions};
+use super::sequence::{self, Sequence};
+use super::split;
 use crate::facts::schema::Point;
 use crate::front::body::Statement;
 use crate::front::own::EffectWord;
-use crate::front::own::lexer::{Token, tokens};
 use crate::ir;
 use crate::query::ownership::Moment::{AfterDef, AfterUse};
 
 /// `points` has those of each statement of `block`.
 pub fn write(
     editor: &mut Editor<'_>,
+    facts: &Database,
     block: &ir::Block,
     points: &[Statement],
     insertions: &mut Insertions,
 ) {
     if block.statements.is_empty() {
-        let point = points[0].mid;
-        if let Some(destroy) = insertions.take_destroy(&[AfterUse(point), AfterDef(point)]) {
-            editor.put_first(block, &destroy);
-        }
+        editor.put_first(block, &for_empty_block(points[0].mid, insertions));
     }
     for (statement, at) in block.statements.iter().zip(points) {
-        write_statement(editor, statement, at.mid, insertions);
+        let effects = effects::with_copies(editor, &facts.schema, statement, at.mid, insertions);
+        let returns = at.index + 1 == points.len() && block.terminator == ir::Terminator::Return;
+        let endings = Endings::take(at.mid, returns, insertions);
+        write_statement(editor, facts, statement, effects, endings);
     }
 }
 
-/// An effect with its copies written in.
-struct Rewritten {
-    is_definition: bool,
-    text: String,
+/// The statements for a block that has none, and whose one point is `point`.
+pub fn for_empty_block(point: Point, insertions: &mut Insertions) -> Vec<String> {
+    // Only a return can release a holder here.
+    let mut endings = Endings::take(point, true, insertions);
+    endings.early.append(&mut endings.late);
+    sequence::statements(&Sequence {
+        destroys: &endings.early,
+        open_holders: &endings.open_holders(&endings.early, |_| true),
+        ..Sequence::default()
+    })
+}
+
+/// What ends at one statement.
+struct Endings {
+    /// The destroys before its definitions.
+    early: Vec<Dying>,
+    /// Those after them.
+    late: Vec<Dying>,
+    /// The scoped holders whose loans last until it.
+    released: Vec<String>,
+    returns: bool,
+}
+
+impl Endings {
+    fn take(point: Point, returns: bool, insertions: &mut Insertions) -> Self {
+        Self {
+            early: insertions.take_destroys(AfterUse(point)),
+            late: insertions.take_destroys(AfterDef(point)),
+            released: insertions.take_releases(point),
+            returns,
+        }
+    }
+
+    /// The released holders that `may_end`, and that `destroys` do not destroy whole.
+    fn open_holders(&self, destroys: &[Dying], may_end: impl Fn(&str) -> bool) -> Vec<&str> {
+        let destroyed: FxHashSet<&str> = destroys.iter().map(|it| it.place.as_str()).collect();
+        let released = self.released.iter().map(String::as_str);
+        released
+            .filter(|holder| may_end(holder) && !destroyed.contains(holder))
+            .collect()
+    }
 }
 
 fn write_statement(
     editor: &mut Editor<'_>,
+    facts: &Database,
     statement: &ir::Statement,
-    point: Point,
-    insertions: &mut Insertions,
+    mut effects: Vec<Rewritten<'_>>,
+    endings: Endings,
 ) {
-    let mut effects = with_copies(editor, statement, point, insertions);
-    // What dies with the operands goes before the definitions, which splits the statement.
-    if effects.iter().any(|effect| effect.is_definition)
-        && let Some(destroy) = insertions.take_destroy(&[AfterUse(point)])
-    {
-        effects.sort_by_key(|effect| effect.is_definition);
-        let first_definition = effects.partition_point(|effect| !effect.is_definition);
-        match &statement.at_mid[..=first_definition] {
-            [.., before, after] => {
-                let comma = comma_between(editor, before, after);
-                editor.replace(comma, format!("; {destroy}"));
-            }
-            _ => editor.put_before(statement.span.start, &destroy),
+    let defined = names(&effects, EffectWord::Def);
+    if defined.is_empty() {
+        write_without_definitions(editor, statement, &effects, endings);
+    } else {
+        let sources = effects.iter().filter_map(Rewritten::source);
+        let sources = sources.map(|name| name.text.as_str()).collect();
+        let Halves { between, after } = around_definitions(&endings, &defined, &sources);
+        if !between.is_empty() {
+            split::before_definitions(editor, &facts.symbols, statement, &mut effects, &between);
+        }
+        for new in &after {
+            editor.put_after(statement.span, new);
         }
     }
-    for (old, new) in statement.at_mid.iter().zip(effects) {
-        if new.text != editor.original(old.span) {
-            editor.replace(old.span, new.text);
-        }
-    }
-    if let Some(destroy) = insertions.take_destroy(&[AfterUse(point), AfterDef(point)]) {
-        editor.put_after(statement.span, &destroy);
-    }
+    effects::write(editor, statement, effects);
 }
 
-fn with_copies(
-    editor: &Editor<'_>,
+/// The arguments of all the effects of one word.
+fn names<'s>(effects: &[Rewritten<'s>], word: EffectWord) -> Vec<&'s str> {
+    let names = effects.iter().flat_map(|effect| effect.names(word));
+    names.map(|name| name.text.as_str()).collect()
+}
+
+fn write_without_definitions(
+    editor: &mut Editor<'_>,
     statement: &ir::Statement,
-    point: Point,
-    insertions: &mut Insertions,
-) -> Vec<Rewritten> {
-    let mut number = 0;
-    let mut effects = Vec::with_capacity(statement.at_mid.len());
-    for effect in &statement.at_mid {
-        let word = EffectWord::of(effect, &crate::facts::schema::BUILTIN);
-        let mut text = String::new();
-        let mut rest = effect.span;
-        for ir::Argument { value, .. } in &effect.arguments {
-            if !word.is_some_and(EffectWord::has_operands) || value.is_origin() {
-                continue;
-            }
-            let place = value.text.clone();
-            let operand = Operand {
-                point,
-                number,
-                place,
-            };
-            number += 1;
-            if word == Some(EffectWord::Consume) && insertions.take_copy(&operand) {
-                let end = value.span.start;
-                text += editor.original(Span { end, ..rest });
-                text += &format!("copy({})", editor.original(value.span));
-                rest.start = value.span.end;
-            }
+    effects: &[Rewritten<'_>],
+    mut endings: Endings,
+) {
+    endings.early.append(&mut endings.late);
+    let written_ends = names(effects, EffectWord::End);
+    let may_end = |_: &str| endings.returns || !written_ends.is_empty();
+    let sequence = Sequence {
+        destroys: &endings.early,
+        written_ends: &written_ends,
+        open_holders: &endings.open_holders(&endings.early, may_end),
+        must_close: false,
+    };
+    if written_ends.is_empty() {
+        for new in sequence::statements(&sequence) {
+            editor.put_after(statement.span, &new);
         }
-        effects.push(Rewritten {
-            is_definition: word == Some(EffectWord::Def),
-            text: text + editor.original(rest),
-        });
+    } else {
+        split::around_ends(editor, statement, effects, sequence::steps(&sequence));
     }
-    effects
 }
 
-/// The comma that separates two effects. A comment between them may have others.
-fn comma_between(editor: &Editor<'_>, before: &ir::Effect, after: &ir::Effect) -> Span {
-    let gap = Span {
-        start: before.span.end,
-        end: after.span.start,
+/// The new statements for one that has definitions.
+struct Halves {
+    between: Vec<String>,
+    after: Vec<String>,
+}
+
+/// `sources` are what the statement's `holds` read, so they keep their loans until then.
+fn around_definitions(endings: &Endings, defined: &[&str], sources: &FxHashSet<&str>) -> Halves {
+    let defined: FxHashSet<&str> = defined.iter().copied().collect();
+    let outstaying: FxHashSet<&str> = endings.late.iter().map(|it| &*it.variable).collect();
+    let ends_early = |holder: &str| {
+        let is_gone = defined.contains(holder) || endings.returns && !outstaying.contains(holder);
+        is_gone && !sources.contains(holder)
     };
-    let mut tokens = tokens(editor.original(gap)).flatten();
-    let comma = tokens.find(|(_, token, _)| *token == Token::Comma);
-    let start = gap.start as usize + comma.map_or(0, |(offset, ..)| offset);
-    Span::new(start, start + 1)
+    let between = sequence::statements(&Sequence {
+        destroys: &endings.early,
+        written_ends: &[],
+        open_holders: &endings.open_holders(&endings.early, ends_early),
+        must_close: endings.returns && endings.late.iter().any(|dying| dying.is_lent),
+    });
+    let ends_late = |holder: &str| endings.returns && !ends_early(holder);
+    let after = sequence::statements(&Sequence {
+        destroys: &endings.late,
+        open_holders: &endings.open_holders(&endings.late, ends_late),
+        ..Sequence::default()
+    });
+    Halves { between, after }
 }
