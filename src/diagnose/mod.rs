@@ -15,6 +15,8 @@ mod meaning;
 mod outline;
 pub mod search;
 mod slots;
+#[cfg(test)]
+mod tests;
 mod turns;
 mod word;
 

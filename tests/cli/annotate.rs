@@ -90,3 +90,208 @@ fn what_cannot_be_written_in_is_refused() {
         .exits(2)
         .complains("`m` needs a copy");
 }
+
+/// As [`check`], for the statements of a single block.
+#[track_caller]
+fn check_block(headers: &str, statements: &str, expected: &str) {
+    let program = |statements| format!("{headers} block B {{ {statements} }}");
+    check(&program(statements), &program(expected));
+}
+
+/// `g` holds a loan of `m`.
+const GUARD: &str = "def(m); borrow(r, m); def(g), holds(g, r);";
+
+#[track_caller]
+fn check_guard(headers: &str, statements: &str, expected: &str) {
+    let after_guard = |rest| format!("{GUARD} {rest}");
+    check_block(headers, &after_guard(statements), &after_guard(expected));
+}
+
+#[test]
+fn the_last_defined_is_destroyed_first() {
+    check_block(
+        "owned { a }",
+        "def(b); def(c); use(b, a, c);",
+        "def(b); def(c); use(b, a, c); destroy(c, b, a);",
+    );
+}
+
+#[test]
+fn the_destroys_of_an_end_go_before_it_in_its_order() {
+    check_block(
+        "",
+        "def(a); def(b); end(a, b);",
+        "def(a); def(b); destroy(a, b); end(a, b);",
+    );
+    check_block(
+        "",
+        "def(g); def(g); end(g);",
+        "def(g); destroy(g); def(g); destroy(g); end(g);",
+    );
+}
+
+#[test]
+fn a_destroy_that_needs_a_flag_says_so() {
+    let program = |join| {
+        format!(
+            "fields {{ g.b }}\nblock B {{ def(g); goto T, J; }}\n\
+             block T {{ consume(g.a); goto J; }}\nblock J {{\n{join}    end(g);\n}}\n"
+        )
+    };
+    check(
+        &program(""),
+        &program("    destroy(g.b);\n    destroy_if_held(g.a);\n"),
+    );
+}
+
+#[test]
+fn so_does_one_within_an_unknown_variant() {
+    let program = |join| {
+        format!(
+            "owned {{ e }} enum {{ e }} block B {{ goto L, R; }}
+            block L {{ case(e.L); consume(e.L); goto J; }}
+            block R {{ case(e.R); goto J; }}
+            block J {{ {join}end(e); }}"
+        )
+    };
+    check(&program(""), &program("destroy_if_held(e.R); "));
+}
+
+#[test]
+fn a_case_stays_with_the_operands() {
+    check_block(
+        "inout { e } enum { e } fields { e.B }",
+        "def(e.A), case(e.A);",
+        "case(e.A); destroy(e.A); def(e.A);",
+    );
+}
+
+#[test]
+fn a_holder_is_destroyed_in_a_statement_before_what_it_borrows() {
+    check_guard("", "use(g);", "use(g); destroy(g); destroy(m);");
+    check_guard("", "end(g, m);", "destroy(g); destroy(m); end(g, m);");
+    check_guard("", "end(g);", "destroy(g); end(g); destroy(m);");
+}
+
+#[test]
+fn a_copyable_holder_that_was_taken_is_ended_before_what_it_borrows_is_destroyed() {
+    check_guard(
+        "",
+        "consume(g); end(g, m);",
+        "consume(g); end(g); destroy(m); end(m);",
+    );
+    check_guard(
+        "",
+        "consume(g); end(g), end(m);",
+        "consume(g); end(g); destroy(m); end(m);",
+    );
+    check_guard(
+        "",
+        "consume(g), def(g); end(g);",
+        "consume(g); end(g); destroy(m); def(g); destroy(g); end(g);",
+    );
+    check_guard(
+        "move_only { g }",
+        "consume(g); end(g, m);",
+        "consume(g); destroy(m); end(g, m);",
+    );
+}
+
+#[test]
+fn a_return_gets_the_ends_that_it_implies() {
+    let program = |early, late| {
+        format!(
+            "block B {{ {GUARD} consume(g); goto Early, Late; }}
+            block Early {{ {early}}} block Late {{ end(g); {late}}}"
+        )
+    };
+    check(
+        &program("", ""),
+        &program("end(g); destroy(m); ", "destroy(m); "),
+    );
+}
+
+#[test]
+fn a_missing_block_is_written_out_if_something_dies_at_its_return() {
+    let program = |late| format!("block B {{ def(g); goto E, Gone; }} block E {{ {late}end(g); }}");
+    let expected = program("destroy(g); ") + " block Gone { destroy(g); }";
+    check(&program(""), &expected);
+}
+
+#[test]
+fn holds_stays_with_the_definitions_and_its_loan_outlasts_them() {
+    check_block(
+        "owned { d, m }",
+        "borrow(r, m); def(g), holds(g, r), use(d);",
+        "borrow(r, m); use(d); destroy(d); def(g), holds(g, r); destroy(g); destroy(m);",
+    );
+}
+
+#[test]
+fn holds_reads_the_old_reference_even_across_a_split() {
+    check_block(
+        "owned { a, b }",
+        "borrow(r, a); borrow(r, b), def(g), holds(g, r);",
+        "borrow(r, a); borrow(r, b), borrow(r_old, r); destroy(b); def(g), holds(g, r_old); \
+         destroy(g); destroy(a);",
+    );
+}
+
+#[test]
+fn each_piece_of_a_split_statement_keeps_its_position() {
+    const AT: &str = r#"at("main.toy", 3, 1)"#;
+    check_block(
+        "inout { x }",
+        &format!("{AT}, use(x), def(x);"),
+        &format!("use(x), {AT}; destroy(x); def(x), {AT};"),
+    );
+    check_block(
+        "inout { x }",
+        &format!("def(x), {AT};"),
+        &format!("destroy(x); def(x), {AT};"),
+    );
+    check_guard(
+        "",
+        &format!("consume(g); end(g, m), {AT};"),
+        &format!("consume(g); end(g), {AT}; destroy(m); end(m), {AT};"),
+    );
+    check_guard(
+        "",
+        &format!("consume(g); {AT}, end(g, m);"),
+        &format!("consume(g); {AT}, end(g); destroy(m); end(m), {AT};"),
+    );
+}
+
+#[test]
+fn arguments_are_copied_modes_are_written_and_declarations_stay() {
+    check(
+        "fn store { params { x } owned { x } }
+fn log {
+    params { x, y }
+    block B { use(y), call(store, x); use(x); call(store, y); }
+}
+",
+        "fn store { params { x } owned { x } }
+fn log {
+    params { x, y }
+    owned { y }
+    borrowed { x }
+    block B { use(y), call(store, copy(x)); use(x); call(store, y); }
+}
+",
+    );
+}
+
+#[test]
+fn a_call_is_split_from_its_result() {
+    let program = |statements| {
+        format!(
+            "fn len {{ params {{ xs }} borrowed {{ xs }} }}
+            fn main {{ inout {{ x }} block B {{ {statements} }} }}"
+        )
+    };
+    check(
+        &program("def(x), call(len, x);"),
+        &program("call(len, x); destroy(x); def(x);"),
+    );
+}

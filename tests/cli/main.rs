@@ -7,6 +7,7 @@ mod blessing;
 mod browser;
 mod budgets;
 mod check;
+mod destroy_order;
 mod diagnostics;
 #[cfg(unix)]
 mod docs;

@@ -68,11 +68,7 @@ pub fn with_copies<'s>(
 }
 
 fn operands(effect: &ir::Effect, word: Option<EffectWord>) -> impl Iterator<Item = &Name> {
-    let arguments = match word {
-        Some(EffectWord::Use | EffectWord::Consume | EffectWord::Copy) => &effect.arguments[..],
-        Some(EffectWord::Call) => effect.arguments.get(1..).unwrap_or_default(),
-        _ => &[],
-    };
+    let arguments = word.map_or(&[][..], |word| word.operands(effect));
     let names = arguments.iter().map(|argument| &argument.value);
     names.filter(|name| !name.is_origin())
 }

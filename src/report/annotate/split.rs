@@ -77,14 +77,14 @@ fn keep_old_references(symbols: &Symbols, effects: &mut [Rewritten<'_>]) -> Stri
         let Some(borrow) = setters.get(&source.text) else {
             continue;
         };
-        let mut old = format!("{}_{}", source.text, source.span.start);
+        let mut old = format!("{}_old", source.text);
         while symbols.find(old.as_bytes()).is_some() {
             old.push('_');
         }
         borrows.push(format!(", {borrow}({old}, {})", source.text));
         it.text = format!("holds({}, {old})", holder.text);
     }
-    borrows.concat()
+    borrows.iter().unique().join("")
 }
 
 /// Puts the new statements of `steps` before, after and between the variables of an `end`.
