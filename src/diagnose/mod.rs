@@ -11,12 +11,9 @@ mod diagnostic;
 pub mod faults;
 mod group;
 mod lookup;
-mod meaning;
 mod outline;
 pub mod search;
 mod slots;
-#[cfg(test)]
-mod tests;
 mod turns;
 mod word;
 

@@ -1,6 +1,6 @@
 //! One mistake is one fault, which knows its definition, its later use and its path.
 
-use super::faults::{Definition, ErrorRelations, Fault, Meaning};
+use super::{Definition, ErrorRelations, Fault, Meaning};
 use crate::facts::schema::Point;
 use crate::query::Results;
 use crate::rules::RuleSet;
@@ -15,24 +15,24 @@ fn faults(rules: &RuleSet, program: &str) -> Vec<String> {
     faults.list.iter().map(describe).collect()
 }
 
-/// Such as `Assigned x B[2], defined B[0], used B[4] by B[2] B[3] B[4]`.
+/// Such as `Assigned x B[2], defined B[0], used B[4] by B[2] B[4]`.
 fn describe(results: &Results<'_>, fault: &Fault, path: &[Point]) -> String {
     let statement = |point| {
         let name = results.name_of(point).strip_prefix("Mid(")?;
         name.strip_suffix(')')
     };
-    let kind = match fault.meaning {
+    let kind = match fault.row.meaning {
         Meaning::MoveOnly(_, kind) => format!("{kind:?}"),
         Meaning::Loan(_, kind) => format!("{kind:?}"),
         Meaning::NoValue(_) => "NoValue".to_owned(),
         Meaning::UnknownVariant(_) => "UnknownVariant".to_owned(),
         Meaning::OverlappingInout(_) => "OverlappingInout".to_owned(),
-        Meaning::UnknownCallee(_) | Meaning::Other => fault.wording.relation.clone(),
+        Meaning::Other => fault.row.wording.relation.clone(),
     };
-    let place = results.facts().symbols.name(fault.place.unwrap().0);
+    let place = results.facts().symbols.name(fault.row.place.unwrap().0);
     let mut text = format!(
         "{kind} {place} {}",
-        statement(fault.point.unwrap()).unwrap()
+        statement(fault.row.point.unwrap()).unwrap()
     );
     match fault.definition {
         Some(Definition::At(point)) => text += &format!(", defined {}", statement(point).unwrap()),
@@ -85,7 +85,7 @@ fn two_mistakes_in_one_statement_are_two_faults() {
         "move_only { p.a, p.b } owned { p } block B { consume(p.a, p.b); use(p.a); use(p.b); }",
         &[
             "UsedAfterConsume p.a B[0], a parameter, used B[1] by B[0] B[1]",
-            "UsedAfterConsume p.b B[0], a parameter, used B[2] by B[0] B[1] B[2]",
+            "UsedAfterConsume p.b B[0], a parameter, used B[2] by B[0] B[2]",
         ],
     );
 }
@@ -147,6 +147,6 @@ fn a_users_error_is_kept_even_where_no_line_words_it() {
     let rules = RuleSet::parse("rules.dl", rules).unwrap();
     assert_eq!(
         faults(&rules, "owned { a } block B { def(b); use(a); use(b); }"),
-        ["used a B[1]", "used b B[2]"]
+        ["used a B[1], a parameter", "used b B[2], defined B[0]"]
     );
 }

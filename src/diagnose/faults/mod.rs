@@ -4,18 +4,28 @@
 //! A mistake can make many rows. Those that share a diagnostic are one fault, and so are those that
 //! object to one access.
 
+mod access;
+mod definitions;
+mod meaning;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use access::one_for_each_access;
+pub use definitions::Definition;
+use definitions::Definitions;
 use itertools::Itertools;
+use meaning::TypedRelations;
+pub use meaning::{LoanKind, Meaning, MoveOnlyKind};
 use ownlog_datalog::data::Value;
 use ownlog_datalog::language::{RelationId, Severity};
 use ownlog_text::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rows::{ErrorRow, error_rows};
+use rustc_hash::FxHashMap;
 
 use super::apply::Applier;
 use super::diagnostic::Diagnostic;
-use super::meaning::TypedRelations;
-pub use super::meaning::{LoanKind, Meaning, MoveOnlyKind};
 use super::search::{Direction, Searches};
-use super::word::plain;
 use crate::facts::Nesting;
 use crate::facts::schema::{Loan, LoanOf, Place, Point, Type};
 use crate::front::source_map::Role;
@@ -55,12 +65,6 @@ pub struct Fault {
     /// What needs the value or the loan, and so makes this a mistake.
     pub later_use: Option<Point>,
     pub diagnostic: Diagnostic,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Definition {
-    At(Point),
-    Parameter,
 }
 
 /// What the rules say of a row that is an error.
@@ -126,65 +130,45 @@ impl ErrorRelations {
         results.name_symbols(name);
         let _work = results.start_work();
         let mut applier = Applier::default();
-        let mut rows = worded_rows(results, &mut applier, &violated)?;
-        self.add_unworded_rows(results, &applier, &violated, &mut rows)?;
+        let rows = error_rows(results, &mut applier, &self.typed, &violated)?;
+        self.sort_out(results, rows, applier.into_searches())
+    }
 
+    fn sort_out(
+        &self,
+        results: &Results<'_>,
+        rows: Vec<ErrorRow>,
+        mut searches: Searches,
+    ) -> Result<Faults> {
         let mut borrowed = FxHashMap::default();
         for LoanOf { loan, place } in results.facts().rows() {
             borrowed.entry(loan).or_insert(place);
         }
-        let rank = |row: &ErrorRow| violated.iter().position(|&it| it == row.relation);
-        rows.sort_by(|one, other| (rank(one), &one.values).cmp(&(rank(other), &other.values)));
+        let nesting = Nesting::of(results.facts());
+        let mut definitions = Definitions::new(results.facts(), &nesting);
         let mut violations = Vec::new();
         let mut faults = Vec::new();
         for (index, row) in rows.into_iter().enumerate() {
-            violations.push(self.violation(results, &borrowed, &row));
+            results.check_time()?;
+            let violation = self.violation(results, &borrowed, &row);
             if row.is_a_fault {
                 faults.push(Fault {
                     index,
-                    row: violations[index].clone(),
-                    definition: definition(&row.diagnostic),
+                    row: violation.clone(),
+                    definition: definitions.of(&violation, &row.diagnostic, &mut searches),
                     later_use: later_use(&row.diagnostic),
                     diagnostic: row.diagnostic,
                 });
             }
+            violations.push(violation);
         }
-        let mut list = one_for_each_access(faults, &Nesting::of(results.facts()));
+        let mut list = one_for_each_access(faults, &nesting);
         list.sort_by_key(|fault| fault.row.point);
         Ok(Faults {
             list,
             rows: violations,
-            searches: applier.into_searches(),
+            searches,
         })
-    }
-
-    /// The default rules leave a row unworded only where the diagnostic of another shows it.
-    fn add_unworded_rows(
-        &self,
-        results: &mut Results<'_>,
-        applier: &Applier,
-        violated: &[RelationId],
-        rows: &mut Vec<ErrorRow>,
-    ) -> Result<()> {
-        let is_typed = |relation| self.typed.all().contains(&relation);
-        let has_a_diagnostic = rows.iter().any(|row| is_typed(row.relation));
-        for &relation in violated {
-            let is_marked = results.rules().marked(Severity::Error).contains(&relation);
-            let is_shown = has_a_diagnostic && is_typed(relation) && is_marked;
-            for row in results.table(relation)?.rows() {
-                if !applier.has_worded(relation, row) {
-                    let mut diagnostic = plain(results, relation, row, Severity::Error);
-                    diagnostic.message = in_the_callers_words(results, relation, row);
-                    rows.push(ErrorRow {
-                        relation,
-                        values: row.to_vec(),
-                        is_a_fault: !is_shown,
-                        diagnostic,
-                    });
-                }
-            }
-        }
-        Ok(())
     }
 
     fn violation(
@@ -219,52 +203,6 @@ impl ErrorRelations {
     }
 }
 
-struct ErrorRow {
-    relation: RelationId,
-    values: Vec<Value>,
-    /// Whether it is the first row of its diagnostic.
-    is_a_fault: bool,
-    diagnostic: Diagnostic,
-}
-
-fn worded_rows(
-    results: &mut Results<'_>,
-    applier: &mut Applier,
-    violated: &[RelationId],
-) -> Result<Vec<ErrorRow>> {
-    let mut rows = Vec::new();
-    for template in &results.program().templates {
-        if template.severity != Severity::Error || !violated.contains(&template.subject) {
-            continue;
-        }
-        let mut keys = FxHashSet::default();
-        applier.apply(results, template, |worded| {
-            rows.push(ErrorRow {
-                relation: template.subject,
-                values: worded.row.to_vec(),
-                is_a_fault: worded.key.is_none_or(|key| keys.insert(key)),
-                diagnostic: worded.diagnostic,
-            });
-            Ok(())
-        })?;
-    }
-    Ok(rows)
-}
-
-fn in_the_callers_words(results: &Results<'_>, relation: RelationId, row: &[Value]) -> String {
-    let signature = &results.program()[relation].signature;
-    let cells = signature.columns.iter().zip(row);
-    let cells = cells.map(|(column, &value)| results.display(column.kind, value));
-    format!("{}({})", signature.name, cells.format(", "))
-}
-
-/// The main label is the mistake itself, also where that is a definition.
-fn definition(diagnostic: &Diagnostic) -> Option<Definition> {
-    let mut others = diagnostic.labels.iter().skip(1);
-    let label = others.find(|label| Role::named(&label.role) == Role::Definition)?;
-    Some(label.at.map_or(Definition::Parameter, Definition::At))
-}
-
 fn later_use(diagnostic: &Diagnostic) -> Option<Point> {
     if let Some(route) = diagnostic.about.route
         && route.direction == Direction::Forwards
@@ -273,40 +211,4 @@ fn later_use(diagnostic: &Diagnostic) -> Option<Point> {
     }
     let mut labels = diagnostic.labels.iter();
     labels.find(|it| Role::named(&it.role) == Role::Use)?.at
-}
-
-/// Of the faults that object to one statement's access to overlapping places, keeps the one that
-/// says most: no copy would cure a broken loan.
-fn one_for_each_access(mut faults: Vec<Fault>, nesting: &Nesting) -> Vec<Fault> {
-    faults.sort_by_key(|fault| match fault.row.meaning {
-        Meaning::OverlappingInout(_) => 0,
-        Meaning::Loan(..) => 1,
-        _ => 2,
-    });
-    // The accesses that have a fault, and those with all the places around them.
-    let mut blamed = FxHashSet::default();
-    let mut enclosing = FxHashSet::default();
-    faults.retain(|fault| {
-        let (Some(point), Some(place)) = (fault.row.point, fault.row.place) else {
-            return true;
-        };
-        if !objects_to_an_access(fault.row.meaning) {
-            return true;
-        }
-        let mut outwards = nesting.outwards(place).map(|outer| (point, outer));
-        if enclosing.contains(&(point, place)) || outwards.clone().any(|it| blamed.contains(&it)) {
-            return false;
-        }
-        blamed.insert((point, place));
-        enclosing.extend(&mut outwards);
-        true
-    });
-    faults
-}
-
-fn objects_to_an_access(meaning: Meaning) -> bool {
-    matches!(
-        meaning,
-        Meaning::MoveOnly(..) | Meaning::Loan(..) | Meaning::OverlappingInout(_)
-    )
 }
