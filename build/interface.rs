@@ -9,13 +9,14 @@ use ownlog_datalog::data::{Column, Kind, Signature};
 use ownlog_datalog::language::{NamedType, Program};
 
 /// The relations that are no outputs, and that reports read all the same.
-const VIEWS: [&str; 7] = [
+const VIEWS: [&str; 8] = [
     "live_on_entry",
     "var_live_on_entry",
     "late_destroy_if_held",
     "destroy_in_unknown_variant",
     "dies_before",
     "releases_loans",
+    "holder_expires",
     "unknown_callees",
 ];
 

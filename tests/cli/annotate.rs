@@ -295,3 +295,24 @@ fn a_call_is_split_from_its_result() {
         &program("call(len, x); destroy(x); def(x);"),
     );
 }
+
+#[test]
+fn a_holder_that_a_conditional_destroy_makes_scoped_is_ended_where_the_last_of_it_goes() {
+    // `s` keeps `e.A` past the join, where its variant is not known, and holds the loan of `m`.
+    let program = |right, join| {
+        format!(
+            "borrowed {{ z }} owned {{ m }} enum {{ e }} fields {{ e.B }}
+            block B {{ borrow(r, m); def(e), holds(e, r); goto L, R; }}
+            block L {{ case(e.A), borrow(s, e.A); goto J; }}
+            block R {{ {right}borrow(s, z); goto J; }}
+            block J {{ use(s); {join}}}"
+        )
+    };
+    check(
+        &program("", ""),
+        &program(
+            "destroy_if_held(e.B); ",
+            "destroy_if_held(e.A); end(e); destroy(m); ",
+        ),
+    );
+}

@@ -67,8 +67,10 @@ pub fn write_missing_blocks(
 }
 
 fn take_destroys(insertions: &mut Insertions, moment: Moment) -> Vec<String> {
+    let released = insertions.take_releases(moment);
     sequence::statements(&Sequence {
         destroys: &insertions.take_destroys(moment),
+        released: released.iter().collect(),
         ..Sequence::default()
     })
 }

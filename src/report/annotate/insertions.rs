@@ -1,10 +1,14 @@
 //! The copies and destroys of one body that are still to be written.
 
+use std::collections::BTreeMap;
+
 use ownlog_text::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::Nesting;
-use crate::facts::schema::{CopyRequired, Holder, LoanOf, Place, Point, ReleasesLoans};
+use crate::facts::schema::{
+    CopyRequired, Holder, HolderExpires, Inout, LoanOf, Place, Point, ReleasesLoans,
+};
 use crate::front::body::Layout;
 use crate::query::Results;
 use crate::query::ownership::{Moment, Placements};
@@ -16,8 +20,8 @@ pub struct Insertions {
     copies: FxHashSet<Operand>,
     /// What dies at each moment, in order.
     destroys: FxHashMap<Moment, Vec<Dying>>,
-    /// For each statement, the scoped holders whose loans last until it.
-    releases: FxHashMap<Point, Vec<String>>,
+    /// The holders of each edge, and those of each statement under its `AfterUse`.
+    releases: FxHashMap<Moment, Vec<Released>>,
 }
 
 /// One operand of a statement.
@@ -41,13 +45,25 @@ pub struct Dying {
     pub is_lent: bool,
 }
 
+/// A holder that is scoped in the new text, and whose loans last until a statement or an edge.
+pub struct Released {
+    pub variable: String,
+    /// Whether it needs an end here in any case, as the old text has none for it.
+    pub expires: bool,
+    /// An `inout` parameter cannot have an `end`.
+    pub is_inout: bool,
+}
+
 impl Insertions {
     pub fn of(results: &mut Results<'_>, layout: &Layout) -> Result<Self> {
         let placements = Placements::of(results)?;
-        let releases: Vec<ReleasesLoans> = optional_rows(results)?;
+        let releases = releases(results, layout)?;
         let facts = results.facts();
         let name = |place: Place| facts.symbols.name(place.0).to_owned();
-        let mut insertions = Self::default();
+        let mut insertions = Self {
+            releases,
+            ..Self::default()
+        };
         for CopyRequired {
             point,
             place,
@@ -59,10 +75,6 @@ impl Insertions {
                 number: operand,
                 place: name(place),
             });
-        }
-        for ReleasesLoans { holder, point } in releases {
-            let holders = insertions.releases.entry(point).or_default();
-            holders.push(name(holder));
         }
 
         let nesting = Nesting::of(facts);
@@ -93,9 +105,8 @@ impl Insertions {
         self.destroys.remove(&moment).unwrap_or_default()
     }
 
-    /// The scoped holders that the statement counts as using, and that may have a loan.
-    pub fn take_releases(&mut self, point: Point) -> Vec<String> {
-        self.releases.remove(&point).unwrap_or_default()
+    pub fn take_releases(&mut self, moment: Moment) -> Vec<Released> {
+        self.releases.remove(&moment).unwrap_or_default()
     }
 
     /// What has not been written, if anything.
@@ -110,6 +121,36 @@ impl Insertions {
             "`{place}` must be destroyed where the text has no place for a `destroy`"
         ))
     }
+}
+
+fn releases(
+    results: &mut Results<'_>,
+    layout: &Layout,
+) -> Result<FxHashMap<Moment, Vec<Released>>> {
+    let mut expiries = BTreeMap::new();
+    for ReleasesLoans { holder, point } in optional_rows(results)? {
+        expiries.insert((Moment::AfterUse(point), holder), false);
+    }
+    for HolderExpires { holder, from, to } in optional_rows(results)? {
+        let moment = if from == to {
+            Moment::AfterUse(from)
+        } else {
+            Moment::OnEdge { from, to }
+        };
+        expiries.insert((moment, holder), true);
+    }
+    let facts = results.facts();
+    let inout: FxHashSet<Place> = facts.rows().map(|Inout { place }| place).collect();
+    let mut releases: FxHashMap<Moment, Vec<Released>> = FxHashMap::default();
+    for ((moment, holder), expires) in expiries {
+        let together = releases.entry(in_the_text(layout, moment)).or_default();
+        together.push(Released {
+            variable: facts.symbols.name(holder.0).to_owned(),
+            expires,
+            is_inout: inout.contains(&holder),
+        });
+    }
+    Ok(releases)
 }
 
 /// The text has no place between the two points of a statement.

@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::insertions::Dying;
+use super::insertions::{Dying, Released};
 
 /// What is to be written for one moment.
 #[derive(Default)]
@@ -15,9 +15,9 @@ pub struct Sequence<'a> {
     pub destroys: &'a [Dying],
     /// The variables of the statement, if it is an `end`.
     pub written_ends: &'a [&'a str],
-    /// The holders that keep their loans until they are ended, and may be ended now.
-    pub open_holders: &'a [&'a str],
-    /// Whether those must be ended even if no destroy here waits for that.
+    /// The holders whose loans last until now, and that may be ended.
+    pub released: Vec<&'a Released>,
+    /// Whether those must be ended even if none expires, and no destroy here waits for that.
     pub must_close: bool,
 }
 
@@ -44,7 +44,7 @@ pub fn steps(sequence: &Sequence<'_>) -> Vec<Step> {
     }
     writer.close_group();
     writer.place_written_ends();
-    if sequence.must_close {
+    if sequence.must_close || sequence.released.iter().any(|holder| holder.expires) {
         writer.add_ends();
     }
     writer.steps
@@ -57,7 +57,8 @@ struct Writer<'a> {
     group_has_holder: bool,
     /// For each variable, how many of its destroys are still to come.
     awaited: FxHashMap<&'a str, usize>,
-    open: FxHashSet<&'a str>,
+    /// The released holders that are not destroyed whole.
+    open: FxHashMap<&'a str, &'a Released>,
     /// The written ends that have no place yet, of which the first `ready` wait for nothing.
     written: &'a [&'a str],
     ready: usize,
@@ -74,13 +75,19 @@ impl<'a> Writer<'a> {
         for dying in sequence.destroys {
             *awaited.entry(dying.variable.as_str()).or_default() += 1;
         }
-        let open: FxHashSet<&str> = sequence.open_holders.iter().copied().collect();
-        let mut unwritten = open.clone();
+        let holders = sequence.released.iter();
+        let mut open: FxHashMap<&str, &Released> = holders.map(|&it| (&*it.variable, it)).collect();
+        for dying in sequence.destroys {
+            open.remove(&*dying.place);
+        }
+        let mut unwritten: FxHashSet<&str> = open.keys().copied().collect();
         for variable in sequence.written_ends {
             unwritten.remove(variable);
         }
-        let mut to_end = sequence.open_holders.to_vec();
-        to_end.retain(|holder| unwritten.contains(holder) && !awaited.contains_key(holder));
+        let holders = sequence.released.iter().map(|it| &*it.variable);
+        let to_end = holders
+            .filter(|holder| unwritten.contains(holder) && !awaited.contains_key(holder))
+            .collect();
         let mut writer = Self {
             steps: Vec::new(),
             group: Vec::new(),
@@ -134,7 +141,7 @@ impl<'a> Writer<'a> {
         while let Some(next) = self.written.get(self.ready)
             && self.awaited.get(next).is_none_or(|&count| count == 0)
         {
-            self.ready_has_holder |= self.open.contains(next);
+            self.ready_has_holder |= self.open.contains_key(next);
             self.ready += 1;
         }
     }
@@ -169,7 +176,13 @@ impl<'a> Writer<'a> {
             return;
         }
         self.close_group();
-        let holders = self.to_end.drain(..).join(", ");
-        self.steps.push(Step::New(format!("end({holders});")));
+        let (inout, own): (Vec<&str>, _) =
+            (self.to_end.drain(..)).partition(|it| self.open[it].is_inout);
+        for (word, holders) in [("end", own), ("destroy_if_held", inout)] {
+            if !holders.is_empty() {
+                let holders = holders.join(", ");
+                self.steps.push(Step::New(format!("{word}({holders});")));
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::editor::Editor;
 use super::effects::{self, Rewritten};
-use super::insertions::{Dying, Insertions};
+use super::insertions::{Dying, Insertions, Released};
 use super::sequence::{self, Sequence};
 use super::split;
 use crate::facts::schema::Point;
@@ -35,12 +35,12 @@ pub fn write(
 
 /// The statements for a block that has none, and whose one point is `point`.
 pub fn for_empty_block(point: Point, insertions: &mut Insertions) -> Vec<String> {
-    // Only a return can release a holder here.
+    // Only a return or an expiry releases a holder here, and after either it is gone.
     let mut endings = Endings::take(point, true, insertions);
     endings.early.append(&mut endings.late);
     sequence::statements(&Sequence {
         destroys: &endings.early,
-        open_holders: &endings.open_holders(&endings.early, |_| true),
+        released: endings.released.iter().collect(),
         ..Sequence::default()
     })
 }
@@ -52,7 +52,7 @@ struct Endings {
     /// Those after them.
     late: Vec<Dying>,
     /// The scoped holders whose loans last until it.
-    released: Vec<String>,
+    released: Vec<Released>,
     returns: bool,
 }
 
@@ -61,18 +61,14 @@ impl Endings {
         Self {
             early: insertions.take_destroys(AfterUse(point)),
             late: insertions.take_destroys(AfterDef(point)),
-            released: insertions.take_releases(point),
+            released: insertions.take_releases(AfterUse(point)),
             returns,
         }
     }
 
-    /// The released holders that `may_end`, and that `destroys` do not destroy whole.
-    fn open_holders(&self, destroys: &[Dying], may_end: impl Fn(&str) -> bool) -> Vec<&str> {
-        let destroyed: FxHashSet<&str> = destroys.iter().map(|it| it.place.as_str()).collect();
-        let released = self.released.iter().map(String::as_str);
-        released
-            .filter(|holder| may_end(holder) && !destroyed.contains(holder))
-            .collect()
+    /// Whether the statement is the last of a released holder.
+    fn is_last_of(&self, holder: &Released) -> bool {
+        self.returns || holder.expires
     }
 }
 
@@ -114,11 +110,11 @@ fn write_without_definitions(
 ) {
     endings.early.append(&mut endings.late);
     let written_ends = names(effects, EffectWord::End);
-    let may_end = |_: &str| endings.returns || !written_ends.is_empty();
+    let may_end = |holder: &&Released| endings.is_last_of(holder) || !written_ends.is_empty();
     let sequence = Sequence {
         destroys: &endings.early,
         written_ends: &written_ends,
-        open_holders: &endings.open_holders(&endings.early, may_end),
+        released: endings.released.iter().filter(may_end).collect(),
         must_close: false,
     };
     if written_ends.is_empty() {
@@ -140,21 +136,29 @@ struct Halves {
 fn around_definitions(endings: &Endings, defined: &[&str], sources: &FxHashSet<&str>) -> Halves {
     let defined: FxHashSet<&str> = defined.iter().copied().collect();
     let outstaying: FxHashSet<&str> = endings.late.iter().map(|it| &*it.variable).collect();
-    let ends_early = |holder: &str| {
-        let is_gone = defined.contains(holder) || endings.returns && !outstaying.contains(holder);
-        is_gone && !sources.contains(holder)
-    };
-    let between = sequence::statements(&Sequence {
-        destroys: &endings.early,
-        written_ends: &[],
-        open_holders: &endings.open_holders(&endings.early, ends_early),
-        must_close: endings.returns && endings.late.iter().any(|dying| dying.is_lent),
-    });
-    let ends_late = |holder: &str| endings.returns && !ends_early(holder);
-    let after = sequence::statements(&Sequence {
-        destroys: &endings.late,
-        open_holders: &endings.open_holders(&endings.late, ends_late),
-        ..Sequence::default()
-    });
-    Halves { between, after }
+    let mut ended_early = Vec::new();
+    let mut ended_late = Vec::new();
+    for holder in &endings.released {
+        let variable = holder.variable.as_str();
+        let is_last = endings.is_last_of(holder);
+        let is_gone = defined.contains(variable) || is_last && !outstaying.contains(variable);
+        if is_gone && !sources.contains(variable) {
+            ended_early.push(holder);
+        } else if holder.expires || is_last && !holder.is_inout {
+            ended_late.push(holder);
+        }
+    }
+    Halves {
+        between: sequence::statements(&Sequence {
+            destroys: &endings.early,
+            written_ends: &[],
+            released: ended_early,
+            must_close: endings.returns && endings.late.iter().any(|dying| dying.is_lent),
+        }),
+        after: sequence::statements(&Sequence {
+            destroys: &endings.late,
+            released: ended_late,
+            ..Sequence::default()
+        }),
+    }
 }
