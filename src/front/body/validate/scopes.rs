@@ -49,8 +49,7 @@ fn written_destroys(facts: &Database, places: &Places<'_>) -> Result<(), Finding
             return places.refuse(row, place, &cause);
         }
         // What is left of a variant goes before the parameter gets its next value.
-        let is_part = places.nesting.parent(place).is_some();
-        if !(is_part && places.mode(place) == Some(Mode::Inout)) {
+        if places.mode(place) != Some(Mode::Inout) {
             require_own_value(places, row, place)?;
         }
     }
