@@ -111,7 +111,6 @@ fn conditional_destroys_are_in_the_same_list() {
 fn an_export_keeps_the_order_and_its_picture_names_the_effects() {
     let sandbox = Sandbox::with(&[("p.own", FLAGGED)]);
     sandbox.run("facts p.own -o d").exits(0);
-    std::fs::remove_file(sandbox.path("d/source.json")).unwrap();
     let picture = sandbox.run("graph d").prints("end(a), end(b), end(c)");
     assert_eq!(destroyed(&picture.stdout), ["a", "b", "c"]);
 }

@@ -58,7 +58,7 @@ fn dot_has_a_node_for_each_straight_run_and_the_results() {
     );
     run.prints("error: `file` used here")
         .prints("live: file, name")
-        .prints(r##"n0 -> n1 [label=<<font color="#2e7d32">destroy `file`<"##);
+        .prints(r##"n0 -> n1 [label=<<font color="#2e7d32">destroy `name`<"##);
 }
 
 #[test]
