@@ -1,6 +1,6 @@
 //! The order of destroys, and their conditions.
 
-use ownlog::compiler::Moment;
+use ownlog::compiler::{Fault, Moment};
 
 use crate::translate::analysed;
 
@@ -67,4 +67,25 @@ fn what_is_left_of_a_variant_goes_if_that_holds() {
             "J[0] e.B if its variant holds"
         ]
     );
+}
+
+#[test]
+fn the_models_of_the_manual_do_what_it_says() {
+    let blocks = include_str!("../../docs/library.md")
+        .split("```own")
+        .skip(1);
+    let programs: Vec<&str> = blocks.map(|it| it.split_once("```").unwrap().0).collect();
+    let [throwing_call, closure, array_element] = programs[..] else {
+        panic!("{programs:?}");
+    };
+    assert_eq!(
+        destroys(throwing_call),
+        ["Ok[1] tree", "Ok[1] log", "into Threw log"]
+    );
+    assert_eq!(destroys(closure), ["B[3] closure", "B[3] total"]);
+    let (ownership, names) = analysed(array_element);
+    let [Fault::ExclusiveConflict { at, .. }] = ownership.errors[..] else {
+        panic!("{:?}", ownership.errors);
+    };
+    assert_eq!(names.statement(at), "B[2]");
 }
