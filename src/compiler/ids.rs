@@ -48,9 +48,8 @@ impl Ids {
         })
     }
 
-    /// Bodies are linked by the text of this symbol, so it goes by the id, which is unique.
     pub fn function(&mut self, id: Function, symbols: &mut Symbols) -> schema::Function {
-        let symbol = schema::Function(symbols.intern(&format!("{id:?}")));
+        let symbol = schema::Function(symbols.intern(&linking_name(id)));
         self.functions.insert(symbol, id);
         symbol
     }
@@ -76,6 +75,11 @@ impl Ids {
             index: statement.index,
         })
     }
+}
+
+/// Bodies are linked by this text, so it goes by the id, which is unique.
+pub fn linking_name(function: Function) -> String {
+    format!("{function:?}")
 }
 
 /// What messages call the symbols of a body.

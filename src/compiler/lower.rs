@@ -9,11 +9,13 @@ use super::module::Caller;
 use crate::facts::schema::{self, Loan, Point, Type};
 use crate::front::body::{
     BlockId, Builder, Built, Culprit, Effect, Finding, Layout, Misuse, MisusedEffect, NewLoan,
-    validate_with_names,
+    Unread, validate_with_names,
 };
+use crate::rules::RuleSet;
 
-/// Fills the empty `facts`, and leaves in `ids` what their symbols stand for.
+/// Fills the empty `facts` for `rules`, and leaves in `ids` what their symbols stand for.
 pub fn lower(
+    rules: &RuleSet,
     body: &Body,
     caller: Option<Caller<'_>>,
     mut facts: Database,
@@ -44,6 +46,7 @@ pub fn lower(
     ids.layout = layout;
     let names = Names { ids, body, caller };
     validate_with_names(&facts, &|place| names.quoted(place))
+        .and_then(|()| Unread::of(rules).refuse_misjudged(&facts))
         .map_err(|finding| invalid(finding, &facts, names))?;
     Ok(facts)
 }

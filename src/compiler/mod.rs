@@ -26,6 +26,7 @@ mod locations;
 mod lower;
 mod module;
 mod raise;
+mod raise_faults;
 mod results;
 
 pub use analyser::Analyser;

@@ -33,7 +33,7 @@ pub struct Module {
     pub(super) bodies: Vec<(Function, Body)>,
     /// For each function, the written mode of each parameter.
     signatures: FxHashMap<Function, Vec<Option<Mode>>>,
-    names: FxHashMap<Function, String>,
+    pub(super) names: FxHashMap<Function, String>,
     /// The first function that was added a second time.
     repeated: Option<Function>,
 }

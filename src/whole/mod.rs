@@ -75,7 +75,6 @@ impl Whole {
 
     /// The program of `count` bodies that are made on demand. `facts` is called once for each stage
     /// and body, on all cores. It must give the same each time, with a row of `body_name`.
-    #[allow(dead_code)]
     pub fn link(
         rules: &RuleSet,
         count: usize,

@@ -58,20 +58,24 @@ fn each_kind_of_mistake_is_one_with_its_definition_and_later_use() {
     let lent = "def(m); borrow(r, m); def(g), holds(g, r);";
     for (text, expected) in [
         (
+            "move_only { x } block B { def(x); def(x); consume(x); consume(x); }",
+            "MoveOnly x from B[1] until B[3]",
+        ),
+        (
             "owned { p } move_only { p } fields { p.a, p.b } block B { consume(p); use(p); use(p); }",
             "MoveOnly p from the caller until B[1]",
         ),
         (
             "block B { def(x); borrow(r, x); def(x); use(r); }",
-            "AssignedWhileBorrowed x from B[0] until B[3]",
+            "AssignedWhileBorrowed x until B[3]",
         ),
         (
             "move_only { x } block B { def(x); borrow_mut(r, x); consume(x); use(r); }",
-            "ExclusiveConflict x from B[0] until B[3]",
+            "ExclusiveConflict x until B[3]",
         ),
         (
             &format!("block B {{ {lent} end(m); end(g); }}"),
-            "EndedWhileBorrowed m from B[0] until B[4]",
+            "EndedWhileBorrowed m until B[4]",
         ),
     ] {
         assert_eq!(only_mistake(text), expected);

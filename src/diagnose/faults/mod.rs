@@ -120,7 +120,7 @@ impl ErrorRelations {
     ) -> Result<Faults> {
         let mut violated = Vec::new();
         for &relation in &self.all {
-            if results.count(relation)? > 0 {
+            if results.reports(relation) && results.count(relation)? > 0 {
                 violated.push(relation);
             }
         }

@@ -38,28 +38,37 @@ impl<'r> Unread<'r> {
         }
     }
 
-    /// Rules that place copies and do not even declare such an input would give wrong results, so
-    /// that is an error. Any others may be about something else, and get a warning.
+    /// Rules that place copies and do not even declare such an input would give wrong results.
+    pub fn refuse_misjudged(&self, facts: &Database) -> Result<(), Finding> {
+        for (table, word) in FEATURES {
+            if facts.table(table).is_empty() || self.rules.declares(table) {
+                continue;
+            }
+            if self.rules.datalog().find(CopyRequired::NAME).is_some() {
+                let relation = &facts.schema[table].name;
+                let cause =
+                    format!("these rules would misjudge `{word}`: they have no input `{relation}`");
+                return Err(Finding::new(RowId { table, index: 0 }, cause).help(
+                    "start them with `.include \"default.dl\"`, or from what `ownlog rules default` prints now",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`Self::refuse_misjudged`]. Any other rules may be about something else, and get a warning.
     pub fn check(&self, facts: &Database) -> Result<Option<Finding>, Finding> {
+        self.refuse_misjudged(facts)?;
         let is_read = || self.is_read.get_or_init(|| self.rules.tables_read());
-        let mut warning = None;
         for (table, word) in FEATURES {
             if facts.table(table).is_empty() || is_read()[table.index()] {
                 continue;
             }
-            let row = RowId { table, index: 0 };
             let relation = &facts.schema[table].name;
-            let places_copies = self.rules.datalog().find(CopyRequired::NAME).is_some();
-            if places_copies && !self.rules.declares(table) {
-                let cause =
-                    format!("these rules would misjudge `{word}`: they have no input `{relation}`");
-                return Err(Finding::new(row, cause).help(
-                    "start them with `.include \"default.dl\"`, or from what `ownlog rules default` prints now",
-                ));
-            }
             let cause = format!("these rules do not read `{relation}`, so `{word}` is not checked");
-            warning.get_or_insert(Finding::new(row, cause).help("the rules `default` check it"));
+            let warning = Finding::new(RowId { table, index: 0 }, cause);
+            return Ok(Some(warning.help("the rules `default` check it")));
         }
-        Ok(warning)
+        Ok(None)
     }
 }
