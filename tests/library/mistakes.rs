@@ -75,7 +75,7 @@ fn each_kind_of_mistake_is_one_with_its_definition_and_later_use() {
         ),
         (
             &format!("block B {{ {lent} end(m); end(g); }}"),
-            "EndedWhileBorrowed m until B[4]",
+            "EndedWhileBorrowed m from B[0] until B[4]",
         ),
     ] {
         assert_eq!(only_mistake(text), expected);

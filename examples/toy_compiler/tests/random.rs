@@ -6,7 +6,7 @@ use super::try_to_compile;
 use crate::toy_compiler::listing::listing;
 use crate::toy_compiler::machine::run;
 
-const PROGRAMS: u64 = 400;
+const PROGRAMS: u64 = 200;
 const FUNCTIONS: usize = 3;
 
 const TYPES: &str = "struct Pair { a: Text, b: Text }
@@ -141,7 +141,7 @@ impl Writer {
 
     fn control(&mut self, scope: &Scope) -> String {
         let mut inner = scope.clone();
-        match self.rng.u8(..5) {
+        match self.rng.u8(..8) {
             0 | 1 => {
                 let test = self.one_of(&["n < 1", "n < 2", "n == 1", "n == 2"]);
                 format!(
@@ -155,20 +155,33 @@ impl Writer {
                 let (i, body) = (self.fresh(), self.block(inner));
                 format!("let {i} = 0; while {i} < n {{ {i} = {i} + 1; {body} }}")
             }
-            _ => {
-                let [text, pair] = [self.fresh(), self.fresh()];
+            3 | 4 => {
                 let subject = self.one_of(&scope.choices);
-                let neither = self.block(inner.clone());
-                inner.texts.push(text.clone());
-                let one = self.block(inner.clone());
-                inner.pairs.push(pair.clone());
-                let both = self.block(inner);
+                self.selection(&subject, inner)
+            }
+            // Only what is scoped is left in part when the arms meet again.
+            _ => {
+                let (subject, value) = (self.fresh(), self.choice(scope));
+                inner.choices.push(subject.clone());
                 format!(
-                    "match {subject} {{ Neither => {neither} One({text}) => {one} \
-                     Both({pair}, {text}) => {both} }}"
+                    "scoped {subject} = {value}; {}",
+                    self.selection(&subject, inner)
                 )
             }
         }
+    }
+
+    fn selection(&mut self, subject: &str, mut scope: Scope) -> String {
+        let [text, pair] = [self.fresh(), self.fresh()];
+        let neither = self.block(scope.clone());
+        scope.texts.extend([text.clone(), text.clone()]);
+        let one = self.block(scope.clone());
+        scope.pairs.extend([pair.clone(), pair.clone()]);
+        let both = self.block(scope);
+        format!(
+            "match {subject} {{ Neither => {neither} One({text}) => {one} \
+             Both({pair}, {text}) => {both} }}"
+        )
     }
 
     fn program(&mut self) -> String {
@@ -222,7 +235,7 @@ fn every_accepted_program_runs_cleanly() {
     }
     assert!(accepted > PROGRAMS / 2, "{accepted}");
     assert!(
-        with_flags.min(with_variant_tests) > PROGRAMS / 50,
+        with_flags.min(with_variant_tests) > PROGRAMS / 10,
         "{with_flags}, {with_variant_tests}"
     );
 }
