@@ -1,5 +1,7 @@
 //! A compiled program as text.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::ir::{Exit, Function, Instruction, Operand, Operation, Passing, Place, Program};
@@ -10,6 +12,17 @@ pub fn listing(program: &Program) -> String {
     written
         .map(|function| Lister { program, function }.lines().join("\n") + "\n")
         .join("\n")
+}
+
+fn reached_blocks(function: &Function) -> BTreeSet<usize> {
+    let mut reached = BTreeSet::new();
+    let mut pending = vec![0];
+    while let Some(number) = pending.pop() {
+        if reached.insert(number) {
+            pending.extend(function.blocks[number].exit.targets());
+        }
+    }
+    reached
 }
 
 struct Lister<'a> {
@@ -25,10 +38,8 @@ impl Lister<'_> {
             parameters.push(format!("{} {}", mode.name(), variable.name));
         }
         let mut lines = vec![format!("fn {}({})", function.name, parameters.join(", "))];
-        for (number, block) in function.blocks.iter().enumerate() {
-            if block.instructions.is_empty() && matches!(block.exit, Exit::Unreachable) {
-                continue;
-            }
+        for number in reached_blocks(function) {
+            let block = &function.blocks[number];
             lines.push(format!("L{number}:"));
             let code = block
                 .instructions

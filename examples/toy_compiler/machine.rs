@@ -1,6 +1,8 @@
 //! An interpreter that frees nothing of its own accord, and stops at the first thing that is wrong.
 
-use super::ir::{Builtin, Exit, Instruction, Operand, Operation, Passing, Place, Program};
+use super::ir::{
+    Builtin, Exit, Function, Instruction, Operand, Operation, Passing, Place, Program,
+};
 use super::memory::{Failure, Stack, Value};
 use super::syntax::Operator;
 
@@ -56,7 +58,7 @@ impl Machine<'_> {
                 let value = self.evaluate(instruction)?;
                 match (&instruction.operation, &instruction.target, value) {
                     (Operation::Return, _, value) => result = value,
-                    (_, Some(target), Some(value)) => self.store(target, value)?,
+                    (_, Some(target), Some(value)) => self.store(function, target, value)?,
                     _ => {}
                 }
             }
@@ -79,7 +81,10 @@ impl Machine<'_> {
         }
     }
 
-    fn store(&mut self, target: &Place, value: Value) -> Result<()> {
+    fn store(&mut self, function: &Function, target: &Place, value: Value) -> Result<()> {
+        let ty = function.variables[target.variable].ty;
+        let whole = self.stack.slot(target.variable);
+        whole.make_room(&target.path, ty, &self.program.types);
         let slot = match value {
             Value::Pointer(_) => self.stack.slot(target.variable),
             _ => self.stack.place(target)?,

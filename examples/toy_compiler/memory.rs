@@ -5,6 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::ir::Place;
+use super::types::{Type, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Failure {
@@ -51,6 +52,20 @@ impl Value {
             Self::Struct(fields) => fields.iter_mut().flat_map(Self::leaves).collect(),
             Self::Variant(_, fields) => fields.leaves(),
             leaf => vec![leaf],
+        }
+    }
+
+    /// Gives a struct that never had a value its fields, so that they can be set one by one.
+    pub fn make_room(&mut self, path: &[usize], ty: Type, types: &Types) {
+        let [index, rest @ ..] = path else {
+            return;
+        };
+        let fields = &types[ty].fields;
+        if let Self::Gone = self {
+            *self = Self::Struct(vec![Self::Gone; fields.len()]);
+        }
+        if let Self::Struct(values) = self {
+            values[*index].make_room(rest, fields[*index].ty, types);
         }
     }
 

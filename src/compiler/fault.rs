@@ -126,12 +126,12 @@ pub struct Mistake {
     pub fault: Fault,
     /// The place that it is about. For a loan, that is what is borrowed.
     pub place: Option<Place>,
-    /// Where the place got its value. A fault of a loan has the `borrow` instead.
+    /// Where the value came from, if the rules point to that. The fault of a loan has its `borrow`.
     pub definition: Option<Definition>,
     /// What still needs the value or the loan, and so makes this a mistake.
     pub later_use: Option<Statement>,
     /// A shortest way that shows it, such as from a consume to the later use: its two ends, and
-    /// between them a statement for each branch or join. It is empty if it takes none to see.
+    /// between them a statement for each branch or join. It is empty if the rules search for none.
     pub path: Vec<Statement>,
     /// Its message, labels and advice, with the names and locations that the body was given.
     pub diagnostic: Diagnostic,

@@ -107,11 +107,11 @@ pub enum Moment {
 /// Only an `End` or an `Enum` leads to any other. If both are set, test the flag first.
 ///
 /// ```
-/// use ownlog::compiler::{Analyser, Block, Body, Effect, Place};
+/// use ownlog::compiler::{Analyser, Block, Body, Effect, Mode, Place};
 ///
 /// let (file, [entry, close, exit]) = (Place(0), [0, 1, 2].map(Block));
 /// let mut body = Body::new();
-/// body.parameter(file, Some(ownlog::compiler::Mode::Owned));
+/// body.parameter(file, Some(Mode::Owned));
 /// body.block(entry).goto(&[close, exit]);
 /// let mut block = body.block(close);
 /// block.statement(&[Effect::Consume(file)]);

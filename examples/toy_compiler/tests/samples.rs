@@ -102,3 +102,10 @@ fn a_reference_keeps_its_referent_alive() {
         "destroy a; copy b; copy c; destroy b; destroy c; destroy c; print b; destroy b;";
     assert_runs(REFERENCES, 2, 5, expected);
 }
+
+#[test]
+fn a_struct_can_be_set_field_by_field() {
+    let text = r#"struct Pair { a: Text, b: Text }
+        fn main() { let p: Pair; p.b = "b"; p.a = "a"; print(p); }"#;
+    assert_runs(text, 0, 2, "print (a, b); destroy a; destroy b;");
+}
