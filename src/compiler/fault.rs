@@ -126,7 +126,7 @@ pub struct Mistake {
     pub fault: Fault,
     /// The place that it is about. For a loan, that is what is borrowed.
     pub place: Option<Place>,
-    /// Where the value came from, if the rules point to that. The fault of a loan has its `borrow`.
+    /// Where the place got its value, if it has had one.
     pub definition: Option<Definition>,
     /// What still needs the value or the loan, and so makes this a mistake.
     pub later_use: Option<Statement>,

@@ -234,3 +234,38 @@ fn a_location_must_be_of_something_and_within_its_text() {
         "error: Block(0)[0] has no effect 1 to locate"
     );
 }
+
+#[test]
+fn rules_that_know_no_scopes_are_refused_for_a_body_that_has_one() {
+    let text = "
+        .decl def_at(place: symbol, point: symbol)
+        .input def_at
+        .decl copy_required(point: symbol, place: symbol, operand: number)
+        .decl destroy_after_use(point: symbol, place: symbol)
+        .decl destroy_after_def(point: symbol, place: symbol)
+        .decl destroy_on_edge(from: symbol, to: symbol, place: symbol)
+        .decl move_only_errors(point: symbol, place: symbol, kind: symbol)
+        .decl move_errors(point: symbol, leaf: symbol)
+        .decl errors(point: symbol, loan: symbol)
+        .output destroy_after_def
+        destroy_after_def(point, place) :- def_at(place, point).";
+    let mut analyser = Analyser::with_rules(RuleSet::parse("eager.dl", text).unwrap()).unwrap();
+    let x = Place(0);
+    assert_eq!(
+        analyser
+            .analyse(&straight(&[&[Def(x)]]))
+            .unwrap()
+            .destroys
+            .len(),
+        1
+    );
+    let error = analyser
+        .analyse(&straight(&[&[Def(x)], &[End(x)]]))
+        .unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("Block(0)[1]: these rules would misjudge `end`"),
+        "{error}"
+    );
+}

@@ -67,11 +67,11 @@ fn each_kind_of_mistake_is_one_with_its_definition_and_later_use() {
         ),
         (
             "block B { def(x); borrow(r, x); def(x); use(r); }",
-            "AssignedWhileBorrowed x until B[3]",
+            "AssignedWhileBorrowed x from B[0] until B[3]",
         ),
         (
             "move_only { x } block B { def(x); borrow_mut(r, x); consume(x); use(r); }",
-            "ExclusiveConflict x until B[3]",
+            "ExclusiveConflict x from B[0] until B[3]",
         ),
         (
             &format!("block B {{ {lent} end(m); end(g); }}"),
