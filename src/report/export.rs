@@ -12,6 +12,7 @@ use crate::facts::schema::{CfgEdge, WRITTEN_BY_RUSTC};
 use crate::facts::{Facts, Rows};
 use crate::files::directory::{Update, update_directory};
 use crate::front::Body;
+use crate::front::body::hidden_input;
 use crate::front::directory::source_file::{self, Author};
 use crate::front::directory::table_of_file;
 use crate::query::Results;
@@ -52,6 +53,12 @@ impl Body {
 
 fn export(facts: &Facts, source: Option<&[u8]>, directory: &Path) -> Result<()> {
     let facts = &facts.database;
+    if let Some(name) = hidden_input(facts) {
+        let message = format!(
+            "the body needs the built-in `{name}`, whose file the rules take for their own"
+        );
+        return Err(Error::new(message).help(format!("give the rules' `{name}` another name")));
+    }
     update_directory(directory, |update| {
         let old = OldInputs::list(directory, &facts.schema)?;
         old.refuse_old_names()?;

@@ -14,10 +14,14 @@ mod docs;
 mod expected;
 mod export;
 mod fact_files;
+mod function_facts;
+mod function_faults;
+mod functions;
 mod graph;
 mod language;
 mod limits;
 mod odd_rules;
+mod positions;
 #[cfg(unix)]
 #[allow(dead_code, unused_imports)]
 #[path = "../random/mod.rs"]
@@ -33,4 +37,5 @@ mod untouched;
 mod usage;
 #[cfg(unix)]
 mod users_files;
+mod users_words;
 mod walks;

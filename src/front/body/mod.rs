@@ -26,5 +26,5 @@ pub use finding::{Finding, RowId};
 pub use layout::{BlockId, Layout, Statement};
 pub use lending::NewLoan;
 pub use misuse::{Culprit, Misuse, MisusedEffect};
-pub use unread::Unread;
+pub use unread::{Unread, hidden_input};
 pub use validate::{LEFT_OUT, validate, validate_edges, validate_with_names};

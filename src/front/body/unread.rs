@@ -6,8 +6,8 @@ use ownlog_datalog::data::{Database, InputRow, TableId, TypedRow};
 
 use super::finding::{Finding, RowId};
 use crate::facts::schema::{
-    ArgumentAt, CaseAt, CopyRequired, DestroyIfHeldAt, EndAt, ExclusiveLoan, Holder, IsEnum,
-    ParameterIndex,
+    ArgumentAt, CaseAt, CopyRequired, DeclaredMode, DestroyIfHeldAt, EndAt, ExclusiveLoan, Holder,
+    IsEnum, ParameterIndex, PassesLoans, Reference,
 };
 use crate::rules::RuleSet;
 
@@ -22,6 +22,19 @@ const FEATURES: [(TableId, &str); 8] = [
     (ArgumentAt::TABLE, "call"),
     (ParameterIndex::TABLE, "params"),
 ];
+
+/// An input that these features need and that has rows, but whose name, and so whose file, the rules
+/// have taken for a relation of their own.
+pub fn hidden_input(facts: &Database) -> Option<&str> {
+    let others = [Reference::TABLE, PassesLoans::TABLE, DeclaredMode::TABLE];
+    for table in FEATURES.map(|(table, _)| table).into_iter().chain(others) {
+        let name = &facts.schema[table].name;
+        if !facts.table(table).is_empty() && facts.schema.find(name) != Some(table) {
+            return Some(name);
+        }
+    }
+    None
+}
 
 /// Judges bodies for one rule set.
 pub struct Unread<'r> {

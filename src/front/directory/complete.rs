@@ -8,12 +8,17 @@ use ownlog_text::{Error, Result};
 
 use super::listing::Listing;
 use crate::facts::file_names::file_name;
-use crate::facts::schema::{ConsumeAt, DefAt, UseAt, WRITTEN_BY_RUSTC};
+use crate::facts::schema::{ArgumentAt, ConsumeAt, DefAt, UseAt, WRITTEN_BY_RUSTC};
 use crate::front::rustc_names::{FIRST_POINT, is_origin};
 
 /// Whether the files and the edges leave it open that this is a part of what rustc wrote.
 pub fn may_be_incomplete(listing: &Listing<'_>, facts: &Database) -> bool {
-    let ownership = [DefAt::TABLE, UseAt::TABLE, ConsumeAt::TABLE];
+    let ownership = [
+        DefAt::TABLE,
+        UseAt::TABLE,
+        ConsumeAt::TABLE,
+        ArgumentAt::TABLE,
+    ];
     !listing.has_all_of_rustc()
         && facts.symbols.find(FIRST_POINT.as_bytes()).is_some()
         && !ownership.iter().any(|&table| listing.has(table))

@@ -5,13 +5,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use ownlog_datalog::data::{Schema, TableId};
+use ownlog_datalog::data::{InputRow, Schema, TableId};
 use ownlog_text::{Error, Problem, Result};
 
 use super::inventory::Inventory;
 use super::source_file;
 use crate::facts::file_names::{file_name, is_tabular, relation_in};
-use crate::facts::schema::WRITTEN_BY_RUSTC;
+use crate::facts::schema::{Holder, LoanOf, Reference, WRITTEN_BY_RUSTC};
 use crate::files::paths::real_path;
 use crate::front::rustc_names::renamed;
 use crate::rules::UsersInput;
@@ -141,7 +141,11 @@ impl<'a> Listing<'a> {
             return Some(error.suggest(stem, schema.names()));
         }
         let relation = stem.to_lowercase();
-        if self.has(schema.find(&relation)?) || !may_be_fact_file(name) {
+        let table = schema.find(&relation)?;
+        // These are everyday words, and only facts that lend a place have a use for them.
+        let is_unrelated =
+            [Reference::TABLE, Holder::TABLE].contains(&table) && !self.has(LoanOf::TABLE);
+        if self.has(table) || is_unrelated || !may_be_fact_file(name) {
             return None;
         }
         Some(Error::new("this file would not be read").help(format!("name it `{relation}.facts`")))

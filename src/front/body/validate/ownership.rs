@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::places::Places;
 use crate::facts::schema::{
     CfgEdge, DefAt, Entry, ExclusiveLoan, Holder, Inout, Loan, LoanIssuedAt, LoanOf, Owned,
-    ParameterIndex, Point, UseOfVarDerefsOrigin,
+    ParameterIndex, Point,
 };
 use crate::front::body::declarations::{Declaration, Mentions, declarations, listed_names};
 use crate::front::body::effect::Mode;
@@ -127,10 +127,10 @@ fn refuse_read_only_loans(facts: &Database, places: &Places<'_>) -> Result<(), F
     Ok(())
 }
 
-/// Without origins there are no holders, and a user's rules may have their own use for the name.
+/// Without loans nothing needs `holder`, and a user's rules may have their own use for the name.
 fn refuse_fields_as_holders(facts: &Database, places: &Places<'_>) -> Result<(), Finding> {
     for (index, Holder { root }) in facts.rows().enumerate() {
-        if facts.has::<UseOfVarDerefsOrigin>() && places.nesting.parent(root).is_some() {
+        if facts.has::<LoanOf>() && places.nesting.parent(root).is_some() {
             let cause = "is a field, but a holder must be a whole variable";
             return places.refuse(RowId::of::<Holder>(index), root, cause);
         }
