@@ -184,11 +184,12 @@ impl RuleSet {
         self.tables_needed_for(&[])[table.index()]
     }
 
-    /// For each table of the schema, whether any rule or diagnostic reads it.
+    /// For each table of the schema, whether it is an output, or any rule or diagnostic reads it.
     pub(crate) fn tables_read(&self) -> Vec<bool> {
-        let mut derived: Vec<RelationId> = self.datalog().relations.indices().collect();
-        derived.retain(|&id| self.engine.input(id).is_none());
-        self.tables_needed_for(&derived)
+        let program = self.datalog();
+        let mut readers: Vec<RelationId> = program.relations.indices().collect();
+        readers.retain(|&id| self.engine.input(id).is_none() || !program[id].outputs.is_empty());
+        self.tables_needed_for(&readers)
     }
 
     /// Whether an `.input` of the rules stands for this table.

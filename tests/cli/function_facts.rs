@@ -138,7 +138,11 @@ fn loans_and_holders() {
     check("", &[issued, ("loan_of", "L p"), ("exclusive_loan", "M")])
         .exits(0)
         .complains("exclusive_loan.facts:1: `M` is in no row of `loan_issued_at`");
-    check("", &[issued, ("loan_of", "L p"), ("holder", "g")])
+    let holder = [issued, ("loan_of", "L p"), ("holder", "g")];
+    check("", &holder)
+        .exits(0)
+        .complains("holder.facts:1: with no rows of `start_point`");
+    check("", &[&holder[..], &[("start_point", "a")]].concat())
         .exits(0)
         .complains("holder.facts:1: `g` is in no row of `use_of_var_derefs_origin`");
 }

@@ -70,8 +70,8 @@ fn a_diagnostic_quotes_the_file_beside_the_program() {
         .run("graph out/p.own")
         .exits(0)
         .prints("größe = open()");
-    let page = sandbox.run("graph --format html out/p.own").exits(0);
-    page.prints("out/main.toy").prints("  read(größe)");
+    sandbox.run("graph out/p.own -o p.html").exits(0);
+    assert!(sandbox.read("p.html").contains("<i>3</i>  read(größe)"));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_position_needs_no_text() {
             "{text}"
         );
         sandbox.run("graph out/p.own").exits(0).prints("use(x)");
-        sandbox.run("graph --format html out/p.own").exits(0);
+        sandbox.run("graph out/p.own -o p.html").exits(0);
     }
 }
 

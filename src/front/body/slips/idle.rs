@@ -1,10 +1,10 @@
-//! Rows about loans that have no effect, since a row that they rest on is missing or misspelt.
+//! Rows about loans that cannot work as meant, since a row that they rest on is missing or misspelt.
 
 use ownlog_datalog::data::Database;
 use rustc_hash::FxHashSet;
 
 use crate::facts::schema::{
-    ExclusiveLoan, Holder, Loan, LoanIssuedAt, LoanOf, UseOfVarDerefsOrigin, Variable,
+    ExclusiveLoan, Holder, Loan, LoanIssuedAt, LoanOf, StartPoint, UseOfVarDerefsOrigin, Variable,
 };
 use crate::front::body::finding::{Finding, RowId};
 
@@ -36,6 +36,11 @@ fn idle_exclusive_loan(facts: &Database) -> Option<Finding> {
 
 fn idle_holder(facts: &Database) -> Option<Finding> {
     facts.rows::<Holder>().next()?;
+    if !facts.has::<StartPoint>() {
+        let cause = "with no rows of `start_point`, a holder keeps its loans past its end";
+        let help = "give each statement two points, and list the first in `start_point`";
+        return Some(Finding::new(RowId::of::<Holder>(0), cause).help(help));
+    }
     let with_origin = facts.rows().map(|row: UseOfVarDerefsOrigin| row.variable);
     let with_origin: FxHashSet<Variable> = with_origin.collect();
     for (index, Holder { root }) in facts.rows().enumerate() {
