@@ -91,6 +91,7 @@ fn example_programs() -> Vec<Vec<u8>> {
     files
         .filter(|path| path.extension() == Some("own".as_ref()))
         .map(|path| fs::read(path).unwrap())
+        .chain([include_bytes!("fuzz_targets/functions.own").to_vec()])
         .collect()
 }
 

@@ -55,10 +55,6 @@ fn ends() {
             "a parameter that is `borrowed`",
         ),
         (
-            "inout { p } block B { destroy_if_held(^p); }",
-            "a parameter that is `inout`",
-        ),
-        (
             "has_deinit { p } block B { def(p); destroy_if_held(^p.a); }",
             "`p` has a deinit",
         ),

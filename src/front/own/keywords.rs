@@ -98,16 +98,11 @@ impl EffectWord {
         )
     }
 
-    /// Whether the places among its arguments are operands of their statement.
-    pub fn has_operands(self) -> bool {
-        matches!(self, Self::Use | Self::Consume | Self::Copy | Self::Call)
-    }
-
     /// Those arguments of `effect` that are operands, unless they are origins.
     pub fn operands(self, effect: &ir::Effect) -> &[ir::Argument] {
         match self {
             Self::Call => effect.arguments.get(1..).unwrap_or_default(),
-            _ if self.has_operands() => &effect.arguments,
+            Self::Use | Self::Consume | Self::Copy => &effect.arguments,
             _ => &[],
         }
     }
