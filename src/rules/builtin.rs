@@ -5,7 +5,7 @@ use ownlog_datalog::language::Unit;
 use ownlog_text::{Error, Result, Source};
 
 /// The name of each built-in rule set, and what it derives.
-pub const RULE_SETS: [(&str, &str); 7] = [
+pub const RULE_SETS: [(&str, &str); 8] = [
     (
         "default",
         "Copies, destroys, move-only errors and loans, as right as the input allows",
@@ -14,6 +14,7 @@ pub const RULE_SETS: [(&str, &str); 7] = [
         "ownership-naive",
         "The rows of `default` by the plainest rules, point by point",
     ),
+    ("copies", "The written copies that a program does not need"),
     ("nll", "The verdict of stable rustc: non-lexical lifetimes"),
     (
         "polonius-alpha",
