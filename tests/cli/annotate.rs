@@ -316,3 +316,21 @@ fn a_holder_that_a_conditional_destroy_makes_scoped_is_ended_where_the_last_of_i
         ),
     );
 }
+
+#[test]
+fn a_result_holds_what_its_source_gains_from_the_call() {
+    // `h` keeps `v`, in which the call has stored `g`. So `m` must outlast both.
+    let program = |rest| {
+        format!(
+            "fn put {{ params {{ to, item }} inout {{ to }} owned {{ item }} }}
+            fn main {{ owned {{ v, d }} block B {{ {GUARD} borrow_mut(s, v); {rest} }} }}"
+        )
+    };
+    check(
+        &program("call(put, s, g), use(d), def(h), holds(h, s); use(h);"),
+        &program(
+            "call(put, s, g), use(d); destroy(d); def(h), holds(h, s); use(h); \
+             destroy(h); destroy(v); destroy(m);",
+        ),
+    );
+}

@@ -132,3 +132,14 @@ fn a_printed_copy_of_the_rules_gives_the_same_list() {
     let run = sandbox.run("annotate --rules copy.dl p.own").exits(0);
     run.prints("destroy(a); destroy_if_held(b); destroy(c); end(a, b, c);");
 }
+
+#[test]
+fn a_destroy_in_an_unknown_variant_says_so() {
+    let program = "owned { e } enum { e } block B { goto L, R; }
+        block L { case(e.L); consume(e.L); goto J; } block R { case(e.R); goto J; }
+        block J { end(e); }";
+    on_program("check", program).prints("destroy `e.R` if its variant holds\n");
+    on_program("graph", program).prints("destroy `e.R` if its variant holds<");
+    let json = on_program("check --format json", program).json();
+    assert_eq!(json[0]["destroys"][0]["in_unknown_variant"], true);
+}

@@ -138,7 +138,8 @@ impl Lender<'_> {
         }
     }
 
-    /// Each `inout` argument may gain the loans of the other arguments of its call.
+    /// Each `inout` argument may gain the loans of the other arguments of its call. A definition
+    /// comes after the call, so whatever `holds` that argument gets them too.
     fn pass_loans(&mut self, effects: &[Effect<Place>]) {
         let Known {
             nesting,
@@ -146,6 +147,17 @@ impl Lender<'_> {
             holders,
             callees,
         } = &mut *self.known;
+        let mut heirs: FxHashMap<Place, Vec<Place>> = FxHashMap::default();
+        for &effect in effects {
+            if let Effect::Holds { holder, source } = effect {
+                let of_source = heirs.entry(nesting.root(source)).or_default();
+                of_source.push(nesting.root(holder));
+            }
+        }
+        let with_heirs = |taker: Place| {
+            let heirs = heirs.get(&taker).into_iter().flatten();
+            std::iter::once(taker).chain(heirs.copied())
+        };
         for call in callees.calls_in(effects) {
             let changed: Vec<_> = call.changed().collect();
             for giver in call.arguments() {
@@ -159,7 +171,7 @@ impl Lender<'_> {
                     };
                     let roots = others.clone().map(|taker| nesting.root(taker.place));
                     let targets = roots.flat_map(|root| holders.takers(root));
-                    for target in targets.filter(|&target| target != source) {
+                    for target in targets.filter(|&it| it != source).flat_map(with_heirs) {
                         self.facts.add(PassesLoans {
                             subset,
                             superset: flows.origin(target),
