@@ -75,7 +75,7 @@ fn a_consume_that_two_paths_object_to_is_one_fault() {
     check(
         "move_only { x } owned { x }
         block B { consume(x); goto L, R; } block L { consume(x); } block R { use(x); }",
-        &["UsedAfterConsume x B[0], a parameter, used R[0] by B[0] R[0]"],
+        &["ConsumedTwice x B[0], a parameter, used L[0] by B[0] L[0]"],
     );
 }
 
@@ -117,7 +117,7 @@ fn each_way_to_break_a_loan_has_its_kind() {
         block L { borrow(r, b); def(a), holds(a, r); goto J; }
         block R { borrow(s, a); def(b), holds(b, s); goto J; }
         block J { use(a, b); }",
-        &["NoDestroyOrder b J[0], defined B[0]"],
+        &["NoDestroyOrder b J[0], defined R[1]"],
     );
 }
 
