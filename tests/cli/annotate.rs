@@ -334,3 +334,16 @@ fn a_result_holds_what_its_source_gains_from_the_call() {
         ),
     );
 }
+
+#[test]
+fn an_effect_that_an_input_of_the_users_hides_is_not_written() {
+    let rules = r#".include "default"
+        .decl destroy_if_held(place: Place, point: Point)
+        .input destroy_if_held"#;
+    let program =
+        "block B { def(g); goto T, J; } block T { consume(g); goto J; } block J { end(g); }";
+    Sandbox::with(&[("r.dl", rules), ("p.own", program)])
+        .run("annotate --rules r.dl p.own")
+        .exits(2)
+        .complains("`destroy_if_held` cannot be written in");
+}

@@ -109,6 +109,19 @@ impl Insertions {
         self.releases.remove(&moment).unwrap_or_default()
     }
 
+    /// The effects other than `destroy` that the new statements may have.
+    pub fn effects(&self) -> Vec<&'static str> {
+        let mut effects = Vec::new();
+        let is_released = !self.releases.is_empty();
+        if is_released || self.destroys.values().flatten().any(|it| it.is_conditional) {
+            effects.push("destroy_if_held");
+        }
+        if is_released {
+            effects.push("end");
+        }
+        effects
+    }
+
     /// What has not been written, if anything.
     pub fn left_over(&self) -> Option<String> {
         if let Some(Operand { place, .. }) = self.copies.iter().min() {

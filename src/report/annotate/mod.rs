@@ -76,6 +76,7 @@ fn annotate_body(
     write_modes(editor, first, results)?;
     let (blocks, layout) = Blocks::of(source, body, results.symbols_mut())?;
     let mut insertions = Insertions::of(results, &layout)?;
+    refuse_hidden_effects(source, &insertions, &results.facts().schema)?;
     // Where both start a block, the destroys of the edge into it come first.
     edges::write(editor, body, &blocks, &layout, &mut insertions);
     for block in &body.blocks {
@@ -126,4 +127,16 @@ fn refuse_bare_facts(source: &Arc<Source>, body: &ir::Body, schema: &Schema) -> 
         }
     }
     Ok(())
+}
+
+/// An input of the user's hides the effect of its name, so the text would mean something else.
+fn refuse_hidden_effects(source: &Source, insertions: &Insertions, schema: &Schema) -> Result<()> {
+    let mut effects = insertions.effects().into_iter();
+    let Some(hidden) = effects.find(|effect| schema.find(effect).is_some()) else {
+        return Ok(());
+    };
+    let message =
+        format!("`{hidden}` cannot be written in, as the rules have an input of that name");
+    let error = Error::new(message).in_file(source.name().as_ref());
+    Err(error.help("rename that input"))
 }
