@@ -78,8 +78,11 @@ impl<P> Effect<P> {
     }
 
     /// The parts of a `Borrow` or a `BorrowMut`.
-    pub(crate) fn as_borrow(self) -> Option<Borrow<P>> {
-        let (reference, place, access) = match self {
+    pub(crate) fn as_borrow(&self) -> Option<Borrow<P>>
+    where
+        P: Copy,
+    {
+        let (reference, place, access) = match *self {
             Self::Borrow { reference, place } => (reference, place, Access::Shared),
             Self::BorrowMut { reference, place } => (reference, place, Access::Exclusive),
             _ => return None,
