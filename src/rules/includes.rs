@@ -1,4 +1,5 @@
-//! Where `.include` looks: beside the including file, and then among the built-in files.
+//! Where `.include` looks: beside the including file, and then among the built-in files. A path
+//! such as `parts/places.dl` is also looked for from the main file, before the built-in ones.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ use crate::files::read::read_source;
 
 #[derive(Default)]
 pub struct SearchPath {
+    /// The user's file that is compiled, if it is not a built-in one.
+    pub main: Option<PathBuf>,
     /// The user's files that were included so far.
     pub included: RefCell<Vec<PathBuf>>,
 }
@@ -32,9 +35,13 @@ pub fn users_file(source: Arc<Source>) -> Unit {
 impl Includes for SearchPath {
     fn find(&self, from: &Unit, name: &str, at: Location) -> Result<Unit> {
         let beside = Path::new(from.source.name()).with_file_name(name);
-        if !from.is_library && beside.is_file() {
-            self.included.borrow_mut().push(beside.clone());
-            return Ok(users_file(read_source(&beside)?));
+        let main = self.main.as_ref().filter(|_| name.contains('/'));
+        let from_main = main.map(|main| main.with_file_name(name));
+        for path in [&beside].into_iter().chain(&from_main) {
+            if !from.is_library && path.is_file() {
+                self.included.borrow_mut().push(path.clone());
+                return Ok(users_file(read_source(path)?));
+            }
         }
         let embedded = builtin::beside(from, name).or_else(|| builtin::file(name));
         embedded.ok_or_else(|| {

@@ -266,7 +266,10 @@ fn compile(unit: Unit) -> Result<(Program, Vec<PathBuf>)> {
     if !unit.is_library {
         files.push(PathBuf::from(unit.source.name()));
     }
-    let search_path = SearchPath::default();
+    let search_path = SearchPath {
+        main: files.first().cloned(),
+        ..SearchPath::default()
+    };
     let program = language::compile(unit, &search_path)?;
     files.extend(search_path.included.into_inner());
     Ok((program, files))

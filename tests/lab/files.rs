@@ -74,6 +74,18 @@ fn a_file_is_included_once_from_beside_its_includer() {
     assert_eq!(sorted_lines(&sandbox.read("n.csv")), ["1", "2"]);
 }
 
+/// Otherwise it would get the built-in file of that name, which need not fit the user's others.
+#[test]
+fn a_path_is_found_from_the_main_file_before_the_built_in_one() {
+    let sandbox = Sandbox::with(&[
+        ("t.dl", ".include \"parts/a.dl\" .output n"),
+        ("parts/a.dl", ".include \"parts/places.dl\" n(1)."),
+        ("parts/places.dl", ".decl n(x: number) n(2)."),
+    ]);
+    sandbox.run("run t.dl").exits(0);
+    assert_eq!(sorted_lines(&sandbox.read("n.csv")), ["1", "2"]);
+}
+
 #[test]
 fn override_replaces_the_included_rules_of_one_relation() {
     let sandbox = Sandbox::with(&[
