@@ -11,6 +11,7 @@ use ownlog_datalog::data::{Column, Database, InputRow, Kind, Schema, Signature, 
 pub use generated::*;
 
 #[allow(dead_code, reason = "some inputs only pass from files to the rules")]
+#[allow(clippy::enum_variant_names, reason = "the rules name the types")]
 mod generated {
     use ownlog_datalog::data::{Column, InputRow, Kind, TableId, TypedRow, Value};
 

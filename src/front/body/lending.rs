@@ -1,11 +1,12 @@
 //! What one statement does with loans: those that it issues, and where all of them go.
 
 use ownlog_datalog::data::{Database, Symbols};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effect::{Access, Borrow, Effect};
 use super::known::Known;
 use super::layout::Statement;
+use crate::facts::Nesting;
 use crate::facts::schema::{ExclusiveLoan, Loan, LoanIssuedAt, LoanOf, PassesLoans, Place, UseAt};
 
 /// A loan that a statement issues.
@@ -64,6 +65,21 @@ struct Issued {
     count: usize,
     /// The one for all the places that are no references.
     of_values: Option<Loan>,
+    /// Those places.
+    values: FxHashSet<Place>,
+    /// Those places, and all around them.
+    around_values: FxHashSet<Place>,
+}
+
+impl Issued {
+    /// Notes that `place` is lent, and says whether it is apart from those that were before it.
+    fn add_value(&mut self, place: Place, nesting: &Nesting) -> bool {
+        let lies_in_one = nesting.outwards(place).any(|it| self.values.contains(&it));
+        let contains_one = self.around_values.contains(&place);
+        self.values.insert(place);
+        self.around_values.extend(nesting.outwards(place));
+        !lies_in_one && !contains_one
+    }
 }
 
 impl Lender<'_> {
@@ -113,18 +129,21 @@ impl Lender<'_> {
         }
     }
 
-    /// Setting a reference kills the loans of it, so such a loan is of no other place.
+    /// Setting a reference kills the loans of it, so such a loan is of no other place. Nor do two
+    /// exclusive borrows that overlap share a loan, since they conflict.
     fn lend(&mut self, place: Place, receiver: Place, access: Access) {
         let is_value = !self.known.flows.is_reference(place);
         let issued = self.issued.entry(receiver).or_default();
-        if is_value && let Some(loan) = issued.of_values {
+        let can_share =
+            is_value && (access == Access::Shared || issued.add_value(place, &self.known.nesting));
+        if can_share && let Some(loan) = issued.of_values {
             self.facts.add(LoanOf { loan, place });
             return;
         }
         issued.count += 1;
         let number = issued.count;
         let loan = (self.new_loan)(&mut self.facts.symbols, NewLoan { receiver, number });
-        if is_value {
+        if can_share {
             issued.of_values = Some(loan);
         }
         self.facts.add(LoanIssuedAt {
