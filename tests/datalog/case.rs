@@ -91,12 +91,12 @@ impl Case {
     }
 }
 
-fn facts(program: &Program) -> Vec<Fact> {
+pub fn facts(program: &Program) -> Vec<Fact> {
     let facts = program.facts.iter();
     facts.map(|(id, row)| fact(program, *id, row)).collect()
 }
 
-fn fact(program: &Program, relation: RelationId, row: &Row) -> Fact {
+pub fn fact(program: &Program, relation: RelationId, row: &Row) -> Fact {
     let typed = program.relations[relation].columns.iter().zip(row);
     let columns = typed.map(|(&kind, &value)| print::value(kind, value));
     (print::name(relation), columns.collect())

@@ -12,6 +12,7 @@ mod print;
 mod random;
 #[path = "../support/mod.rs"]
 mod support;
+mod whole;
 
 use case::Case;
 use generate::Size;

@@ -29,7 +29,7 @@ fn rows(experiment: &str, prefix: &str, program: &str) -> Vec<String> {
 
 #[test]
 fn each_gives_its_expected_files() {
-    for experiment in ["linear", "late-destroys", "borrowable"] {
+    for experiment in ["linear", "late-destroys", "borrowable", "recursion"] {
         let sandbox = Sandbox::new();
         let mut command = sandbox.command(&[
             "test",

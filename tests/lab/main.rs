@@ -23,6 +23,8 @@ mod proofs;
 mod reduce;
 mod rule_sets;
 mod rule_text;
+mod whole;
+mod whole_trees;
 mod wording;
 
 use support::{Run, Sandbox};
