@@ -38,6 +38,8 @@ pub struct RuleSet {
     pub(crate) gathering: Gathering,
     /// Whether a body whose facts have no `body_name` is given one.
     pub(crate) wants_body_name: bool,
+    /// The severity and the subject of each template, without repeats. Every body asks for them.
+    marks: Vec<(Severity, RelationId)>,
     files: Vec<PathBuf>,
     /// What the analysis of one body may cost, and apart from that the rules of a whole program.
     pub budget: Budget,
@@ -108,7 +110,10 @@ impl RuleSet {
         let engine = Engine::new(program, tables);
         let users_inputs = users_inputs::of(&engine, &schema)?;
         let is_body_name = |id| engine.input(id) == Some(BodyName::TABLE);
+        let templates = engine.program.templates.iter();
+        let marks = templates.map(|template| (template.severity, template.subject));
         Ok(Self {
+            marks: marks.unique().collect(),
             gathering: Gathering::of(&engine, &users_inputs)?,
             wants_body_name: engine.program.relations.indices().any(is_body_name),
             users_inputs,
@@ -133,6 +138,7 @@ impl RuleSet {
             engine,
             users_inputs: self.users_inputs.clone(),
             schema: Arc::clone(&self.schema),
+            marks: other.marks,
             files: other.files,
             budget: other.budget,
         };
@@ -243,13 +249,8 @@ impl RuleSet {
 
     /// The relations that a `//@` line marks with this severity.
     pub(crate) fn marked(&self, severity: Severity) -> impl Iterator<Item = RelationId> {
-        self.engine
-            .program
-            .templates
-            .iter()
-            .filter(move |template| template.severity == severity)
-            .map(|template| template.subject)
-            .unique()
+        let marks = self.marks.iter().filter(move |mark| mark.0 == severity);
+        marks.map(|&(_, relation)| relation)
     }
 
     /// Empty facts, to fill and [`analyse`](Self::analyse).

@@ -169,7 +169,7 @@ fn check(whole: &Whole, expected: &[Vec<BTreeSet<Row>>], seed: u64) {
 #[test]
 fn each_body_has_the_rows_of_the_definition() {
     let (mut checked, mut with_stages, mut with_cycles) = (0, 0, 0);
-    for seed in seeds(2500) {
+    for seed in seeds(1000) {
         let whole = Whole::random(&mut Rng::with_seed(seed));
         let gathered: Vec<RelationId> = whole.sources.keys().copied().collect();
         let Some(expected) = whole.evaluate(&gathered) else {

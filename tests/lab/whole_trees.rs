@@ -151,7 +151,7 @@ fn each_file_in_a_tree_is_its_own_program() {
 
 #[test]
 fn a_bad_directory_stops_those_that_it_could_change() {
-    let sandbox = Sandbox::with(&[("t/other/cfg_edge.facts", "one column\n")]);
+    let sandbox = Sandbox::with(&[("t/other/cfg_edge.facts", "one_column\n")]);
     write_function(&sandbox, "t/f", Some("g"));
     write_function(&sandbox, "t/g", None);
     let run = sandbox.run(&format!("{MODES} t")).exits(2);

@@ -8,7 +8,7 @@ use super::ids::{ConstantId, RelationId};
 use super::rule::VariableInfo;
 
 /// How much a row matters to the reader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// A fault in the analysed code. It fails the run.
