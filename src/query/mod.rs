@@ -2,6 +2,7 @@
 
 mod order;
 pub mod ownership;
+mod program;
 mod results;
 pub mod typed;
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ownlog_datalog::data::{Database, InputRow, Kind, Symbols, Table, TypedRow, Value};
 use ownlog_datalog::engine::{Evaluation, Query, RuleCost, Work};
-use ownlog_datalog::language::{Program, RelationId, Severity};
+use ownlog_datalog::language::{Program, RelationId};
 use ownlog_text::{Location, Result};
 
 use super::typed::relation_of;
@@ -21,18 +21,18 @@ use crate::whole::{Link, Standing};
 /// One body under one rule set. A relation is derived when it is first asked for.
 pub struct Results<'r> {
     rules: &'r RuleSet,
-    evaluation: Evaluation<'r>,
+    pub(super) evaluation: Evaluation<'r>,
     map: SourceMap,
     name: Option<String>,
     /// What the rules call the body.
-    function_name: String,
+    pub(super) function_name: String,
     /// Whether its `body_name` was added here.
     has_added_name: bool,
-    standing: Standing,
+    pub(super) standing: Standing,
     /// What is gathered from its program, unless that cannot be anything.
-    link: Option<Arc<Link>>,
+    pub(super) link: Option<Arc<Link>>,
     /// Whether it has all that is gathered, and not just what its own rules can use.
-    sees_program: bool,
+    pub(super) sees_program: bool,
 }
 
 /// What there is before anything is derived.
@@ -122,75 +122,6 @@ impl<'r> Results<'r> {
             standing: self.standing,
             ..Body::unnamed(facts)
         }
-    }
-}
-
-/// The body as a part of its program.
-impl<'r> Results<'r> {
-    /// Whether the rows of a relation are reported here. Those of the program are reported once.
-    pub fn reports(&self, relation: RelationId) -> bool {
-        let is_programs = self.rules.gathering.belongs_to_program(relation);
-        match self.standing {
-            Standing::Alone => true,
-            Standing::Member(_) => !is_programs,
-            Standing::Program(_) => is_programs,
-        }
-    }
-
-    /// The relations that are reported here, and that a `//@` line marks with this severity.
-    pub fn marked(&self, severity: Severity) -> Vec<RelationId> {
-        let marked = self.rules.marked(severity);
-        marked.filter(|&id| self.reports(id)).collect()
-    }
-
-    /// The names of the outputs that are reported here.
-    pub fn outputs(&self) -> Vec<&'r str> {
-        let relations = self.program().relations();
-        let outputs = relations.filter(|&(id, it)| !it.outputs.is_empty() && self.reports(id));
-        outputs.map(|(_, relation)| relation.name()).collect()
-    }
-
-    /// Takes all that is gathered, and from now on derives the relations of the program here.
-    /// That costs as much as the program, and changes no row of the body.
-    pub fn see_program(&mut self) -> Result<()> {
-        if !self.sees_program
-            && let Some(link) = &self.link
-        {
-            link.show_all_to(&mut self.evaluation, &self.function_name)?;
-        }
-        self.sees_program = true;
-        Ok(())
-    }
-
-    /// The names of the bodies that gave this row of a gathered relation.
-    pub fn givers(&self, relation: RelationId, row: &[Value]) -> Vec<&str> {
-        let Some(link) = &self.link else {
-            return Vec::new();
-        };
-        let columns = &self.program()[relation].signature.columns;
-        let in_program = columns
-            .iter()
-            .zip(row)
-            .map(|(column, &value)| match column.kind {
-                Kind::Symbol => link.value_of(self.facts().symbols.bytes(value)),
-                Kind::Number => Some(value),
-            });
-        let Some(sought) = in_program.collect::<Option<Vec<Value>>>() else {
-            return Vec::new();
-        };
-        let rows = link.givers_of(relation).filter(|(row, _)| *row == sought);
-        rows.map(|(_, giver)| giver).collect()
-    }
-
-    /// A body is handed only some rows of the program, and a question may be about all.
-    fn prepare_for(&mut self, relation: RelationId) -> Result<()> {
-        let is_partial = |link: &Arc<Link>| !link.hands_over(relation);
-        if self.rules.gathering.belongs_to_program(relation)
-            && self.link.as_ref().is_some_and(is_partial)
-        {
-            self.see_program()?;
-        }
-        Ok(())
     }
 }
 

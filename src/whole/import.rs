@@ -1,12 +1,13 @@
 //! From the rows of a program to the evaluation of one body.
 
+use itertools::Itertools;
 use ownlog_datalog::data::{Database, Kind, Table, Value};
 use ownlog_datalog::engine::{Evaluation, Supplied};
 use ownlog_datalog::language::RelationId;
 use ownlog_text::Result;
 use rustc_hash::FxHashMap;
 
-use super::link::{Handout, Index, Link};
+use super::link::{Gathered, Handout, Index, Link};
 
 impl Link {
     /// Gives the body called `name` the rows that its rules can use.
@@ -57,14 +58,20 @@ impl Link {
         Ok(())
     }
 
-    /// Each row of a gathered relation in the program's values, with the name of a body that gave it.
-    pub fn givers_of(&self, relation: RelationId) -> impl Iterator<Item = (&[Value], &str)> {
-        let gathered = self
-            .gathered
+    /// The names of the bodies that gave a row, which is in the values of the program.
+    pub fn givers_of(&self, relation: RelationId, row: &[Value]) -> Vec<&str> {
+        let Some(gathered) = self.gathered.iter().find(|it| it.relation == relation) else {
+            return Vec::new();
+        };
+        let Gathered { rows, givers, .. } = gathered;
+        let sort = || (0..rows.len()).sorted_by_key(|&it| rows.row(it)).collect();
+        let sorted = gathered.sorted.get_or_init(sort);
+        let start = sorted.partition_point(|&it| rows.row(it) < row);
+        let same = sorted[start..]
             .iter()
-            .filter(move |it| it.relation == relation);
-        let rows = gathered.flat_map(|it| it.rows.rows().zip(&it.givers));
-        rows.map(|(row, &giver)| (row, self.givers[giver as usize].as_str()))
+            .take_while(|&&it| rows.row(it) == row);
+        same.map(|&it| self.givers[givers[it] as usize].as_str())
+            .collect()
     }
 
     /// The value in the program of a symbol with this name.

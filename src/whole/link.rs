@@ -1,6 +1,7 @@
 //! What one rule set has gathered from the bodies of a program, and derived from that.
 
 use std::mem::take;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use ownlog_datalog::data::{Database, Kind, Symbols, Table, Value};
@@ -34,6 +35,8 @@ pub(super) struct Gathered {
     pub rows: Table,
     /// For each row, the index of its body among the givers.
     pub givers: Vec<u32>,
+    /// The numbers of the rows in the order of their values. Only an explanation needs it.
+    pub sorted: OnceLock<Vec<usize>>,
 }
 
 /// A relation of the program that bodies read.
@@ -95,6 +98,7 @@ impl Link {
                 relation: gather.result,
                 rows: Table::new(program[gather.result].arity()),
                 givers: Vec::new(),
+                sorted: OnceLock::new(),
             });
         }
         for contribution in all.iter().filter(|it| !it.tables.is_empty()) {
