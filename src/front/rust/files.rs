@@ -71,6 +71,21 @@ impl Files {
             .clone()
     }
 
+    /// What rustc calls the file at this absolute path.
+    pub fn name_of(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.root).unwrap_or(path).to_owned()
+    }
+
+    pub fn on_disk(&self, name: &Path) -> PathBuf {
+        self.root.join(name)
+    }
+
+    /// Whether a build script wrote the file.
+    pub fn is_generated(&self, name: &str) -> bool {
+        let is_within = |build: &PathBuf| self.root.join(name).starts_with(build);
+        self.build.as_ref().is_some_and(is_within)
+    }
+
     fn load(&self, name: &str) -> Option<Arc<SourceFile>> {
         if self.is_absent {
             return None;

@@ -20,6 +20,8 @@ mod second_look;
 mod source;
 mod tokens;
 mod verdict;
+#[allow(dead_code, unused_imports)]
+mod written;
 
 pub use beside::Beside;
 pub use body::Bodies;

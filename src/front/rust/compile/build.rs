@@ -33,6 +33,10 @@ pub struct Unit {
     pub subject: String,
     /// What the name of each of its bodies starts with.
     pub prefix: String,
+    /// As other crates spell it. A lone file has none.
+    pub crate_name: String,
+    /// What rustc calls its first file.
+    pub root: PathBuf,
     pub layout: Layout,
     pub rejections: Vec<Rejection>,
     /// If it was compiled with its tests, the same crate without them.

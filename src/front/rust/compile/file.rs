@@ -1,7 +1,7 @@
 //! Compiles one file as a library crate, in a scratch directory.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use ownlog_text::{Error, Result};
@@ -29,6 +29,8 @@ pub fn compile_file(path: &Path, edition: &str, target: Option<&str>) -> Result<
     let unit = Unit {
         subject: SUBJECT.to_owned(),
         prefix: String::new(),
+        crate_name: String::new(),
+        root: as_argument(path),
         layout: layout.clone(),
         rejections: outcome::rejections(&layout, SUBJECT, path)?,
         without_tests: None,
@@ -54,13 +56,7 @@ fn arguments(
     target: Option<&str>,
     scratch: &Path,
 ) -> Result<Vec<OsString>> {
-    // rustc would take a path that starts with `-` or `@` for something else.
-    let is_plain = !path.to_string_lossy().starts_with(['-', '@']);
-    let source = if is_plain {
-        path.to_owned()
-    } else {
-        Path::new(".").join(path)
-    };
+    let source = as_argument(path);
     let mut arguments: Vec<OsString> = vec![
         source.clone().into(),
         "--crate-type=lib".into(),
@@ -77,6 +73,15 @@ fn arguments(
         arguments.push("--crate-name=checked".into());
     }
     Ok(arguments)
+}
+
+/// rustc would take a path that starts with `-` or `@` for something else.
+fn as_argument(path: &Path) -> PathBuf {
+    if path.to_string_lossy().starts_with(['-', '@']) {
+        Path::new(".").join(path)
+    } else {
+        path.to_owned()
+    }
 }
 
 /// Whether rustc finds a name for the crate, in `#![crate_name]` or in the name of the file.

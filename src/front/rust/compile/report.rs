@@ -93,6 +93,8 @@ impl Report {
                 Ok(rejections) => build.units.push(Unit {
                     subject,
                     prefix,
+                    crate_name: member.target.name.replace('-', "_"),
+                    root: build.files.name_of(member.target.src_path.as_std_path()),
                     layout: dumped.layout.clone(),
                     rejections,
                     without_tests: twin.map(|twin| twin.layout.clone()),

@@ -1,0 +1,127 @@
+//! Follows each crate's modules from its root file, as rustc does.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::Written;
+use super::outline::ModuleFile;
+
+/// A struct, an enum or a union.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DeclaredType {
+    pub crate_name: String,
+    /// The modules and functions around it, the outermost first.
+    pub modules: Vec<String>,
+    pub name: String,
+    /// Whether it is declared within a function.
+    pub in_body: bool,
+}
+
+#[derive(Default)]
+pub struct Crates {
+    pub types: Vec<DeclaredType>,
+    /// The files of the modules whose copies an attribute in another file keeps.
+    pub kept_files: FxHashSet<PathBuf>,
+    /// The names of the package's own macros.
+    pub macros: FxHashSet<String>,
+    /// Those that another build may expand to other code.
+    pub conditional_macros: FxHashSet<String>,
+}
+
+/// A module that has a file of its own.
+struct Module {
+    file: PathBuf,
+    /// Where the files of its modules are.
+    directory: PathBuf,
+    path: Vec<String>,
+    is_kept: bool,
+}
+
+impl Crates {
+    pub fn read(written: &Written<'_>) -> Self {
+        let mut crates = Self::default();
+        let mut seen = FxHashSet::default();
+        for unit in written.units {
+            let mut pending = vec![Module {
+                file: unit.root.clone(),
+                directory: directory_of(&unit.root),
+                path: Vec::new(),
+                is_kept: false,
+            }];
+            while let Some(module) = pending.pop() {
+                // A module that this build leaves out may name a file that has been read.
+                let identity = written.files.on_disk(&module.file).canonicalize().ok();
+                if identity.is_some() && seen.insert((&unit.root, identity)) {
+                    pending.extend(crates.add(&module, &unit.crate_name, written));
+                }
+            }
+        }
+        crates
+    }
+
+    /// Gives the modules that it declares.
+    fn add(&mut self, module: &Module, crate_name: &str, written: &Written<'_>) -> Vec<Module> {
+        let Some(outline) = written.outline(&module.file.to_string_lossy()) else {
+            return Vec::new();
+        };
+        if module.is_kept {
+            self.kept_files.insert(module.file.clone());
+        }
+        for declared in &outline.types {
+            self.types.push(DeclaredType {
+                crate_name: crate_name.to_owned(),
+                modules: [&module.path[..], &declared.within].concat(),
+                name: declared.name.clone(),
+                in_body: declared.in_body,
+            });
+        }
+        for definition in &outline.macros {
+            self.macros.insert(definition.name.clone());
+            if definition.is_conditional {
+                self.conditional_macros.insert(definition.name.clone());
+            }
+        }
+        let mut inner = Vec::new();
+        for declared in &outline.modules {
+            let is_kept = outline.keeps(declared.offset).unwrap_or(module.is_kept);
+            inner.extend(module.candidates(declared, is_kept));
+        }
+        inner
+    }
+}
+
+impl Module {
+    /// The files that the declaration may stand for. Not all of them exist.
+    fn candidates(&self, declared: &ModuleFile, is_kept: bool) -> Vec<Module> {
+        let mut path = [&self.path[..], &declared.within].concat();
+        path.push(declared.name.clone());
+        let module = |file, directory| Module {
+            file,
+            directory,
+            path: path.clone(),
+            is_kept,
+        };
+        let around = self.directory.join(&declared.directory);
+        let mut candidates = Vec::new();
+        for written in &declared.paths {
+            let file = if declared.within.is_empty() {
+                directory_of(&self.file).join(written)
+            } else {
+                around.join(written)
+            };
+            let directory = directory_of(&file);
+            candidates.push(module(file, directory));
+        }
+        if declared.may_have_usual_path {
+            let own = around.join(&declared.name);
+            candidates.push(module(own.with_extension("rs"), own.clone()));
+            candidates.push(module(own.join("mod.rs"), own));
+        }
+        candidates
+    }
+}
+
+fn directory_of(file: &Path) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).to_owned()
+}

@@ -1,0 +1,150 @@
+//! What one file declares, and how its copies are written.
+//!
+//! syn's trees cannot leave the thread that made them, so all that is wanted is taken out at once.
+
+mod attributes;
+mod comments;
+mod items;
+mod parse;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ownlog_text::Span;
+
+use crate::front::rust::mir::Position;
+use crate::front::rust::tokens::SourceFile;
+
+pub struct Outline {
+    pub file: Arc<SourceFile>,
+    pub types: Vec<TypeName>,
+    pub modules: Vec<ModuleFile>,
+    pub macros: Vec<MacroDefinition>,
+    functions: Nested<Function>,
+    /// Whether the copies within are to be left alone.
+    kept: Nested<bool>,
+    /// Rules of macros and declarations of types. Code that lies there is a macro's or a derive's.
+    templates: Nested<()>,
+}
+
+pub struct TypeName {
+    /// The modules and functions of this file that are around it.
+    pub within: Vec<String>,
+    pub name: String,
+    pub in_body: bool,
+}
+
+/// A `mod name;`.
+pub struct ModuleFile {
+    pub offset: u32,
+    pub within: Vec<String>,
+    /// What the modules around it add to the directory.
+    pub directory: PathBuf,
+    pub name: String,
+    /// What its `path` attributes say.
+    pub paths: Vec<String>,
+    pub may_have_usual_path: bool,
+}
+
+pub struct MacroDefinition {
+    pub name: String,
+    /// Whether it has a `cfg` on it or in it.
+    pub is_conditional: bool,
+}
+
+/// A function, or another item that has code.
+pub struct Function {
+    pub type_parameters: Vec<String>,
+    pub has_cfg: bool,
+    /// The names of the macros that it calls.
+    pub macros: Vec<String>,
+}
+
+impl Outline {
+    pub fn of(file: Arc<SourceFile>) -> Self {
+        let mut outline = Self {
+            file,
+            types: Vec::new(),
+            modules: Vec::new(),
+            macros: Vec::new(),
+            functions: Nested::default(),
+            kept: Nested::default(),
+            templates: Nested::default(),
+        };
+        parse::on_a_deep_stack(|| {
+            let tree = parse::file(outline.file.source.text());
+            items::read(&tree, &mut outline);
+        });
+        outline.functions.arrange();
+        outline.kept.arrange();
+        outline.templates.arrange();
+        outline
+    }
+
+    pub fn offset(&self, position: Position) -> Option<u32> {
+        self.file.source.offset((position.line, position.column))
+    }
+
+    pub fn function_at(&self, offset: u32) -> Option<&Function> {
+        self.functions.innermost(offset)
+    }
+
+    /// Nothing if this file does not say.
+    pub fn keeps(&self, offset: u32) -> Option<bool> {
+        self.kept.innermost(offset).copied()
+    }
+
+    pub fn is_template(&self, offset: u32) -> bool {
+        self.templates.innermost(offset).is_some()
+    }
+}
+
+/// Spans with a value each.
+struct Nested<T> {
+    entries: Vec<Entry<T>>,
+}
+
+struct Entry<T> {
+    span: Span,
+    value: T,
+    /// The last entry before it that reaches as far as its start.
+    outer: Option<usize>,
+}
+
+impl<T> Default for Nested<T> {
+    fn default() -> Self {
+        Self {
+            entries: Vec::new(),
+        }
+    }
+}
+
+impl<T> Nested<T> {
+    fn push(&mut self, span: Span, value: T) {
+        self.entries.push(Entry {
+            span,
+            value,
+            outer: None,
+        });
+    }
+
+    /// To be called once, between the last `push` and the first search.
+    fn arrange(&mut self) {
+        let order = |entry: &Entry<T>| (entry.span.start, u32::MAX - entry.span.end);
+        self.entries.sort_by_key(order);
+        for index in 1..self.entries.len() {
+            self.entries[index].outer = self.reaching(index - 1, self.entries[index].span.start);
+        }
+    }
+
+    fn innermost(&self, offset: u32) -> Option<&T> {
+        let started = self.entries.partition_point(|it| it.span.start <= offset);
+        let index = self.reaching(started.checked_sub(1)?, offset)?;
+        Some(&self.entries[index].value)
+    }
+
+    fn reaching(&self, from: usize, offset: u32) -> Option<usize> {
+        let mut outwards = std::iter::successors(Some(from), |&index| self.entries[index].outer);
+        outwards.find(|&index| offset < self.entries[index].span.end)
+    }
+}
