@@ -374,3 +374,25 @@ fn the_library_needs_no_binary_to_check_a_package() {
         1
     );
 }
+
+#[test]
+fn targets_of_one_name_give_bodies_of_two() {
+    let rules = ".include \"schema\" .decl all(function: Function) .output all
+        //@ gather all from body_name\n";
+    let sandbox = Sandbox::with(&[
+        ("names.dl", rules),
+        ("w/Cargo.toml", "[workspace]\nmembers = [\"a\", \"b\"]\n"),
+    ]);
+    for name in ["a", "b"] {
+        sandbox.write(&format!("w/{name}/Cargo.toml"), manifest(name, ""));
+        sandbox.write(&format!("w/{name}/src/bin/tool.rs"), "fn main() {}");
+    }
+    let run = run(
+        &sandbox,
+        "check --rules names.dl --format tsv --workspace w",
+    );
+    assert_eq!(
+        run.exits(0).rows(),
+        ["all tool.bin.2.main", "all tool.bin.main"]
+    );
+}
