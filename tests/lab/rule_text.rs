@@ -58,7 +58,7 @@ fn every_relation_has_a_comment_above_it() {
 #[test]
 fn each_grep_of_the_manual_finds_one_whole_rule() {
     let text = RuleSet::builtin_text("default").unwrap();
-    for (start, part) in [("dies(\"use\"", ""), ("kept", "live_after")] {
+    for (start, part) in [("expires(\"use\"", ""), ("kept", "live_after")] {
         let found: Vec<&str> = text
             .lines()
             .filter(|line| line.starts_with(start) && line.contains(part))
