@@ -4,6 +4,7 @@
 //! - A compiler builds a body in memory and gets typed results: see [`compiler`].
 //! - A tool picks a [`RuleSet`], gets each [`Body`] from text, from [`Facts`] or from a [`Loader`],
 //!   and asks the [`Analysis`] for [`Rows`] and [`Diagnostic`]s.
+//! - A [`CopyFinder`] finds the copies that people wrote and need not have, and removes them.
 //! - [`parse_input`] only parses a program, into [`ir`].
 
 #![warn(missing_docs)]
@@ -11,6 +12,7 @@
 
 mod analysis;
 pub mod compiler;
+mod copies;
 mod diagnose;
 mod facts;
 mod files;
@@ -25,6 +27,10 @@ mod run;
 mod whole;
 
 pub use analysis::{Analysis, Annotator, Loader, annotate, annotate_swift, annotator, run_batch};
+pub use copies::{
+    CopyFinder, CopyFinding, CopyReport, CopyTotals, Edit, FixOptions, Fixed, JudgedBody,
+    JudgedInput,
+};
 pub use diagnose::{Diagnostic, Group, Label};
 pub use facts::{Facts, Rows};
 pub use files::{paths::real_path, protected::Protected, shutdown::Shutdown, write::write_file};

@@ -32,6 +32,8 @@ pub struct Loader<'r> {
     pub(super) beside: rust::Beside,
     pub(super) unread: Unread<'r>,
     pub(super) trees: LinkedTrees,
+    /// Whether each of rustc's errors that the rules do not report becomes a warning.
+    pub(crate) warns_of_rejections: bool,
     /// The rule sets that will analyse the bodies, and so gather from each program as it is read.
     /// At first that is just the loader's own.
     pub gathering: Vec<&'r RuleSet>,
@@ -70,6 +72,7 @@ impl<'r> Loader<'r> {
             beside: rust::Beside::default(),
             unread: Unread::of(rules),
             trees: LinkedTrees::default(),
+            warns_of_rejections: true,
             gathering: vec![rules],
             assume_copyable: false,
             edition: "2021".to_owned(),
@@ -165,7 +168,10 @@ impl<'r> Loader<'r> {
         if self.assume_copyable {
             facts.add(AssumeCopyable {});
         }
-        if facts.has::<RustcError>() && !self.rules.reports_on(RustcError::TABLE) {
+        if self.warns_of_rejections
+            && facts.has::<RustcError>()
+            && !self.rules.reports_on(RustcError::TABLE)
+        {
             for RustcError { message, .. } in facts.rows() {
                 let name = body.name.as_deref().unwrap_or("this body");
                 let note = format!("rustc rejects `{name}`: {}", facts.symbols.name(message));

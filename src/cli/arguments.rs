@@ -33,6 +33,13 @@ pub enum Command {
                       ownlog check program.own\n  \
                       ownlog check --rules polonius --format tsv nll-facts/")]
     Check(Check),
+    /// Find the copies that a program does not need, and remove them
+    #[command(after_help = "Examples:\n  \
+                      ownlog copies .\n  \
+                      ownlog copies --fix src/main.rs program.own\n\n\
+                      Exit status: 0 if no copy is needless, 1 if one is left, 2 for bad input, \
+                      for code that does not compile, or for a fix that was refused or taken back.")]
+    Copies(Copies),
     /// Print a program with its copies and destroys in place
     #[command(after_help = "Example:\n  ownlog annotate program.own")]
     Annotate(Annotate),
@@ -97,6 +104,32 @@ pub struct Check {
     /// Print the time, rounds, tuples and join order of each rule on standard error
     #[arg(long)]
     pub profile: bool,
+}
+
+#[derive(Args)]
+pub struct Copies {
+    /// Remove each needless copy where the program cannot tell the difference
+    #[arg(long)]
+    pub fix: bool,
+    /// Also fix files that have uncommitted changes
+    #[arg(long, requires = "fix")]
+    pub allow_dirty: bool,
+    /// Also fix files that are not under version control
+    #[arg(long, requires = "fix")]
+    pub allow_no_vcs: bool,
+    /// Also show why each of the other copies is needed
+    #[arg(long)]
+    pub required: bool,
+    /// How to print the results
+    #[arg(long, value_enum, default_value = "human")]
+    pub format: CopiesFormat,
+    /// A built-in rule set (see `ownlog rules`), or a rule file
+    #[arg(long, value_name = "NAME|FILE.dl", default_value = "copies")]
+    pub rules: PathBuf,
+    #[command(flatten)]
+    pub limits: Limits,
+    #[command(flatten)]
+    pub batch: Batch,
 }
 
 #[derive(Args)]
@@ -227,6 +260,18 @@ pub enum Format {
     Tsv,
     /// One object a line for each body
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum CopiesFormat {
+    /// Diagnostics in the style of rustc
+    Human,
+    /// BODY, RELATION and the columns, one row a line
+    Tsv,
+    /// One object a line for each body
+    Json,
+    /// What `cargo check --message-format=json` prints, for editors
+    CargoJson,
 }
 
 #[derive(Args)]

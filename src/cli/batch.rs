@@ -40,6 +40,8 @@ pub struct Batch<'a> {
 pub struct Finished<'a, T> {
     pub input: &'a Input,
     pub results: Vec<T>,
+    /// Why other bodies have none. The batch shows these.
+    pub failures: Vec<Error>,
     /// Whether there is a result for each of its bodies.
     pub is_complete: bool,
 }
@@ -108,6 +110,18 @@ impl<'a> Batch<'a> {
             false
         });
         self.failures += failed.len();
+    }
+
+    /// Reports and drops each input that `accept` fails for.
+    pub fn refuse(&mut self, accept: impl Fn(&Input) -> Result<()>, console: &mut Console) {
+        let before = self.inputs.len();
+        let is_accepted = |input: &Input| accept(input).map_err(|it| console.error(&it)).is_ok();
+        self.inputs.retain(is_accepted);
+        self.failures += before - self.inputs.len();
+    }
+
+    pub fn loader(&self) -> &Loader<'a> {
+        &self.loader
     }
 
     /// From now on, each program of several bodies is worked on too, after them.
@@ -251,6 +265,7 @@ impl Ledger {
         Finished {
             input,
             results,
+            failures: errors.clone(),
             is_complete: errors.is_empty() && !is_partial && input.only.is_none(),
         }
     }

@@ -10,7 +10,7 @@ use ownlog_text::{counted, printable};
 use crate::arguments::{Check, Format};
 use crate::batch::{Batch, Totals};
 use crate::console::Console;
-use crate::copies::{self, Copies};
+use crate::copy_table::{self, Copies};
 use crate::job::Job;
 use crate::older;
 use crate::status::Status;
@@ -54,7 +54,7 @@ pub fn run(arguments: &Check, console: &mut Console) -> Result<Status> {
             profile.add(checked.profile);
             table.extend(checked.copies);
         }
-        console.print(copies::table(finished.input, &table));
+        console.print(copy_table::table(finished.input, &table));
         Ok(())
     });
 

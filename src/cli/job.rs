@@ -28,18 +28,11 @@ impl<'a> Job<'a> {
                 subdirectory: is_of_a_file.then(|| Input::PROGRAM_DIRECTORY.to_owned()),
             };
         }
-        let path = input.path.display();
-        match &body.name {
-            Some(name) if bodies > 1 => Self {
-                input,
-                label: format!("{path}::{name}"),
-                subdirectory: Some(directory_name(name)),
-            },
-            _ => Self {
-                input,
-                label: path.to_string(),
-                subdirectory: None,
-            },
+        let name = body.name.as_deref().filter(|_| bodies > 1);
+        Self {
+            input,
+            label: input.label_of(body, bodies),
+            subdirectory: name.map(directory_name),
         }
     }
 

@@ -11,6 +11,7 @@ mod check;
 mod claims;
 mod console;
 mod copies;
+mod copy_table;
 mod diff;
 mod difference;
 mod explain;
@@ -63,6 +64,7 @@ fn dispatch(arguments: Arguments, console: &mut Console) -> Result<Status> {
         .map_err(|error| Error::new(format!("cannot start threads: {error}")))?;
     match arguments.command {
         Command::Check(arguments) => check::run(&arguments, console),
+        Command::Copies(arguments) => copies::run(&arguments, console),
         Command::Annotate(arguments) => annotate::run(&arguments, console),
         Command::Test(arguments) => test::run(&arguments, console),
         Command::Facts(arguments) => export::run(&arguments, console),

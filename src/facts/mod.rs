@@ -11,7 +11,7 @@ pub use nesting::Nesting;
 use ownlog_datalog::data::{Database, TypedRow};
 use ownlog_text::Result;
 pub(crate) use rows::Layout;
-pub use rows::Rows;
+pub use rows::{Rows, write_tsv_line};
 
 /// The input facts of one body.
 #[derive(Clone, Debug)]

@@ -159,6 +159,17 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// Appends one line in the form of [`Rows::write_tsv`].
+pub fn write_tsv_line(out: &mut Vec<u8>, cells: &[&str]) {
+    for (index, cell) in cells.iter().enumerate() {
+        if index > 0 {
+            out.push(b'\t');
+        }
+        push_escaped(out, cell, escape_separator);
+    }
+    out.push(b'\n');
+}
+
 /// How a row is written as a line.
 pub(crate) struct Layout<'a> {
     pub before: &'a str,

@@ -7,4 +7,5 @@ pub mod protected;
 pub mod read;
 pub mod scratch;
 pub mod shutdown;
+pub mod tentative;
 pub mod write;

@@ -54,7 +54,8 @@ impl Shutdown {
     }
 
     /// Stops the compilers, removes their scratch directories, waits for the files that are being
-    /// written, and calls `exit`. Until that returns, none of those can start or end.
+    /// written, takes back the fixes that have not yet compiled, and calls `exit`. Until that
+    /// returns, none of those can start or end.
     pub fn run(&self, exit: impl FnOnce()) {
         let live = live();
         for &group in &live.process_groups {
@@ -64,6 +65,7 @@ impl Shutdown {
             remove_scratch(directory);
         }
         let _paused = WRITING.write().unwrap_or_else(PoisonError::into_inner);
+        super::tentative::take_all_back();
         exit();
     }
 }

@@ -28,6 +28,14 @@ pub fn write_file(path: &Path, pieces: impl IntoIterator<Item = impl AsRef<[u8]>
     written.map_err(|error| Error::io(path, &error))
 }
 
+/// As [`write_file`], for a caller that holds shutdowns off itself.
+pub(super) fn replace_regular_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    match Destination::of(path)? {
+        Destination::File(file) => file.stage([contents])?.commit(),
+        Destination::Stream(_) => Err(io::Error::other("this is not a regular file")),
+    }
+}
+
 /// Whether `path` leads to a pipe or a device, where a second write does not replace the first.
 /// Fails if it leads to something that [`write_file`] refuses.
 pub fn is_stream(path: &Path) -> Result<bool> {

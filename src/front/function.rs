@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ownlog_datalog::data::Database;
 use ownlog_text::{Problem, Result};
 
+use super::own::WrittenCopy;
 use super::rustc_names::has_origins_of_rustc;
 use super::source_map::SourceMap;
 use crate::facts::Facts;
@@ -20,6 +21,8 @@ pub struct Body {
     /// Its input facts.
     pub facts: Facts,
     pub(crate) map: SourceMap,
+    /// For a `.own` text, its copies.
+    pub(crate) written_copies: Vec<WrittenCopy>,
     /// What is doubtful in the input, such as a `goto` to a block that is not defined.
     pub warnings: Vec<Problem>,
     /// Whether one of the warnings is of other code in its input, which could not be checked.
@@ -39,6 +42,7 @@ impl Body {
             name: None,
             facts: Facts { database },
             map: SourceMap::default(),
+            written_copies: Vec::new(),
             warnings: Vec::new(),
             leaves_code_unchecked: false,
             name_by_path: None,

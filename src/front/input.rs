@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Body;
 use super::directory::Inventory;
 use super::tree::{MARKER, Tree};
 use super::walk::EXPECTED;
@@ -92,6 +93,14 @@ impl Input {
 }
 
 impl Input {
+    /// What reports call one of its `bodies` bodies: the path, with `::name` if there are several.
+    pub fn label_of(&self, body: &Body, bodies: usize) -> String {
+        match &body.name {
+            Some(name) if bodies > 1 => format!("{}::{name}", self.path.display()),
+            _ => self.path.display().to_string(),
+        }
+    }
+
     pub(crate) fn new(path: PathBuf, kind: InputKind, size: u64) -> Self {
         Self {
             path,

@@ -149,6 +149,15 @@ impl SourceMap {
         }
     }
 
+    /// Just what a statement names as that place, with nothing to fall back on.
+    pub fn spot(&self, point: Point, spot: Place) -> Option<Location> {
+        let mut at_point = self.mentions_of(Some(point), spot);
+        let mention = at_point
+            .next()
+            .or_else(|| self.mentions_of(None, spot).next())?;
+        Some(self.location(mention.site))
+    }
+
     fn mentions_of(&self, point: Option<Point>, place: Place) -> impl Iterator<Item = &Mention> {
         let index = self.index.get_or_init(|| {
             let mut index = MentionIndex::default();

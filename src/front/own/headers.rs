@@ -7,7 +7,7 @@ use super::functions::Parameters;
 use super::keywords::{HEADERS, HeaderWord};
 use super::lowerer::{BareRow, Lowerer};
 use crate::facts::schema::{
-    KnownPlaceholderSubset, Loan, ParameterIndex, Place, Placeholder, UniversalRegion,
+    DeclaredAt, KnownPlaceholderSubset, Loan, ParameterIndex, Place, Placeholder, UniversalRegion,
 };
 use crate::front::body::{LEFT_OUT, Property};
 use crate::front::source_map::{Mention, Role, Site};
@@ -44,6 +44,8 @@ fn lower_header(lowerer: &mut Lowerer<'_>, header: &Header) -> Result<()> {
                 lowerer.spans.insert(row, name.span);
                 let added = lowerer.builder.parameter(place);
                 added.map_err(|misuse| lowerer.misused(name, misuse))?;
+                let site = lowerer.symbol(&lowerer.program.source.at(name.span).to_string());
+                lowerer.builder.facts.add(DeclaredAt { root: place, site });
             }
         }
         Some(HeaderWord::Property(property)) => {

@@ -7,6 +7,7 @@ use ownlog_text::{Error, Result, Span};
 use rustc_hash::FxHashMap;
 
 use super::blocks::Blocks;
+use super::copies::{self, WrittenCopy};
 use super::keywords::EffectWord;
 use super::lowerer::Lowerer;
 use super::polonius::Liveness;
@@ -36,6 +37,7 @@ pub fn lower(program: &Program<'_>, body: &ir::Body) -> Result<Body> {
     Ok(Body {
         name: body.name.as_ref().map(|name| name.text.clone()),
         map: lowered.map,
+        written_copies: lowered.copies,
         warnings: kinds.into_iter().flat_map(warnings::abridge).collect(),
         ..Body::unnamed(lowered.built.facts)
     })
@@ -52,6 +54,7 @@ struct Lowered<'b> {
     blocks: Blocks<'b>,
     built: Built,
     map: SourceMap,
+    copies: Vec<WrittenCopy>,
     spans: FxHashMap<RowId, Span>,
     written: Written<'b>,
 }
@@ -68,6 +71,7 @@ impl<'b> Lowered<'b> {
             map: SourceMap::default(),
             liveness: Liveness::default(),
             has_calls: false,
+            copies: Vec::new(),
             spans: FxHashMap::default(),
         };
         lowerer.map.files.push(Arc::clone(&program.source));
@@ -91,6 +95,7 @@ impl<'b> Lowered<'b> {
             blocks,
             built,
             map: lowerer.map,
+            copies: lowerer.copies,
             spans: lowerer.spans,
             written,
         };
@@ -148,6 +153,7 @@ fn read_block<'b>(
     for (index, statement) in block.statements.iter().enumerate() {
         let at = lowerer.builder.layout().statements(id)[index];
         let position = statements::read(lowerer, written, statement, at)?;
+        copies::add(lowerer, statement, at.mid, position.is_some());
         written.end_statement(at, &block.name, position);
         for (point, effects) in [(at.start, &statement.at_start), (at.mid, &statement.at_mid)] {
             let span = span_of(effects).unwrap_or(statement.span);

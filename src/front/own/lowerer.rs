@@ -4,6 +4,7 @@ use ownlog_datalog::data::{Column, InputRow, Schema, TableId, Value};
 use ownlog_text::{Error, Result, Span, counted};
 use rustc_hash::FxHashMap;
 
+use super::copies::WrittenCopy;
 use super::polonius::Liveness;
 use super::program::Program;
 use crate::facts::schema::{ChildPath, Origin, Place, Point, Type, is_point};
@@ -19,6 +20,7 @@ pub struct Lowerer<'a> {
     pub map: SourceMap,
     pub liveness: Liveness,
     pub has_calls: bool,
+    pub copies: Vec<WrittenCopy>,
     /// Where the rows of headers, fields and bare facts were written, for a finding to blame.
     pub spans: FxHashMap<RowId, Span>,
 }

@@ -2,8 +2,11 @@
 
 mod at;
 mod blocks;
+mod copies;
+mod cures;
 mod functions;
 mod headers;
+mod kept;
 mod keywords;
 pub mod lexer;
 mod lower;
@@ -16,6 +19,7 @@ mod warnings;
 mod written;
 
 pub use blocks::Blocks;
+pub use copies::WrittenCopy;
 pub use keywords::EffectWord;
 pub use parse::{bodies, parse};
 pub use polonius::stands_for_origin;

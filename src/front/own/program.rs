@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ownlog_text::{Error, Result, Source};
 
 use super::functions::{Functions, Parameters};
+use super::kept::KeptLines;
 use super::{lower, parse};
 use crate::front::Body;
 use crate::front::body::Unread;
@@ -18,6 +19,7 @@ pub struct Program<'r> {
     pub(super) rules: &'r RuleSet,
     pub(super) unread: Unread<'r>,
     pub(super) functions: Functions,
+    pub(super) kept: KeptLines,
     /// Those that `at` names.
     pub(super) files: SourceFiles,
 }
@@ -33,6 +35,7 @@ pub fn read<'r>(source: &Arc<Source>, rules: &'r RuleSet) -> Result<(Program<'r>
         rules,
         unread: Unread::of(rules),
         functions: Functions::of(&functions, &rules.schema),
+        kept: KeptLines::of(source),
         files,
     };
     let mut bodies = Vec::with_capacity(functions.len());

@@ -25,4 +25,4 @@ mod written;
 
 pub use beside::Beside;
 pub use body::Bodies;
-pub use compile::{CargoOptions, compile_file, compile_package, wrap_rustc};
+pub use compile::{CargoOptions, compile_file, compile_package, metadata_of, wrap_rustc};

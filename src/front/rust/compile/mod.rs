@@ -17,5 +17,5 @@ pub use file::compile_file;
 pub use message::{Reason, Rejection};
 pub use options::CargoOptions;
 pub use outcome::not_compiling;
-pub use package::compile_package;
+pub use package::{compile_package, metadata_of};
 pub use wrapper::{Layout, flags_for_regions, flags_to_stop_at, wrap_rustc};

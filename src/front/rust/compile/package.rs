@@ -24,11 +24,7 @@ pub fn compile_package(
     options: &CargoOptions,
     wrapper: Option<&Path>,
 ) -> Result<Build> {
-    let directory = if input.is_dir() {
-        input
-    } else {
-        input.parent().unwrap_or(input)
-    };
+    let directory = directory_of(input);
     let working_directory = Path::new(".").join(directory);
     let metadata = read_metadata(&working_directory, input)?;
     toolchain::require_version(&working_directory, input)?;
@@ -65,6 +61,19 @@ pub fn compile_package(
         report.add_cause(&members, &output, &mut build);
     }
     Ok(build)
+}
+
+fn directory_of(input: &Path) -> &Path {
+    if input.is_dir() {
+        input
+    } else {
+        input.parent().unwrap_or(input)
+    }
+}
+
+/// What cargo says of the workspace of a package. `input` is the manifest or its directory.
+pub fn metadata_of(input: &Path) -> Result<Metadata> {
+    read_metadata(&Path::new(".").join(directory_of(input)), input)
 }
 
 fn read_metadata(directory: &Path, input: &Path) -> Result<Metadata> {
