@@ -5,9 +5,17 @@
 //! 1. They are safe. On every path no value is used after it has died, directly or through a
 //!    reference; none dies twice; no `borrowed` value dies; no `has_deinit` place is split; nothing
 //!    move-only is copied; and at a return every `inout` holds a value and nothing else owned is
-//!    left.
+//!    left. No absent variant is touched, nothing is reached past an exclusive loan that is used
+//!    again, and nothing dies before a holder of its loan.
 //! 2. Every copy is necessary. Remove any one, and no placement of destroys makes 1 true again.
 //! 3. No destroy could come earlier without a run-time flag.
+//! 4. A scoped value dies exactly at an `end`, at a `def` that overwrites it, or at a return.
+//! 5. No flag is asked for where all paths agree.
+//!
+//! Each function is run alone. A caller gives away what the callee's mode says that it owns, and the
+//! callee starts with just that, so what holds for each holds across calls. Where there are scopes,
+//! enums, holders or calls, 2 and 3 are left to the reference, as their definitions keep a value
+//! for some paths that no run can take.
 //!
 //! "No run-time flag" means that the same places hold values on all paths to a point. Wherever a
 //! return is still reachable, 1 already demands that. It is demanded everywhere else too, although
@@ -20,13 +28,17 @@
 //! The checker knows nothing of liveness or loans, and shares only the syntax tree with the
 //! reference.
 
+mod claims;
 mod erase;
-mod insert;
+mod layout;
 mod machine;
 mod run;
+mod scopes;
+mod state;
 
 use std::fmt::{self, Display, Formatter};
 
+use crate::module::Signatures;
 use crate::parse::parse;
 use crate::program::Program;
 use crate::rows::Rows;
@@ -39,6 +51,9 @@ pub enum Wrong {
     Unsafe(String),
     NeedlessCopy(String),
     LateDestroy(String),
+    EarlyDestroy(String),
+    /// A flag, or a destroy that never does anything.
+    Needless(String),
 }
 
 impl Display for Wrong {
@@ -48,37 +63,57 @@ impl Display for Wrong {
             Wrong::Unsafe(what) => write!(f, "unsafe: {what}"),
             Wrong::NeedlessCopy(what) => write!(f, "needless copy: {what}"),
             Wrong::LateDestroy(what) => write!(f, "late destroy: {what}"),
+            Wrong::EarlyDestroy(what) => write!(f, "early destroy: {what}"),
+            Wrong::Needless(what) => write!(f, "needless: {what}"),
         }
     }
 }
 
 /// Checks the copy and destroy rows of a program that has no errors. Other rows are ignored.
 pub fn check_rows(program: &Program, rows: &Rows) -> Result<(), Wrong> {
-    check(
-        program,
-        &insert::insert(program, rows).map_err(Wrong::Malformed)?,
-    )
+    let machine = Machine::new(program, program, &Signatures::new(), rows);
+    check_is_best(machine.map_err(Wrong::Malformed)?)
 }
 
 /// Checks that `annotated` is `program` with the right copies and destroys and no other change.
 pub fn check_text(program: &Program, annotated: &str) -> Result<(), Wrong> {
     let annotated = parse(annotated).map_err(Wrong::Malformed)?;
-    erase::gives(&annotated, program).map_err(Wrong::Malformed)?;
-    check(program, &annotated)
+    check_is_best(of_text(program, &annotated, &Signatures::new())?)
 }
 
-fn check(original: &Program, annotated: &Program) -> Result<(), Wrong> {
-    let mut machine = Machine::new(original, annotated).map_err(Wrong::Malformed)?;
-    let held = run::as_written(&machine).map_err(Wrong::Unsafe)?;
-    for (at, &held) in held.iter().enumerate() {
+/// Checks 1, 4 and 5 for the rows of a function, all of whose parameters have their modes. Returns
+/// how many states it has visited.
+pub fn run_rows(program: &Program, signatures: &Signatures, rows: &Rows) -> Result<usize, Wrong> {
+    let machine = Machine::new(program, program, signatures, rows).map_err(Wrong::Malformed)?;
+    let states = run::as_written(&machine).map_err(Wrong::Unsafe)?;
+    scopes::die_when_due(program, rows).map_err(Wrong::EarlyDestroy)?;
+    scopes::ask_only_what_varies(&machine, &states).map_err(Wrong::Needless)?;
+    Ok(states.iter().map(run::States::len).sum())
+}
+
+/// Checks 1 and 5 for the annotated text of such a function, with the destroys in its order.
+pub fn run_text(program: &Program, signatures: &Signatures, annotated: &Program) -> Result<(), Wrong> {
+    let machine = of_text(program, annotated, signatures)?;
+    let states = run::as_written(&machine).map_err(Wrong::Unsafe)?;
+    scopes::ask_only_what_varies(&machine, &states).map_err(Wrong::Needless)
+}
+
+fn of_text(program: &Program, annotated: &Program, signatures: &Signatures) -> Result<Machine, Wrong> {
+    erase::gives(annotated, program).map_err(Wrong::Malformed)?;
+    Machine::new(program, annotated, signatures, &Rows::new()).map_err(Wrong::Malformed)
+}
+
+fn check_is_best(mut machine: Machine) -> Result<(), Wrong> {
+    let states = run::as_written(&machine).map_err(Wrong::Unsafe)?;
+    for (at, states) in states.iter().enumerate() {
         copies_are_necessary(&mut machine, at)?;
         let node = &machine.nodes[at];
         // Destroys in a row happen at one moment, so their order does not make one late.
-        if matches!(node.step, Step::Destroy(_)) {
+        if matches!(node.step, Step::Destroy(_) | Step::DestroyRows { .. }) {
             continue;
         }
         for unit in &machine.units {
-            let is_held = held.is_some_and(|held| held & unit.leaves != 0);
+            let is_held = states.iter().any(|state| state.full & unit.leaves != 0);
             if is_held && run::can_be_safe(&machine, Some((at, unit.leaves))) {
                 let what = format!("{} could die before {}", unit.name, node.label);
                 return Err(Wrong::LateDestroy(what));

@@ -42,7 +42,7 @@ pub fn features(program: &Program, rows: &Rows) -> Vec<(&'static str, bool)> {
         ),
         ("destroy on entry", rows.iter().any(|row| row[1] == "Entry")),
     ];
-    features.extend(Header::ALL.map(|h| (h.keyword(), program.declared(h).next().is_some())));
+    features.extend(Header::PLAIN.map(|h| (h.keyword(), program.declared(h).next().is_some())));
     for name in every_relation().into_iter().chain(KINDS) {
         features.push((name, rows.iter().flatten().any(|column| column == name)));
     }

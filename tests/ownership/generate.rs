@@ -159,7 +159,7 @@ impl Generator<'_> {
     }
 
     fn headers(&mut self) -> Vec<(Header, Vec<Place>)> {
-        let mut headers = Vec::from(Header::ALL.map(|header| (header, self.header(header))));
+        let mut headers = Vec::from(Header::PLAIN.map(|header| (header, self.header(header))));
         headers.retain(|(_, places)| !places.is_empty());
         self.shuffle(&mut headers);
         headers
@@ -173,6 +173,7 @@ impl Generator<'_> {
                 let parameters = variables.filter(|v| v.parameter == Some(header));
                 places = parameters.map(|v| v.places[0].clone()).collect();
             }
+            Header::Enum | Header::Params => places.clear(),
             Header::MoveOnly => places.retain(|_| self.chance(self.profile.move_only)),
             Header::Fields => places.retain(|place| place.0.contains('.') && self.chance(25)),
             Header::HasDeinit => {
@@ -274,14 +275,10 @@ impl Generator<'_> {
 
     fn value_effect(&mut self, statement: &Statement) -> Option<Effect> {
         let places: Vec<Place> = (0..self.few()).map(|_| self.place()).collect();
-        let consumed = |place| Consumed {
-            place,
-            copied: false,
-        };
         match self.below(10) {
             0..3 => self.def(places, statement),
             3..6 => Some(Effect::Use(places)),
-            _ => Some(Effect::Consume(places.into_iter().map(consumed).collect())),
+            _ => Some(Effect::Consume(places.into_iter().map(Consumed::from).collect())),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reads an annotated program without the engine's parser.
 
+use crate::module::{Function, Module};
 use crate::program::{Block, Consumed, Effect, Exit, Header, Place, Program, Statement};
 
 const PUNCTUATION: &str = "{}(),;/";
@@ -7,9 +8,26 @@ const PUNCTUATION: &str = "{}(),;/";
 type Parsed<T> = Result<T, String>;
 
 pub fn parse(text: &str) -> Parsed<Program> {
-    let mut tokens = tokens(text)?;
-    tokens.reverse();
-    Parser { tokens }.program()
+    let mut parser = Parser::new(text)?;
+    let program = parser.program()?;
+    match parser.tokens.last() {
+        None => Ok(program),
+        Some(token) => Err(format!("expected a block, found `{token}`")),
+    }
+}
+
+pub fn parse_module(text: &str) -> Parsed<Module> {
+    let mut parser = Parser::new(text)?;
+    let mut functions = Vec::new();
+    while !parser.tokens.is_empty() {
+        parser.expect("fn")?;
+        let name = parser.name()?.to_owned();
+        parser.expect("{")?;
+        let body = parser.program()?;
+        parser.expect("}")?;
+        functions.push(Function { name, body });
+    }
+    Ok(Module { functions })
 }
 
 fn tokens(text: &str) -> Parsed<Vec<&str>> {
@@ -37,6 +55,12 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Parsed<Self> {
+        let mut tokens = tokens(text)?;
+        tokens.reverse();
+        Ok(Parser { tokens })
+    }
+
     fn eat(&mut self, token: &str) -> bool {
         self.tokens.pop_if(|next| *next == token).is_some()
     }
@@ -74,11 +98,11 @@ impl<'a> Parser<'a> {
 
     fn program(&mut self) -> Parsed<Program> {
         let mut program = Program::default();
-        while let Some(header) = Header::ALL.into_iter().find(|h| self.eat(h.keyword())) {
+        while let Some(header) = Header::all().find(|h| self.eat(h.keyword())) {
             self.expect("{")?;
             program.headers.push((header, self.list("}", Self::place)?));
         }
-        while program.blocks.is_empty() || !self.tokens.is_empty() {
+        while self.eat("block") {
             let block = self.block()?;
             if program.block_index(&block.name).is_some() {
                 return Err(format!("block {} is defined twice", block.name));
@@ -93,7 +117,6 @@ impl<'a> Parser<'a> {
     }
 
     fn block(&mut self) -> Parsed<Block> {
-        self.expect("block")?;
         let name = self.name()?.to_owned();
         self.expect("{")?;
         let mut statements: Vec<Statement> = Vec::new();
@@ -122,6 +145,12 @@ impl<'a> Parser<'a> {
         if name == "consume" {
             return self.list(")", Self::consumed).map(Effect::Consume);
         }
+        if name == "call" {
+            let callee = self.name()?.to_owned();
+            self.eat(",");
+            let arguments = self.list(")", Self::consumed)?;
+            return Ok(Effect::Call { callee, arguments });
+        }
         let places = self.list(")", Self::place)?;
         match (name, &places[..]) {
             ("def", _) => Ok(Effect::Def(places)),
@@ -131,6 +160,17 @@ impl<'a> Parser<'a> {
                 reference: reference.clone(),
                 target: target.clone(),
             }),
+            ("borrow_mut", [reference, target]) => Ok(Effect::BorrowMut {
+                reference: reference.clone(),
+                target: target.clone(),
+            }),
+            ("holds", [holder, source]) => Ok(Effect::Holds {
+                holder: holder.clone(),
+                source: source.clone(),
+            }),
+            ("case", [variant]) => Ok(Effect::case(variant.clone())),
+            ("end", _) => Ok(Effect::End(places)),
+            ("destroy_if_held", _) => Ok(Effect::DestroyIfHeld(places)),
             _ => Err(format!("no effect `{name}` takes {} places", places.len())),
         }
     }

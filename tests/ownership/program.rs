@@ -1,6 +1,6 @@
-//! The ownership part of the `.own` language, as a tree that prints as its source.
+//! The ownership part of the `.own` language, as a tree.
 
-use std::fmt::{self, Display, Formatter};
+use std::collections::BTreeSet;
 
 /// A variable and its fields, as written: `p.0.b`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +26,19 @@ impl Place {
         let dots = self.0.match_indices('.').map(|(dot, _)| dot);
         dots.chain([self.0.len()]).map(|end| self.0[..end].into())
     }
+
+    /// The name of its variable.
+    pub fn root(&self) -> &str {
+        self.0.split_once('.').map_or(&self.0, |(root, _)| root)
+    }
+
+    pub fn parent(&self) -> Option<Place> {
+        self.0.rsplit_once('.').map(|(parent, _)| parent.into())
+    }
+
+    pub fn field(&self, name: &str) -> Place {
+        Place(format!("{}.{name}", self.0))
+    }
 }
 
 impl From<&str> for Place {
@@ -34,11 +47,18 @@ impl From<&str> for Place {
     }
 }
 
-/// An operand of `consume`. Only annotated programs have copied ones.
+/// An operand of `consume` or of `call`. Only annotated programs have copied ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Consumed {
     pub place: Place,
     pub copied: bool,
+}
+
+impl From<Place> for Consumed {
+    fn from(place: Place) -> Self {
+        let copied = false;
+        Consumed { place, copied }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,19 +70,51 @@ pub enum Effect {
         reference: Place,
         target: Place,
     },
-    /// Only in annotated programs.
+    BorrowMut {
+        reference: Place,
+        target: Place,
+    },
+    Holds {
+        holder: Place,
+        source: Place,
+    },
+    Case {
+        /// The enum.
+        of: Place,
+        variant: Place,
+    },
+    Call {
+        callee: String,
+        arguments: Vec<Consumed>,
+    },
+    End(Vec<Place>),
     Destroy(Vec<Place>),
+    /// Only in annotated programs.
+    DestroyIfHeld(Vec<Place>),
 }
 
 impl Effect {
+    pub fn case(variant: Place) -> Effect {
+        let of = variant.parent().expect("a variant is a field");
+        Effect::Case { of, variant }
+    }
+
     /// Every place that the effect names.
     pub fn places(&self) -> Vec<&Place> {
         match self {
-            Effect::Def(places) | Effect::Use(places) | Effect::Destroy(places) => {
-                places.iter().collect()
+            Effect::Def(places)
+            | Effect::Use(places)
+            | Effect::End(places)
+            | Effect::Destroy(places)
+            | Effect::DestroyIfHeld(places) => places.iter().collect(),
+            Effect::Consume(arguments) | Effect::Call { arguments, .. } => {
+                arguments.iter().map(|operand| &operand.place).collect()
             }
-            Effect::Consume(operands) => operands.iter().map(|operand| &operand.place).collect(),
-            Effect::Borrow { reference, target } => vec![reference, target],
+            Effect::Borrow { reference, target } | Effect::BorrowMut { reference, target } => {
+                vec![reference, target]
+            }
+            Effect::Holds { holder, source } => vec![holder, source],
+            Effect::Case { variant, .. } => vec![variant],
         }
     }
 }
@@ -105,10 +157,13 @@ pub enum Header {
     Inout,
     Fields,
     HasDeinit,
+    Enum,
+    Params,
 }
 
 impl Header {
-    pub const ALL: [Header; 6] = [
+    /// Those of a body with no enums and no calls.
+    pub const PLAIN: [Header; 6] = [
         Header::MoveOnly,
         Header::Owned,
         Header::Borrowed,
@@ -116,6 +171,12 @@ impl Header {
         Header::Fields,
         Header::HasDeinit,
     ];
+
+    pub const MODES: [Header; 3] = [Header::Owned, Header::Borrowed, Header::Inout];
+
+    pub fn all() -> impl Iterator<Item = Header> {
+        Header::PLAIN.into_iter().chain([Header::Enum, Header::Params])
+    }
 
     pub fn keyword(self) -> &'static str {
         match self {
@@ -125,11 +186,14 @@ impl Header {
             Header::Inout => "inout",
             Header::Fields => "fields",
             Header::HasDeinit => "has_deinit",
+            Header::Enum => "enum",
+            Header::Params => "params",
         }
     }
 }
 
-/// One body. The first block is the entry, and every `goto` names a block that exists.
+/// One body. The first block is the entry, and every `goto` names a block that exists. A
+/// declaration has no blocks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
     pub headers: Vec<(Header, Vec<Place>)>,
@@ -146,67 +210,49 @@ impl Program {
         self.blocks.iter().flat_map(|block| &block.statements)
     }
 
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.statements().flatten()
+    }
+
+    /// The variables that a borrow sets, whether or not the entry reaches it.
+    pub fn references(&self) -> BTreeSet<&Place> {
+        let mut references = self.exclusive_references();
+        for effect in self.effects() {
+            if let Effect::Borrow { reference, .. } = effect {
+                references.insert(reference);
+            }
+        }
+        references
+    }
+
+    pub fn exclusive_references(&self) -> BTreeSet<&Place> {
+        let mut references = BTreeSet::new();
+        for effect in self.effects() {
+            if let Effect::BorrowMut { reference, .. } = effect {
+                references.insert(reference);
+            }
+        }
+        references
+    }
+
+    /// The variables that have an end.
+    pub fn scoped(&self) -> BTreeSet<&str> {
+        let mut scoped = BTreeSet::new();
+        for effect in self.effects() {
+            if let Effect::End(places) | Effect::DestroyIfHeld(places) = effect {
+                scoped.extend(places.iter().map(Place::root));
+            }
+        }
+        scoped
+    }
+
     /// Every place written in a header or an effect, with repeats.
     pub fn named_places(&self) -> impl Iterator<Item = &Place> {
         let declared = self.headers.iter().flat_map(|(_, places)| places);
-        declared.chain(self.statements().flatten().flat_map(Effect::places))
+        declared.chain(self.effects().flat_map(Effect::places))
     }
 
     pub fn block_index(&self, name: &str) -> Option<usize> {
         self.blocks.iter().position(|block| block.name == name)
-    }
-}
-
-fn commas(items: &[impl Display]) -> String {
-    let items: Vec<String> = items.iter().map(ToString::to_string).collect();
-    items.join(", ")
-}
-
-impl Display for Place {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl Display for Consumed {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        if self.copied {
-            write!(f, "copy({})", self.place)
-        } else {
-            self.place.fmt(f)
-        }
-    }
-}
-
-impl Display for Effect {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Effect::Def(places) => write!(f, "def({})", commas(places)),
-            Effect::Use(places) => write!(f, "use({})", commas(places)),
-            Effect::Consume(operands) => write!(f, "consume({})", commas(operands)),
-            Effect::Borrow { reference, target } => write!(f, "borrow({reference}, {target})"),
-            Effect::Destroy(places) => write!(f, "destroy({})", commas(places)),
-        }
-    }
-}
-
-impl Display for Program {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        for (header, places) in &self.headers {
-            writeln!(f, "{} {{ {} }}", header.keyword(), commas(places))?;
-        }
-        for block in &self.blocks {
-            write!(f, "block {} {{", block.name)?;
-            for statement in &block.statements {
-                write!(f, " {};", commas(statement))?;
-            }
-            match &block.exit {
-                Exit::Goto(targets) => write!(f, " goto {};", commas(targets))?,
-                Exit::Unreachable => write!(f, " unreachable;")?,
-                Exit::Return => {}
-            }
-            writeln!(f, " }}")?;
-        }
-        Ok(())
     }
 }

@@ -1,53 +1,107 @@
 //! The definitions of `docs/analyses.md`, each as a search of the control-flow graph.
 //!
 //! Nothing here is a dataflow fixpoint or a Datalog rule: "on some path" is a walk along paths,
-//! one leaf or one loan at a time.
+//! one leaf or one loan at a time. The destroys of scoped variables are left to the checker.
 
 mod body;
+mod borrow_errors;
 mod loans;
+mod modes;
+mod node;
+mod order;
+mod variants;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::module::Signatures;
 use crate::program::{Header, Place, Program};
 use crate::rows::{Rows, row};
-use body::{Body, Node, covers};
+use body::Body;
 use loans::Loans;
+pub use modes::least_modes;
+use node::{Node, covers};
+pub use order::destroys_in_order;
+use variants::{Phase, Variants};
+
+/// Marks a row of `errors` that may be there or not, since its loan is one of several in a circle.
+pub const CIRCULAR: &str = "circular";
 
 /// The rows of every ownership relation.
 pub fn rows(program: &Program) -> Rows {
-    let body = Body::new(program);
+    let signatures = Signatures::new();
+    let body = Body::new(program, &signatures);
     let loans = Loans::new(&body);
-    let mut analysis = Analysis {
-        body: &body,
-        loans: &loans,
-        rows: Rows::new(),
-    };
-    for (at, loan) in &loans.errors {
-        analysis.emit(format!("errors {} {loan}", body.nodes[*at].mid()));
-    }
-    let undefined = analysis.move_errors_of_undefined_leaves();
-    let destroyable: Vec<&Place> = (body.leaves.iter())
-        .filter(|leaf| !body.lies_in(Header::Borrowed, leaf))
-        .filter(|leaf| !undefined.iter().any(|variable| variable.contains(leaf)))
-        .collect();
-    analysis.move_errors_of_unset_references();
-    analysis.destroys_on_entry(&destroyable);
-    for at in body.walk(&[0], |_| true) {
-        let taken = analysis.copies(at);
-        analysis.destroys(at, &destroyable, &taken);
-        analysis.move_errors_after_consumes(at);
+    let mut analysis = Analysis::new(&body, &loans);
+    analysis.results();
+    for &at in &body.reached {
         analysis.reaches(at);
     }
     analysis.rows
 }
 
+/// The placements and errors of a function, all of whose parameters have their modes.
+pub fn results(program: &Program, signatures: &Signatures) -> Rows {
+    let body = Body::new(program, signatures);
+    let loans = Loans::new(&body);
+    let mut analysis = Analysis::new(&body, &loans);
+    analysis.results();
+    analysis.rows
+}
+
+/// How a leaf stands at a moment when it could be destroyed.
+struct Fate {
+    /// It has kept its value until now.
+    held: bool,
+    live: bool,
+    /// It lies in a variant that is known not to hold.
+    absent: bool,
+}
+
 struct Analysis<'a> {
     body: &'a Body<'a>,
     loans: &'a Loans<'a>,
+    variants: Variants<'a>,
+    /// For each leaf, whether it is live at the Start of each statement.
+    live: BTreeMap<&'a Place, Vec<bool>>,
     rows: Rows,
 }
 
 impl<'a> Analysis<'a> {
+    fn new(body: &'a Body<'a>, loans: &'a Loans<'a>) -> Self {
+        let mut analysis = Analysis {
+            body,
+            loans,
+            variants: Variants::new(body),
+            live: BTreeMap::new(),
+            rows: Rows::new(),
+        };
+        for leaf in &body.leaves {
+            let live = analysis.liveness(leaf);
+            analysis.live.insert(leaf, live);
+        }
+        analysis
+    }
+
+    fn results(&mut self) {
+        let body = self.body;
+        self.rows.extend(borrow_errors::rows(body, self.loans));
+        self.rows.extend(self.variants.errors());
+        let undefined = self.move_errors_of_undefined_leaves();
+        let destroyable: Vec<&Place> = (body.leaves.iter())
+            .filter(|leaf| !body.lies_in(Header::Borrowed, leaf))
+            .filter(|leaf| !body.scoped.contains(leaf.root()))
+            .filter(|leaf| !undefined.iter().any(|variable| variable.contains(leaf)))
+            .collect();
+        self.move_errors_of_unset_references();
+        self.destroys_on_entry(&destroyable);
+        for &at in &body.reached {
+            let taken = self.copies(at);
+            self.destroys(at, &destroyable, &taken);
+            self.move_errors_after_consumes(at);
+            self.move_errors_after_ends(at);
+        }
+    }
+
     fn emit(&mut self, line: String) {
         self.rows.insert(row(&line));
     }
@@ -68,23 +122,31 @@ impl<'a> Analysis<'a> {
         places.any(|place| place.overlaps(unit))
     }
 
-    fn live_at_start(&self, starts: &[usize], leaf: &Place) -> bool {
+    /// Whether the definitions of the statement need `leaf`, which then outlasts the operands.
+    fn defs_need(&self, at: usize, leaf: &Place) -> bool {
+        let unit = self.body.deinit_around(leaf).unwrap_or(leaf);
+        self.body.assigns_in_place(self.node(at), leaf)
+            || self.body.defines_other_variant(self.node(at), leaf)
+            || self.loans.into_defs[at].iter().any(|place| place.overlaps(unit))
+    }
+
+    fn liveness(&self, leaf: &Place) -> Vec<bool> {
         let inout = self.body.lies_in(Header::Inout, leaf);
-        let mut live = false;
-        self.body.walk(starts, |at| {
-            let node = self.node(at);
-            let survives = !covers(&node.defs, leaf);
-            live = live
-                || self.operands_need(at, leaf)
-                || self.body.assigns_in_place(node, leaf)
-                || (survives && inout && node.returns);
-            survives && !live
-        });
-        live
+        let replaces = |at| covers(&self.node(at).defs, leaf) || covers(&self.node(at).ends, leaf);
+        let needs = |at| {
+            self.operands_need(at, leaf)
+                || self.defs_need(at, leaf)
+                || (inout && self.node(at).returns && !replaces(at))
+        };
+        self.body.leads_to(needs, replaces)
+    }
+
+    fn live_at_start(&self, starts: &[usize], leaf: &Place) -> bool {
+        starts.iter().any(|&at| self.live[leaf][at])
     }
 
     fn live_after_operands(&self, at: usize, leaf: &Place) -> bool {
-        self.body.assigns_in_place(self.node(at), leaf)
+        self.defs_need(at, leaf)
             || (!covers(&self.node(at).defs, leaf) && self.live_after_defs(at, leaf))
     }
 
@@ -101,11 +163,13 @@ impl<'a> Analysis<'a> {
         let node = self.node(at);
         let mut taken = Vec::new();
         for &(operand, place) in &node.consumes {
-            if !self.rules_1_to_3(at, operand, place) && !self.rule_4(at, place) {
+            if self.takes(at, operand, place) {
                 taken.push(place);
-            } else if self.body.is_move_only(place) {
-                let kinds = self.kinds(at, operand, place);
-                assert!(!kinds.is_empty(), "the error at {} has no kind", node.mid());
+            } else if self.has_no_copy(at, place) {
+                let mut kinds = self.kinds(at, operand, place);
+                if kinds.is_empty() {
+                    kinds.insert("of_no_kind");
+                }
                 for kind in kinds {
                     self.emit(format!("move_only_errors {} {place} {kind}", node.mid()));
                 }
@@ -114,6 +178,14 @@ impl<'a> Analysis<'a> {
             }
         }
         taken
+    }
+
+    fn takes(&self, at: usize, operand: usize, place: &Place) -> bool {
+        !self.rules_1_to_3(at, operand, place) && !self.rule_4(at, place)
+    }
+
+    fn has_no_copy(&self, at: usize, place: &Place) -> bool {
+        self.node(at).destroys || self.loans.is_move_only(self.body, place)
     }
 
     fn rules_1_to_3(&self, at: usize, operand: usize, place: &Place) -> bool {
@@ -209,37 +281,35 @@ impl<'a> Analysis<'a> {
 
     fn destroys_on_entry(&mut self, destroyable: &[&Place]) {
         let position = format!("destroy_on_edge Entry {}", self.node(0).start());
-        self.destroy(&position, destroyable, |this, leaf| {
-            this.body.is_parameter(leaf) && !this.live_at_start(&[0], leaf)
+        self.destroy(&position, destroyable, |this, leaf| Fate {
+            held: this.body.is_parameter(leaf),
+            live: this.live_at_start(&[0], leaf),
+            absent: false,
         });
     }
 
     fn destroys(&mut self, at: usize, destroyable: &[&Place], taken: &[&Place]) {
         let node = self.node(at);
-        let mid = node.mid();
-        self.destroy(
-            &format!("destroy_after_use {mid}"),
-            destroyable,
-            |this, leaf| {
-                this.operands_need(at, leaf)
-                    && !covers(taken, leaf)
-                    && !this.live_after_operands(at, leaf)
-            },
-        );
-        self.destroy(
-            &format!("destroy_after_def {mid}"),
-            destroyable,
-            |this, leaf| {
-                (covers(&node.defs, leaf) || this.body.assigns_in_place(node, leaf))
-                    && !this.live_after_defs(at, leaf)
-            },
-        );
+        let position = format!("destroy_after_use {}", node.mid());
+        self.destroy(&position, destroyable, |this, leaf| Fate {
+            held: this.operands_need(at, leaf) && !covers(taken, leaf),
+            live: this.live_after_operands(at, leaf),
+            absent: this.variants.is_absent(at, Phase::AfterOperands, leaf),
+        });
+        let position = format!("destroy_after_def {}", node.mid());
+        self.destroy(&position, destroyable, |this, leaf| Fate {
+            held: covers(&node.defs, leaf) || this.defs_need(at, leaf),
+            live: this.live_after_defs(at, leaf),
+            absent: this.variants.is_absent(at, Phase::Definitions, leaf),
+        });
         // With one successor, what is live after the statement is what is live there.
         if node.next.len() > 1 {
             for &to in &node.next {
-                let position = format!("destroy_on_edge {mid} {}", self.node(to).start());
-                self.destroy(&position, destroyable, |this, leaf| {
-                    !this.live_at_start(&[to], leaf) && this.live_after_defs(at, leaf)
+                let position = format!("destroy_on_edge {} {}", node.mid(), self.node(to).start());
+                self.destroy(&position, destroyable, |this, leaf| Fate {
+                    held: this.live_after_defs(at, leaf),
+                    live: this.live_at_start(&[to], leaf),
+                    absent: this.variants.is_absent(at, Phase::Definitions, leaf),
                 });
             }
         }
@@ -250,15 +320,20 @@ impl<'a> Analysis<'a> {
         &mut self,
         position: &str,
         destroyable: &[&Place],
-        dies: impl Fn(&Self, &Place) -> bool,
+        fate: impl Fn(&Self, &Place) -> Fate,
     ) {
         let body = self.body;
-        let dying: Vec<&Place> = destroyable
-            .iter()
-            .copied()
-            .filter(|leaf| dies(self, leaf))
-            .collect();
-        let all_dies = |place: &Place| body.leaves_of(place).all(|leaf| dying.contains(&leaf));
+        let (mut dying, mut gone) = (Vec::new(), Vec::new());
+        for &leaf in destroyable {
+            match fate(self, leaf) {
+                Fate { live: true, .. } => {}
+                Fate { absent: true, .. } => gone.push(leaf),
+                Fate { held: true, .. } => dying.push(leaf),
+                Fate { .. } => {}
+            }
+        }
+        gone.extend(&dying);
+        let all_dies = |place: &Place| body.leaves_of(place).all(|leaf| gone.contains(&leaf));
         for place in dying
             .iter()
             .filter_map(|leaf| leaf.prefixes().find(all_dies))
@@ -271,7 +346,9 @@ impl<'a> Analysis<'a> {
 
     fn accesses(&self, at: usize, leaf: &Place) -> bool {
         let node = self.node(at);
-        node.operands().any(|place| place.contains(leaf)) || self.body.assigns_in_place(node, leaf)
+        node.operands().any(|place| place.contains(leaf))
+            || self.body.assigns_in_place(node, leaf)
+            || self.body.defines_other_variant(node, leaf)
     }
 
     fn move_error(&mut self, at: usize, leaf: &Place) {
@@ -307,11 +384,10 @@ impl<'a> Analysis<'a> {
     /// The second cause.
     fn move_errors_after_consumes(&mut self, from: usize) {
         let (body, node) = (self.body, self.node(from));
-        for (_, place) in node
-            .consumes
-            .iter()
-            .filter(|(_, place)| body.is_move_only(place))
-        {
+        for (_, place) in &node.consumes {
+            if !self.has_no_copy(from, place) {
+                continue;
+            }
             for leaf in body.leaves_of(place) {
                 if body.assigns_in_place(node, leaf) {
                     self.move_error(from, leaf);
@@ -320,6 +396,17 @@ impl<'a> Analysis<'a> {
                     if self.accesses(at, leaf) {
                         self.move_error(at, leaf);
                     }
+                }
+            }
+        }
+    }
+
+    fn move_errors_after_ends(&mut self, from: usize) {
+        let (body, node) = (self.body, self.node(from));
+        for leaf in node.ends.iter().flat_map(|root| body.leaves_of(root)) {
+            for at in body.walk_to_defs(&node.next, leaf) {
+                if self.accesses(at, leaf) {
+                    self.move_error(at, leaf);
                 }
             }
         }

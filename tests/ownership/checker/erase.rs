@@ -4,15 +4,13 @@
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
+use crate::print::commas;
 use crate::program::{Block, Effect, Header, Program};
 
 /// Whether `annotated`, with its copies, destroys and new blocks erased, is `original`.
 pub fn gives(annotated: &Program, original: &Program) -> Result<(), String> {
     // More `fields` are harmless, since the machine takes its leaves from the original.
-    for header in Header::ALL
-        .into_iter()
-        .filter(|&header| header != Header::Fields)
-    {
+    for header in Header::all().filter(|&header| header != Header::Fields) {
         if BTreeSet::from_iter(annotated.declared(header)) != original.declared(header).collect() {
             return Err(format!("the header {} changed", header.keyword()));
         }
@@ -69,8 +67,14 @@ fn moments(block: &Block) -> Vec<Vec<String>> {
                 Effect::Def(_) => defs.extend(each("def")),
                 Effect::Use(_) => operands.extend(each("use")),
                 Effect::Consume(_) => operands.extend(each("consume")),
-                Effect::Borrow { .. } => operands.push(effect.to_string()),
-                Effect::Destroy(_) => {}
+                Effect::Call { callee, .. } => {
+                    operands.push(format!("call({callee}, {})", commas(&effect.places())));
+                }
+                Effect::Holds { .. } => defs.push(effect.to_string()),
+                Effect::Borrow { .. } | Effect::BorrowMut { .. } | Effect::Case { .. } => {
+                    operands.push(effect.to_string());
+                }
+                Effect::End(_) | Effect::Destroy(_) | Effect::DestroyIfHeld(_) => {}
             }
         }
         operands.sort();

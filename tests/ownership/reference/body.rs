@@ -2,104 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use crate::program::{Effect, Exit, Header, Place, Program};
-
-/// Whether an effect on `places` is an effect on `leaf`.
-pub fn covers(places: &[&Place], leaf: &Place) -> bool {
-    places.iter().any(|place| place.contains(leaf))
-}
-
-/// One statement.
-#[derive(Default)]
-pub struct Node<'a> {
-    /// `B[i]`.
-    pub name: String,
-    /// The values that it uses or borrows.
-    pub uses: Vec<&'a Place>,
-    /// With their operand numbers.
-    pub consumes: Vec<(usize, &'a Place)>,
-    pub defs: Vec<&'a Place>,
-    /// The references that it uses or reborrows.
-    pub reads: Vec<&'a Place>,
-    /// Each reference that it sets, with the value or reference that it is set from.
-    pub borrows: Vec<(&'a Place, &'a Place)>,
-    pub next: Vec<usize>,
-    pub returns: bool,
-}
-
-impl<'a> Node<'a> {
-    fn new(name: String, effects: &'a [Effect], references: &BTreeSet<&Place>) -> Self {
-        let mut node = Node {
-            name,
-            ..Node::default()
-        };
-        let mut read = Vec::new();
-        let mut operands = 0;
-        for effect in effects {
-            match effect {
-                Effect::Def(places) => node.defs.extend(places),
-                Effect::Use(places) => {
-                    read.extend(places);
-                    operands += places.len();
-                }
-                Effect::Consume(consumed) => {
-                    node.consumes.extend((operands..).zip(effect.places()));
-                    operands += consumed.len();
-                }
-                Effect::Borrow { reference, target } => {
-                    read.push(target);
-                    node.borrows.push((reference, target));
-                }
-                Effect::Destroy(_) => panic!("the reference does not read annotated programs"),
-            }
-        }
-        (node.reads, node.uses) = read
-            .into_iter()
-            .partition(|place| references.contains(place));
-        node
-    }
-
-    pub fn start(&self) -> String {
-        format!("Start({})", self.name)
-    }
-
-    pub fn mid(&self) -> String {
-        format!("Mid({})", self.name)
-    }
-
-    /// The values that it uses, borrows or consumes.
-    pub fn operands(&self) -> impl Iterator<Item = &'a Place> {
-        let consumed = self.consumes.iter().map(|&(_, place)| place);
-        self.uses.iter().copied().chain(consumed)
-    }
-
-    pub fn consumes_leaf(&self, leaf: &Place) -> bool {
-        self.consumes.iter().any(|(_, place)| place.contains(leaf))
-    }
-
-    pub fn sets(&self, reference: &Place) -> bool {
-        self.borrows.iter().any(|&(set, _)| set == reference)
-    }
-}
+use super::node::{Node, covers};
+use crate::module::Signatures;
+use crate::program::{Exit, Header, Place, Program};
 
 pub struct Body<'a> {
-    program: &'a Program,
+    pub program: &'a Program,
     /// The entry is the first.
     pub nodes: Vec<Node<'a>>,
-    /// The variables that a `borrow` sets, whether or not the entry reaches it.
+    /// The statements that the entry leads to.
+    pub reached: Vec<usize>,
     pub references: BTreeSet<&'a Place>,
+    pub scoped: BTreeSet<&'a str>,
     /// The leaves of all other variables.
     pub leaves: Vec<Place>,
 }
 
 impl<'a> Body<'a> {
-    pub fn new(program: &'a Program) -> Self {
-        let mut references = BTreeSet::new();
-        for effect in program.statements().flatten() {
-            if let Effect::Borrow { reference, .. } = effect {
-                references.insert(reference);
-            }
-        }
+    pub fn new(program: &'a Program, signatures: &Signatures) -> Self {
+        let references = program.references();
+        let exclusive = program.exclusive_references();
         let named: BTreeSet<&Place> = program.named_places().collect();
         let leaves = (named.difference(&references))
             .filter(|place| !named.iter().any(|other| place.strictly_contains(other)))
@@ -117,7 +39,8 @@ impl<'a> Body<'a> {
         for block in &program.blocks {
             for index in 0..=block.last() {
                 let effects = block.statements.get(index).map_or(&[][..], Vec::as_slice);
-                let mut node = Node::new(format!("{}[{index}]", block.name), effects, &references);
+                let name = format!("{}[{index}]", block.name);
+                let mut node = Node::new(name, effects, signatures, &references, &exclusive);
                 if index < block.last() {
                     node.next = vec![nodes.len() + 1];
                 } else {
@@ -127,12 +50,21 @@ impl<'a> Body<'a> {
                 nodes.push(node);
             }
         }
-        Body {
+        for from in 0..nodes.len() {
+            for to in nodes[from].next.clone() {
+                nodes[to].previous.push(from);
+            }
+        }
+        let mut body = Body {
             program,
             nodes,
+            reached: Vec::new(),
             references,
+            scoped: program.scoped(),
             leaves,
-        }
+        };
+        body.reached = body.walk(&[0], |_| true);
+        body
     }
 
     pub fn leaves_of(&self, place: &Place) -> impl Iterator<Item = &Place> {
@@ -146,13 +78,12 @@ impl<'a> Body<'a> {
     }
 
     pub fn is_parameter(&self, place: &Place) -> bool {
-        let headers = [Header::Owned, Header::Borrowed, Header::Inout];
-        headers
+        Header::MODES
             .into_iter()
             .any(|header| self.lies_in(header, place))
     }
 
-    pub fn is_move_only(&self, place: &Place) -> bool {
+    pub fn is_declared_move_only(&self, place: &Place) -> bool {
         self.program
             .declared(Header::MoveOnly)
             .any(|inner| place.contains(inner))
@@ -169,6 +100,39 @@ impl<'a> Body<'a> {
     pub fn assigns_in_place(&self, node: &Node, leaf: &Place) -> bool {
         let mut wholes = node.defs.iter().filter_map(|part| self.deinit_around(part));
         wholes.any(|whole| whole.contains(leaf))
+    }
+
+    /// Whether the statement defines something within a variant, and `leaf` lies in another.
+    pub fn defines_other_variant(&self, node: &Node, leaf: &Place) -> bool {
+        let differ = |of: &Place, defined: &Place| {
+            let variant = |place: &'_ Place| {
+                let field = place.0[of.0.len() + 1..].split('.').next();
+                field.map(str::to_owned)
+            };
+            of.strictly_contains(defined)
+                && of.strictly_contains(leaf)
+                && variant(defined) != variant(leaf)
+        };
+        let enums = || self.program.declared(Header::Enum);
+        (node.defs.iter()).any(|defined| enums().any(|of| differ(of, defined)))
+    }
+
+    /// For each statement, whether some path from its Start gets to one that `needs`, without going
+    /// through one that `stops`.
+    pub fn leads_to(
+        &self,
+        needs: impl Fn(usize) -> bool,
+        stops: impl Fn(usize) -> bool,
+    ) -> Vec<bool> {
+        let mut leads = vec![false; self.nodes.len()];
+        let mut pending: Vec<usize> = (0..self.nodes.len()).filter(|&at| needs(at)).collect();
+        while let Some(at) = pending.pop() {
+            if !leads[at] {
+                leads[at] = true;
+                pending.extend(self.nodes[at].previous.iter().filter(|&&from| !stops(from)));
+            }
+        }
+        leads
     }
 
     /// The statements on the paths from `starts`. A path ends at one that `goes_on` refuses.

@@ -1,71 +1,245 @@
-//! Follows each loan from reference to reference. A reference holds the loans that flow into it
-//! and no others.
+//! Follows each loan from variable to variable. A reference or a holder has the loans that flow
+//! into it and no others.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::body::Body;
-use crate::program::Place;
+use super::node::{By, covers};
+use crate::program::{Header, Place};
+
+/// A statement, and a variable that has a loan there.
+type Holding<'a> = (usize, &'a str);
+
+pub struct Loan<'a> {
+    pub name: String,
+    pub place: &'a Place,
+    pub is_exclusive: bool,
+    issued_at: usize,
+    first_holder: &'a str,
+    /// The live variables that have it at the Start of a statement.
+    pub before: BTreeSet<Holding<'a>>,
+    /// The variables that have it after a statement.
+    pub after: BTreeSet<Holding<'a>>,
+    /// The holders that a statement defines with it, in whole or in part.
+    pub into_defs: BTreeSet<Holding<'a>>,
+}
+
+pub fn holders_at<'a>(
+    holdings: &BTreeSet<Holding<'a>>,
+    at: usize,
+) -> impl Iterator<Item = &'a str> {
+    holdings.range((at, "")..(at + 1, "")).map(|&(_, holder)| holder)
+}
+
+/// Within one statement, the target gets the loans that the source had before it.
+struct Flow<'a> {
+    source: &'a str,
+    target: &'a str,
+    is_def: bool,
+}
 
 pub struct Loans<'a> {
+    pub all: Vec<Loan<'a>>,
     /// For each statement, the places borrowed by the loans that are live at its Start.
     pub live: Vec<Vec<&'a Place>>,
-    /// A statement, and a loan whose place it defines while the loan is still needed.
-    pub errors: BTreeSet<(usize, String)>,
+    /// For each statement, the places borrowed by the holders that it defines.
+    pub into_defs: Vec<Vec<&'a Place>>,
+    exclusive_holders: BTreeSet<&'a str>,
+    /// For each variable that may have a loan, whether it is live at the Start of each statement.
+    live_holders: BTreeMap<&'a str, Vec<bool>>,
 }
 
 impl<'a> Loans<'a> {
     pub fn new(body: &Body<'a>) -> Self {
         let mut loans = Loans {
+            all: issued(body),
             live: vec![Vec::new(); body.nodes.len()],
-            errors: BTreeSet::new(),
+            into_defs: vec![Vec::new(); body.nodes.len()],
+            exclusive_holders: BTreeSet::new(),
+            live_holders: BTreeMap::new(),
         };
-        for at in body.walk(&[0], |_| true) {
-            for &(reference, target) in &body.nodes[at].borrows {
-                if !body.references.contains(target) {
-                    loans.follow(body, at, reference, target);
-                }
+        let flows = flows(body);
+        // Liveness depends on what is move-only, so a first search does without it.
+        let mut holders = BTreeSet::new();
+        for loan in &mut loans.all {
+            loan.follow(body, &flows, |_| true);
+            let reached = loan.after.iter().map(|&(_, holder)| holder);
+            holders.extend(reached.clone());
+            if loan.is_exclusive {
+                loans.exclusive_holders.extend(reached);
+            }
+        }
+        for holder in holders {
+            let live = loans.liveness(body, holder);
+            loans.live_holders.insert(holder, live);
+        }
+        for loan in &mut loans.all {
+            loan.follow(body, &flows, |(at, holder)| loans.live_holders[holder][at]);
+            for &(at, _) in &loan.before {
+                loans.live[at].push(loan.place);
+            }
+            for &(at, _) in &loan.into_defs {
+                loans.into_defs[at].push(loan.place);
             }
         }
         loans
     }
 
+    pub fn is_move_only(&self, body: &Body, place: &Place) -> bool {
+        body.is_declared_move_only(place) || self.exclusive_holders.contains(place.root())
+    }
+
+    /// Whether a variable that has the loan after the statement is live then.
+    pub fn is_live_after(&self, body: &Body, loan: &Loan, at: usize) -> bool {
+        let next = &body.nodes[at].next;
+        let is_live = |holder| next.iter().any(|&to| self.live_holders[holder][to]);
+        holders_at(&loan.after, at).any(is_live)
+    }
+
+    fn liveness(&self, body: &Body, holder: &str) -> Vec<bool> {
+        let resets = |at: usize| body.nodes[at].resets(holder);
+        let is_inout = body.lies_in(Header::Inout, &holder.into());
+        let is_read = |at: usize| {
+            let node = &body.nodes[at];
+            node.reads_loans_of(holder) || (is_inout && node.returns && !resets(at))
+        };
+        let read = body.leads_to(is_read, resets);
+        if !body.scoped.contains(holder) {
+            return read;
+        }
+        let held = self.may_have_a_value(body, &holder.into());
+        let destroyed = body.leads_to(
+            |at| held[at] && (resets(at) || body.nodes[at].returns),
+            |at| !held[at] || resets(at),
+        );
+        Vec::from_iter(read.iter().zip(destroyed).map(|(&read, destroyed)| read || destroyed))
+    }
+
+    /// At the Start of each statement. Only what is move-only counts as ever losing its value.
+    fn may_have_a_value(&self, body: &Body, variable: &Place) -> Vec<bool> {
+        let mut held = vec![!self.is_move_only(body, variable); body.nodes.len()];
+        for leaf in body.leaves_of(variable) {
+            let mut starts = Vec::from_iter(body.is_parameter(leaf).then_some(0));
+            for node in body.nodes.iter().filter(|node| covers(&node.defs, leaf)) {
+                starts.extend(&node.next);
+            }
+            let keeps = |at: usize| {
+                let node = &body.nodes[at];
+                let takes = |&(_, place): &(usize, &Place)| {
+                    place.contains(leaf) && (node.destroys || self.is_move_only(body, place))
+                };
+                !node.consumes.iter().any(takes) && !covers(&node.ends, leaf)
+            };
+            for at in body.walk(&starts, keeps) {
+                held[at] = true;
+            }
+        }
+        held
+    }
+}
+
+impl<'a> Loan<'a> {
     fn follow(
         &mut self,
         body: &Body<'a>,
-        issued_at: usize,
-        reference: &'a Place,
-        place: &'a Place,
+        flows: &[Vec<Flow<'a>>],
+        is_live: impl Fn(Holding) -> bool,
     ) {
-        let loan = format!("{reference}@{}", body.nodes[issued_at].name);
-        // A pair is a statement and a reference that holds the loan just after it.
-        let (mut seen, mut pending) = (BTreeSet::new(), vec![(issued_at, reference)]);
+        self.before.clear();
+        self.after.clear();
+        self.into_defs.clear();
+        let mut pending = vec![(self.issued_at, self.first_holder)];
         while let Some((at, holder)) = pending.pop() {
-            if !seen.insert((at, holder)) {
+            // Setting a reference ends the loans of the reference itself.
+            if body.nodes[at].sets(self.place) || !self.after.insert((at, holder)) {
                 continue;
             }
-            let node = &body.nodes[at];
-            for &to in node.next.iter().filter(|&&to| is_live(body, to, holder)) {
-                if node.defs.iter().any(|defined| defined.overlaps(place)) {
-                    self.errors.insert((at, loan.clone()));
-                }
-                if !self.live[to].contains(&place) {
-                    self.live[to].push(place);
-                }
-                let next = &body.nodes[to];
-                if !next.sets(holder) {
+            for &to in body.nodes[at].next.iter().filter(|&&to| is_live((to, holder))) {
+                self.before.insert((to, holder));
+                if !body.nodes[to].resets(holder) {
                     pending.push((to, holder));
                 }
-                let reborrows = next.borrows.iter().filter(|&&(_, source)| source == holder);
-                pending.extend(reborrows.map(|&(heir, _)| (to, heir)));
+                for flow in flows[to].iter().filter(|flow| flow.source == holder) {
+                    pending.push((to, flow.target));
+                    self.into_defs.extend(flow.is_def.then_some((to, flow.target)));
+                }
             }
         }
     }
 }
 
-/// Whether some path from the Start of `from` reads `reference` before setting it.
-fn is_live(body: &Body, from: usize, reference: &Place) -> bool {
-    let reached = body.walk(&[from], |at| !body.nodes[at].sets(reference));
-    reached
-        .iter()
-        .any(|&at| body.nodes[at].reads.contains(&reference))
+fn issued<'a>(body: &Body<'a>) -> Vec<Loan<'a>> {
+    let exclusive = body.program.exclusive_references();
+    let mut loans = Vec::new();
+    for &at in &body.reached {
+        for access in &body.nodes[at].accesses {
+            let (By::Borrow(holder) | By::Holds(holder)) = access.by else {
+                continue;
+            };
+            // A shared reference is only copied.
+            if body.references.contains(access.place) && !exclusive.contains(access.place) {
+                continue;
+            }
+            loans.push(Loan {
+                name: format!("{}@{}", holder.root(), body.nodes[at].name),
+                place: access.place,
+                is_exclusive: access.is_exclusive,
+                issued_at: at,
+                first_holder: holder.root(),
+                before: BTreeSet::new(),
+                after: BTreeSet::new(),
+                into_defs: BTreeSet::new(),
+            });
+        }
+    }
+    loans
+}
+
+fn flows<'a>(body: &Body<'a>) -> Vec<Vec<Flow<'a>>> {
+    let mut all = Vec::new();
+    for node in &body.nodes {
+        let mut flows = Vec::new();
+        let mut flow = |source, target, is_def| flows.push(Flow { source, target, is_def });
+        for &(reference, target) in &node.borrows {
+            flow(target.root(), reference.root(), false);
+        }
+        for &(holder, source) in &node.holds {
+            flow(source.root(), holder.root(), true);
+        }
+        for part in node.defs.iter().filter(|place| place.0 != place.root()) {
+            flow(part.root(), part.root(), true);
+        }
+        for gain in &node.gains {
+            let mut sources = BTreeSet::from([gain.source.root()]);
+            if body.references.contains(gain.source) {
+                sources = writable_through(body, gain.source);
+                sources.retain(|source| !body.references.contains(&Place::from(*source)));
+            }
+            for target in writable_through(body, gain.target) {
+                for &source in &sources {
+                    flow(source, target, false);
+                }
+            }
+        }
+        all.push(flows);
+    }
+    all
+}
+
+/// The variable of `place`, and all that it may exclusively refer to, anywhere in the body.
+fn writable_through<'a>(body: &Body<'a>, place: &'a Place) -> BTreeSet<&'a str> {
+    let exclusive = body.program.exclusive_references();
+    let is_shared = |place: &Place| body.references.contains(place) && !exclusive.contains(place);
+    let (mut found, mut pending) = (BTreeSet::new(), vec![place]);
+    while let Some(place) = pending.pop() {
+        if is_shared(place) || !found.insert(place.root()) {
+            continue;
+        }
+        for node in &body.nodes {
+            for &(from, to) in node.borrows.iter().chain(&node.holds) {
+                pending.extend((from.root() == place.root()).then_some(to));
+            }
+        }
+    }
+    found
 }
