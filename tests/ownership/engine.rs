@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use ownlog::{Loader, Result};
+use ownlog::{Body, Loader, Result, RuleSet};
 
-use crate::rows::Rows;
+use crate::rows::{ModuleRows, Rows, function_results};
 use crate::support::{builtin, builtin_for, labelled_rows, on_threads};
 
 pub fn rows(rule_set: &str, program: &str, relations: &[&str]) -> BTreeSet<Vec<String>> {
@@ -20,9 +20,7 @@ pub fn rows(rule_set: &str, program: &str, relations: &[&str]) -> BTreeSet<Vec<S
 
 /// The default rules with their only `old` replaced by `new`, as a function from programs to rows.
 pub fn edited(old: &str, new: &str) -> impl Fn(&str, &[&str]) -> BTreeSet<Vec<String>> + use<> {
-    let text = ownlog::RuleSet::builtin_text("default").unwrap();
-    assert_eq!(text.matches(old).count(), 1, "occurrences of `{old}`");
-    let rules = ownlog::RuleSet::parse("edited.dl", &text.replace(old, new)).unwrap();
+    let rules = edited_rules(old, new);
     move |program, relations| {
         labelled_rows(
             &rules,
@@ -30,6 +28,36 @@ pub fn edited(old: &str, new: &str) -> impl Fn(&str, &[&str]) -> BTreeSet<Vec<St
             relations,
         )
     }
+}
+
+fn edited_rules(old: &str, new: &str) -> RuleSet {
+    let text = RuleSet::builtin_text("default").unwrap();
+    assert_eq!(text.matches(old).count(), 1, "occurrences of `{old}`");
+    RuleSet::parse("edited.dl", &text.replace(old, new)).unwrap()
+}
+
+/// The results of a module, or why it is bad input.
+pub type Analysed = std::result::Result<ModuleRows, String>;
+
+pub fn module_rows(rule_set: &str, module: &str) -> Analysed {
+    let rules = builtin_for(rule_set, module.len());
+    on_threads(module.len(), || analyse(rules, rules.program("test.own", module)))
+}
+
+/// As [`edited`], for modules.
+pub fn edited_for_modules(old: &str, new: &str) -> impl Fn(&str) -> Analysed + use<> {
+    let rules = edited_rules(old, new);
+    move |module| analyse(&rules, rules.program("test.own", module))
+}
+
+fn analyse(rules: &RuleSet, bodies: Result<Vec<Body>>) -> Analysed {
+    let mut rows = ModuleRows::new();
+    for body in bodies.map_err(|error| format!("bad input: {error}"))? {
+        if let Some(name) = body.name.clone() {
+            rows.insert(name, labelled_rows(rules, body, &function_results()));
+        }
+    }
+    Ok(rows)
 }
 
 /// None if the program is refused. Otherwise its rows, and what becomes of its export.
@@ -50,6 +78,7 @@ pub fn rows_and_rows_of_export(program: &str, relations: &[&str]) -> Option<(Row
 
 pub fn annotate(program: &str) -> String {
     let rules = builtin("default");
-    let body = rules.program("test.own", program).unwrap().remove(0);
-    ownlog::annotate(&mut [rules.analyse(body).unwrap()]).unwrap()
+    let bodies = rules.program("test.own", program).unwrap().into_iter();
+    let mut analyses = Vec::from_iter(bodies.map(|body| rules.analyse(body).unwrap()));
+    ownlog::annotate(&mut analyses).unwrap()
 }

@@ -1,7 +1,6 @@
 //! Seeded random programs. They may have ownership errors, but never an input error.
 
-use fastrand::Rng;
-
+use crate::dice::Dice;
 use crate::program::{Block, Consumed, Effect, Exit, Header, Place, Program, Statement};
 
 /// What kind of program to make. Counts are upper bounds and chances are percentages.
@@ -86,7 +85,7 @@ const REFERENCE_NAMES: [&str; 3] = ["r", "s", "t"];
 pub fn generate(profile: &Profile, seed: u64) -> Program {
     let mut generator = Generator {
         profile,
-        rng: Rng::with_seed(seed),
+        dice: Dice::new(seed),
         variables: Vec::new(),
         references: Vec::new(),
     };
@@ -105,34 +104,14 @@ struct Variable {
 
 struct Generator<'a> {
     profile: &'a Profile,
-    rng: Rng,
+    dice: Dice,
     variables: Vec<Variable>,
     references: Vec<Place>,
 }
 
 impl Generator<'_> {
-    fn chance(&mut self, percent: u8) -> bool {
-        self.rng.u8(..100) < percent
-    }
-
-    /// Draws a `u32`, so that a seed gives the same program whatever the width of `usize`.
-    fn below(&mut self, bound: usize) -> usize {
-        self.rng.u32(..bound as u32) as usize
-    }
-
-    /// Usually one.
-    fn few(&mut self) -> usize {
-        [1, 1, 1, 1, 1, 2, 2, 3][self.below(8)]
-    }
-
-    fn shuffle<T>(&mut self, items: &mut [T]) {
-        for index in 1..items.len() {
-            items.swap(index, self.below(index + 1));
-        }
-    }
-
     fn declare(&mut self) {
-        for name in &VARIABLES[..=self.below(self.profile.variables)] {
+        for name in &VARIABLES[..=self.dice.below(self.profile.variables)] {
             let mut places = Vec::new();
             self.grow(Place::from(*name), self.profile.depth, &mut places);
             let kinds = [
@@ -141,18 +120,18 @@ impl Generator<'_> {
                 Header::Borrowed,
                 Header::Inout,
             ];
-            let parameter = kinds.get(self.below(8)).copied();
+            let parameter = kinds.get(self.dice.below(8)).copied();
             self.variables.push(Variable { places, parameter });
         }
-        let names = &REFERENCE_NAMES[..self.below(self.profile.references + 1)];
+        let names = &REFERENCE_NAMES[..self.dice.below(self.profile.references + 1)];
         self.references = names.iter().map(|&name| name.into()).collect();
     }
 
     fn grow(&mut self, place: Place, depth: usize, places: &mut Vec<Place>) {
         let has_fields = if places.is_empty() { 70 } else { 35 };
         places.push(place.clone());
-        if depth > 0 && self.chance(has_fields) {
-            for field in &FIELD_NAMES[..[1, 2, 2, 3][self.below(4)]] {
+        if depth > 0 && self.dice.chance(has_fields) {
+            for field in &FIELD_NAMES[..[1, 2, 2, 3][self.dice.below(4)]] {
                 self.grow(Place(format!("{place}.{field}")), depth - 1, places);
             }
         }
@@ -161,7 +140,7 @@ impl Generator<'_> {
     fn headers(&mut self) -> Vec<(Header, Vec<Place>)> {
         let mut headers = Vec::from(Header::PLAIN.map(|header| (header, self.header(header))));
         headers.retain(|(_, places)| !places.is_empty());
-        self.shuffle(&mut headers);
+        self.dice.shuffle(&mut headers);
         headers
     }
 
@@ -174,13 +153,13 @@ impl Generator<'_> {
                 places = parameters.map(|v| v.places[0].clone()).collect();
             }
             Header::Enum | Header::Params => places.clear(),
-            Header::MoveOnly => places.retain(|_| self.chance(self.profile.move_only)),
-            Header::Fields => places.retain(|place| place.0.contains('.') && self.chance(25)),
+            Header::MoveOnly => places.retain(|_| self.dice.chance(self.profile.move_only)),
+            Header::Fields => places.retain(|place| place.0.contains('.') && self.dice.chance(25)),
             Header::HasDeinit => {
                 let all = places.clone();
                 places.retain(|place| {
                     let has_fields = all.iter().any(|other| place.strictly_contains(other));
-                    self.chance(if has_fields { 25 } else { 3 })
+                    self.dice.chance(if has_fields { 25 } else { 3 })
                 });
             }
         }
@@ -188,7 +167,7 @@ impl Generator<'_> {
     }
 
     fn blocks(&mut self) -> Vec<Block> {
-        let count = 1 + self.below(self.profile.blocks);
+        let count = 1 + self.dice.below(self.profile.blocks);
         let mut blocks = Vec::new();
         for index in 0..count {
             let mut statements = if index == 0 {
@@ -196,7 +175,7 @@ impl Generator<'_> {
             } else {
                 Vec::new()
             };
-            for _ in 0..self.below(self.profile.statements + 1) {
+            for _ in 0..self.dice.below(self.profile.statements + 1) {
                 statements.push(self.statement());
             }
             let (name, exit) = (format!("B{index}"), self.exit(index, count));
@@ -207,8 +186,8 @@ impl Generator<'_> {
             });
         }
         // Only the entry's position has a meaning.
-        if self.chance(25) {
-            self.shuffle(&mut blocks[1..]);
+        if self.dice.chance(25) {
+            self.dice.shuffle(&mut blocks[1..]);
         }
         blocks
     }
@@ -221,28 +200,28 @@ impl Generator<'_> {
             let target = self.place();
             effects.push(Effect::Borrow { reference, target });
         }
-        effects.retain(|_| self.chance(self.profile.initialised));
+        effects.retain(|_| self.dice.chance(self.profile.initialised));
         effects.into_iter().map(|effect| vec![effect]).collect()
     }
 
     /// Mostly forwards, so that most blocks are reached and most bodies can return.
     fn exit(&mut self, index: usize, count: usize) -> Exit {
         let later = count - index - 1;
-        if self.chance(if later == 0 { 80 } else { 10 }) {
-            return if self.chance(20) {
+        if self.dice.chance(if later == 0 { 80 } else { 10 }) {
+            return if self.dice.chance(20) {
                 Exit::Unreachable
             } else {
                 Exit::Return
             };
         }
         let mut targets = Vec::new();
-        for nth in 0..[1, 1, 2, 2, 2, 3][self.below(6)] {
-            let target = if later == 0 || self.chance(if nth == 0 { 8 } else { 35 }) {
-                self.below(count)
-            } else if nth == 0 && self.chance(70) {
+        for nth in 0..[1, 1, 2, 2, 2, 3][self.dice.below(6)] {
+            let target = if later == 0 || self.dice.chance(if nth == 0 { 8 } else { 35 }) {
+                self.dice.below(count)
+            } else if nth == 0 && self.dice.chance(70) {
                 index + 1
             } else {
-                index + 1 + self.below(later)
+                index + 1 + self.dice.below(later)
             };
             targets.push(format!("B{target}"));
         }
@@ -251,19 +230,19 @@ impl Generator<'_> {
 
     fn statement(&mut self) -> Statement {
         let mut statement = Vec::new();
-        if self.chance(4) {
+        if self.dice.chance(4) {
             return statement;
         }
-        if self.references.len() > 1 && self.chance(4) {
+        if self.references.len() > 1 && self.dice.chance(4) {
             let (first, second) = (&self.references[0], &self.references[1]);
             for (reference, target) in [(first, second), (second, first)] {
                 let (reference, target) = (reference.clone(), target.clone());
                 statement.push(Effect::Borrow { reference, target });
             }
         }
-        for _ in 0..self.few() {
+        for _ in 0..self.dice.few() {
             let effect =
-                if !self.references.is_empty() && self.chance(self.profile.reference_effect) {
+                if !self.references.is_empty() && self.dice.chance(self.profile.reference_effect) {
                     self.reference_effect(&statement)
                 } else {
                     self.value_effect(&statement)
@@ -274,8 +253,8 @@ impl Generator<'_> {
     }
 
     fn value_effect(&mut self, statement: &Statement) -> Option<Effect> {
-        let places: Vec<Place> = (0..self.few()).map(|_| self.place()).collect();
-        match self.below(10) {
+        let places: Vec<Place> = (0..self.dice.few()).map(|_| self.place()).collect();
+        match self.dice.below(10) {
             0..3 => self.def(places, statement),
             3..6 => Some(Effect::Use(places)),
             _ => Some(Effect::Consume(places.into_iter().map(Consumed::from).collect())),
@@ -306,7 +285,7 @@ impl Generator<'_> {
     /// A statement sets a reference at most once.
     fn reference_effect(&mut self, statement: &Statement) -> Option<Effect> {
         let reference = self.reference();
-        let target = match self.below(10) {
+        let target = match self.dice.below(10) {
             0..4 => return Some(Effect::Use(vec![reference])),
             4 => return Some(Effect::Use(vec![reference, self.place()])),
             5 | 6 => self.reference(),
@@ -320,18 +299,18 @@ impl Generator<'_> {
     }
 
     fn place(&mut self) -> Place {
-        let variable = self.below(self.variables.len());
+        let variable = self.dice.below(self.variables.len());
         let parts = self.variables[variable].places.len();
-        let part = if self.chance(25) {
+        let part = if self.dice.chance(25) {
             0
         } else {
-            self.below(parts)
+            self.dice.below(parts)
         };
         self.variables[variable].places[part].clone()
     }
 
     fn reference(&mut self) -> Place {
-        let index = self.below(self.references.len());
+        let index = self.dice.below(self.references.len());
         self.references[index].clone()
     }
 }

@@ -2,21 +2,30 @@
 //!
 //! The [`reference`] says which rows the definitions give. The [`checker`] says whether those rows
 //! make a program that runs correctly. All contact with ownlog goes through [`engine`].
+//!
+//! The tests here are on single bodies. [`functions`] has those on modules with scopes, enums,
+//! exclusive loans and calls, and [`rustc`] has a third judge for them.
 
+mod builder;
 mod checker;
 mod corrupt;
 mod coverage;
+mod dice;
 mod engine;
 mod exports;
+mod functions;
 mod generate;
+mod module;
 mod mutations;
 mod parse;
+mod print;
 mod program;
 #[allow(dead_code, unused_imports, reason = "only its seeds are needed")]
 #[path = "../random/mod.rs"]
 mod random;
 mod reference;
 mod rows;
+mod rustc;
 mod shrink;
 #[path = "../support/mod.rs"]
 mod support;

@@ -21,13 +21,8 @@ pub struct Parameter {
     /// One of [`Header::MODES`].
     pub mode: Header,
     pub is_inferred: bool,
-}
-
-impl Parameter {
-    /// Whether the callee may store the argument, or a copy of it, in an `inout` parameter.
-    pub fn may_be_kept(&self) -> bool {
-        self.is_inferred || self.mode != Header::Borrowed
-    }
+    /// The callee may store the argument, or a copy of it, in an `inout` parameter.
+    pub may_be_kept: bool,
 }
 
 /// The parameters of each function.
@@ -57,11 +52,32 @@ impl Module {
                     place: place.clone(),
                     mode,
                     is_inferred: written.is_none(),
+                    may_be_kept: mode != Header::Borrowed,
                 });
             }
             signatures.insert(name.clone(), parameters);
         }
+        while let Some((name, index)) = self.newly_kept(&signatures) {
+            signatures.get_mut(name).expect("a function")[index].may_be_kept = true;
+        }
         signatures
+    }
+
+    /// A `borrowed` parameter, not yet marked, of which its function can keep a copy.
+    fn newly_kept(&self, signatures: &Signatures) -> Option<(&str, usize)> {
+        for Function { name, body } in self.bodies() {
+            if body.declared(Header::Inout).next().is_none() {
+                continue;
+            }
+            let operands = body.statements().flat_map(|effects| operands(effects, signatures));
+            for operand in operands.filter(|operand| operand.may_be_kept) {
+                let is_new = |p: &Parameter| !p.may_be_kept && p.place.contains(operand.place);
+                if let Some(index) = signatures[name].iter().position(is_new) {
+                    return Some((name, index));
+                }
+            }
+        }
+        None
     }
 }
 
@@ -82,27 +98,28 @@ pub struct Operand<'a> {
     /// A use is `borrowed`, and a consume `owned`.
     pub mode: Header,
     pub copied: bool,
+    may_be_kept: bool,
 }
 
 /// The operands of a statement, in the order of their numbers.
 pub fn operands<'a>(statement: &'a [Effect], signatures: &Signatures) -> Vec<Operand<'a>> {
     let mut operands = Vec::new();
-    let mut push = |place, mode, copied| operands.push(Operand { place, mode, copied });
+    let mut push = |place, mode, copied, may_be_kept| operands.push(Operand { place, mode, copied, may_be_kept });
     for effect in statement {
         match effect {
             Effect::Use(places) => {
                 for place in places {
-                    push(place, Header::Borrowed, false);
+                    push(place, Header::Borrowed, false, false);
                 }
             }
             Effect::Consume(consumed) => {
                 for operand in consumed {
-                    push(&operand.place, Header::Owned, operand.copied);
+                    push(&operand.place, Header::Owned, operand.copied, true);
                 }
             }
             Effect::Call { callee, arguments } => {
                 for (argument, parameter) in arguments.iter().zip(&signatures[callee]) {
-                    push(&argument.place, parameter.mode, argument.copied);
+                    push(&argument.place, parameter.mode, argument.copied, parameter.may_be_kept);
                 }
             }
             _ => {}
@@ -128,7 +145,7 @@ pub fn gains<'a>(statement: &'a [Effect], signatures: &Signatures) -> Vec<Gain<'
             for (from, source) in arguments.iter().enumerate() {
                 if from != into
                     && parameters[into].mode == Header::Inout
-                    && parameters[from].may_be_kept()
+                    && parameters[from].may_be_kept
                 {
                     let (target, source) = (&target.place, &source.place);
                     gains.push(Gain { target, source });

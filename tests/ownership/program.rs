@@ -206,6 +206,13 @@ impl Program {
         lists.flat_map(|(_, places)| places)
     }
 
+    pub fn declare(&mut self, header: Header, place: Place) {
+        match self.headers.iter_mut().find(|(kind, _)| *kind == header) {
+            Some((_, places)) => places.push(place),
+            None => self.headers.push((header, vec![place])),
+        }
+    }
+
     pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         self.blocks.iter().flat_map(|block| &block.statements)
     }

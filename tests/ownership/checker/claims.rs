@@ -147,8 +147,7 @@ impl Claims {
 
     /// The callee does the worst that it can: it stores the source wherever the target lets it.
     fn gain(&mut self, layout: &Layout, before: &[Claim], Link { source, target }: &Link) {
-        let writable_through = |value: &Value| {
-            let cells = value.leaves | before[value.variable].writable;
+        let owners = |cells: Cells| {
             let variables = layout.variables.iter();
             variables.filter(move |variable| variable.leaves & cells != 0)
         };
@@ -156,11 +155,11 @@ impl Claims {
         if source.sort == Sort::Owning {
             stored = before[source.variable];
         } else {
-            for referent in writable_through(source).filter(|v| v.sort == Sort::Owning) {
+            for referent in owners(before[source.variable].cells).filter(|v| v.sort == Sort::Owning) {
                 stored.add(before[referent.variable]);
             }
         }
-        for variable in writable_through(target) {
+        for variable in owners(target.leaves | before[target.variable].writable) {
             self.held[variable.variable].add(stored);
         }
     }

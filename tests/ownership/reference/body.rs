@@ -13,6 +13,7 @@ pub struct Body<'a> {
     /// The statements that the entry leads to.
     pub reached: Vec<usize>,
     pub references: BTreeSet<&'a Place>,
+    exclusive: BTreeSet<&'a Place>,
     pub scoped: BTreeSet<&'a str>,
     /// The leaves of all other variables.
     pub leaves: Vec<Place>,
@@ -60,6 +61,7 @@ impl<'a> Body<'a> {
             nodes,
             reached: Vec::new(),
             references,
+            exclusive,
             scoped: program.scoped(),
             leaves,
         };
@@ -75,6 +77,10 @@ impl<'a> Body<'a> {
         self.program
             .declared(header)
             .any(|outer| outer.contains(place))
+    }
+
+    pub fn is_shared_reference(&self, place: &Place) -> bool {
+        self.references.contains(place) && !self.exclusive.contains(place)
     }
 
     pub fn is_parameter(&self, place: &Place) -> bool {

@@ -169,7 +169,6 @@ impl<'a> Loan<'a> {
 }
 
 fn issued<'a>(body: &Body<'a>) -> Vec<Loan<'a>> {
-    let exclusive = body.program.exclusive_references();
     let mut loans = Vec::new();
     for &at in &body.reached {
         for access in &body.nodes[at].accesses {
@@ -177,7 +176,7 @@ fn issued<'a>(body: &Body<'a>) -> Vec<Loan<'a>> {
                 continue;
             };
             // A shared reference is only copied.
-            if body.references.contains(access.place) && !exclusive.contains(access.place) {
+            if body.is_shared_reference(access.place) {
                 continue;
             }
             loans.push(Loan {
@@ -212,10 +211,11 @@ fn flows<'a>(body: &Body<'a>) -> Vec<Vec<Flow<'a>>> {
         for gain in &node.gains {
             let mut sources = BTreeSet::from([gain.source.root()]);
             if body.references.contains(gain.source) {
-                sources = writable_through(body, gain.source);
+                sources = reached_through(body, gain.source, |_| true);
                 sources.retain(|source| !body.references.contains(&Place::from(*source)));
             }
-            for target in writable_through(body, gain.target) {
+            let is_writable = |place: &Place| !body.is_shared_reference(place);
+            for target in reached_through(body, gain.target, is_writable) {
                 for &source in &sources {
                     flow(source, target, false);
                 }
@@ -226,17 +226,21 @@ fn flows<'a>(body: &Body<'a>) -> Vec<Vec<Flow<'a>>> {
     all
 }
 
-/// The variable of `place`, and all that it may exclusively refer to, anywhere in the body.
-fn writable_through<'a>(body: &Body<'a>, place: &'a Place) -> BTreeSet<&'a str> {
-    let exclusive = body.program.exclusive_references();
-    let is_shared = |place: &Place| body.references.contains(place) && !exclusive.contains(place);
+/// The variable of `place`, and all that it may refer to anywhere in the body, by way of places
+/// that `pass`.
+fn reached_through<'a>(
+    body: &Body<'a>,
+    place: &'a Place,
+    pass: impl Fn(&Place) -> bool,
+) -> BTreeSet<&'a str> {
     let (mut found, mut pending) = (BTreeSet::new(), vec![place]);
     while let Some(place) = pending.pop() {
-        if is_shared(place) || !found.insert(place.root()) {
+        if !pass(place) || !found.insert(place.root()) {
             continue;
         }
         for node in &body.nodes {
-            for &(from, to) in node.borrows.iter().chain(&node.holds) {
+            let gains = node.gains.iter().map(|gain| (gain.target, gain.source));
+            for (from, to) in node.borrows.iter().chain(&node.holds).copied().chain(gains) {
                 pending.extend((from.root() == place.root()).then_some(to));
             }
         }
