@@ -86,19 +86,27 @@ pub fn check_text(program: &Program, annotated: &str) -> Result<(), Wrong> {
 pub fn run_rows(program: &Program, signatures: &Signatures, rows: &Rows) -> Result<usize, Wrong> {
     let machine = Machine::new(program, program, signatures, rows).map_err(Wrong::Malformed)?;
     let states = run::as_written(&machine).map_err(Wrong::Unsafe)?;
-    scopes::die_when_due(program, rows).map_err(Wrong::EarlyDestroy)?;
+    scopes::die_when_due(&machine.layout, program, rows).map_err(Wrong::EarlyDestroy)?;
     scopes::ask_only_what_varies(&machine, &states).map_err(Wrong::Needless)?;
     Ok(states.iter().map(run::States::len).sum())
 }
 
 /// Checks 1 and 5 for the annotated text of such a function, with the destroys in its order.
-pub fn run_text(program: &Program, signatures: &Signatures, annotated: &Program) -> Result<(), Wrong> {
+pub fn run_text(
+    program: &Program,
+    signatures: &Signatures,
+    annotated: &Program,
+) -> Result<(), Wrong> {
     let machine = of_text(program, annotated, signatures)?;
     let states = run::as_written(&machine).map_err(Wrong::Unsafe)?;
     scopes::ask_only_what_varies(&machine, &states).map_err(Wrong::Needless)
 }
 
-fn of_text(program: &Program, annotated: &Program, signatures: &Signatures) -> Result<Machine, Wrong> {
+fn of_text(
+    program: &Program,
+    annotated: &Program,
+    signatures: &Signatures,
+) -> Result<Machine, Wrong> {
     erase::gives(annotated, program).map_err(Wrong::Malformed)?;
     Machine::new(program, annotated, signatures, &Rows::new()).map_err(Wrong::Malformed)
 }

@@ -41,13 +41,51 @@ pub type Analysed = std::result::Result<ModuleRows, String>;
 
 pub fn module_rows(rule_set: &str, module: &str) -> Analysed {
     let rules = builtin_for(rule_set, module.len());
-    on_threads(module.len(), || analyse(rules, rules.program("test.own", module)))
+    on_threads(module.len(), || {
+        analyse(rules, rules.program("test.own", module))
+    })
 }
 
 /// As [`edited`], for modules.
-pub fn edited_for_modules(old: &str, new: &str) -> impl Fn(&str) -> Analysed + use<> {
-    let rules = edited_rules(old, new);
-    move |module| analyse(&rules, rules.program("test.own", module))
+pub struct Edited(RuleSet);
+
+impl Edited {
+    pub fn new(old: &str, new: &str) -> Self {
+        Edited(edited_rules(old, new))
+    }
+
+    pub fn rows(&self, module: &str) -> Analysed {
+        analyse(&self.0, self.0.program("test.own", module))
+    }
+
+    pub fn annotate(&self, module: &str) -> String {
+        annotate_with(&self.0, module)
+    }
+}
+
+/// Writes a fact directory for each function, and reads them all as one program.
+pub fn module_rows_of_export(module: &str) -> Analysed {
+    let rules = builtin("default");
+    let scratch = tempfile::tempdir().unwrap();
+    let read_back = || {
+        for mut body in rules.program("test.own", module)? {
+            let directory = scratch.path().join(body.name.as_ref().expect("a function"));
+            body.keep_name_in(&directory);
+            body.facts.export(&directory)?;
+        }
+        let (loader, mut bodies) = (Loader::new(rules), Vec::new());
+        for input in loader.discover(scratch.path()) {
+            let input = input?;
+            let mut body = loader.bodies(&input)?.remove(0);
+            body.name = input
+                .path
+                .file_name()
+                .map(|name| name.display().to_string());
+            bodies.push(body);
+        }
+        Ok(bodies)
+    };
+    analyse(rules, read_back())
 }
 
 fn analyse(rules: &RuleSet, bodies: Result<Vec<Body>>) -> Analysed {
@@ -77,7 +115,10 @@ pub fn rows_and_rows_of_export(program: &str, relations: &[&str]) -> Option<(Row
 }
 
 pub fn annotate(program: &str) -> String {
-    let rules = builtin("default");
+    annotate_with(builtin("default"), program)
+}
+
+fn annotate_with(rules: &RuleSet, program: &str) -> String {
     let bodies = rules.program("test.own", program).unwrap().into_iter();
     let mut analyses = Vec::from_iter(bodies.map(|body| rules.analyse(body).unwrap()));
     ownlog::annotate(&mut analyses).unwrap()

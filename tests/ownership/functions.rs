@@ -1,7 +1,10 @@
 //! Random modules, with scopes, enums, exclusive loans, holders and calls.
 
+mod corrupt;
+mod coverage;
 mod generate;
 mod judge;
+mod mutations;
 mod profile;
 mod repair;
 mod statements;
@@ -21,20 +24,22 @@ const SEEDS: u64 = 300;
 
 /// A module, and the rows that `default` gives it.
 struct Sample {
-    name: String,
+    profile: &'static str,
+    seed: u64,
     module: Module,
     rows: engine::Analysed,
 }
 
 static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     let mut samples = Vec::new();
-    for seed in seeds(SEEDS) {
+    for seed in seeds(std::env::var("N").map_or(SEEDS, |n| n.parse().unwrap())) {
         for profile in PROFILES {
             let case = repair::generate(profile, seed);
             let flawed = (case.flawed != case.repaired).then_some(case.flawed);
             for module in [case.repaired].into_iter().chain(flawed) {
                 samples.push(Sample {
-                    name: format!("seed {seed} of the profile \"{}\"", profile.name),
+                    profile: profile.name,
+                    seed,
                     rows: engine::module_rows("default", &module.to_string()),
                     module,
                 });
@@ -44,26 +49,44 @@ static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     samples
 });
 
+/// Whether there are enough samples to tell how common their features are.
+fn is_a_full_run() -> bool {
+    seeds(SEEDS).count() as u64 >= SEEDS
+}
+
 /// Runs `test` on every `nth` sample. A failure shows the seed, and a small part of the module that
 /// still fails in that way.
 fn for_samples(nth: usize, mut test: impl FnMut(&Module, &ModuleRows) -> Outcome) {
     let mut failures = std::collections::BTreeMap::<String, usize>::new();
-    for Sample { name, module, rows } in SAMPLES.iter().step_by(nth) {
+    for Sample {
+        profile,
+        seed,
+        module,
+        rows,
+    } in SAMPLES.iter().step_by(nth)
+    {
         let Err(failure) = catching(|| test(module, rows.as_ref()?)) else {
             continue;
         };
         let kind = failure.split(':').next();
         let count = failures.entry(kind.unwrap().to_owned()).or_default();
         *count += 1;
-        if *count > std::env::var("SHOW").map_or(3, |n| n.parse().unwrap()) { continue; }
+        if *count > std::env::var("SHOW").map_or(3, |n| n.parse().unwrap()) {
+            continue;
+        }
         let mut afresh = |module: &Module| {
-            catching(|| test(module, &engine::module_rows("default", &module.to_string())?))
+            catching(|| {
+                test(
+                    module,
+                    &engine::module_rows("default", &module.to_string())?,
+                )
+            })
         };
         let small = shrink_module(module.clone(), |module| {
             afresh(module).is_err_and(|other| other.split(':').next() == kind)
         });
         let small_failure = afresh(&small).err().unwrap_or_default();
-        println!("#### {name}\n{small}{small_failure}");
+        println!("#### {seed} {profile}\n{small}{small_failure}");
     }
     assert!(failures.is_empty(), "{failures:?}");
 }
@@ -83,7 +106,10 @@ fn checker_accepts_the_rows() {
     let (mut functions, mut states) = (0, 0);
     for_samples(1, |module, rows| {
         states += judge::run(module, rows)?;
-        functions += rows.values().filter(|rows| !crate::rows::has_errors(rows)).count();
+        functions += rows
+            .values()
+            .filter(|rows| !crate::rows::has_errors(rows))
+            .count();
         Ok(())
     });
     println!("{functions} functions with no error are run, in {states} states");
@@ -97,7 +123,17 @@ fn modes_errors_and_placements_are_those_of_the_reference() {
 #[test]
 fn naive_rules_give_the_same_rows() {
     for_samples(1, |module, rows| {
-        compare_modules(&engine::module_rows("ownership-naive", &module.to_string())?, rows)
+        compare_modules(
+            &engine::module_rows("ownership-naive", &module.to_string())?,
+            rows,
+        )
+    });
+}
+
+#[test]
+fn an_export_gives_the_same_rows() {
+    for_samples(7, |module, rows| {
+        compare_modules(rows, &engine::module_rows_of_export(&module.to_string())?)
     });
 }
 
@@ -110,10 +146,15 @@ fn annotated_text_runs_in_order_and_needs_nothing_more() {
         let text = engine::annotate(&module.to_string());
         let with_text = |failure| format!("{failure}\nannotated:\n{text}");
         judge::run_annotated(module, rows, &text).map_err(with_text)?;
-        for (name, mut more) in engine::module_rows("default", &text).map_err(|e| with_text(format!("annotated {e}")))? {
+        for (name, mut more) in engine::module_rows("default", &text)
+            .map_err(|e| with_text(format!("annotated {e}")))?
+        {
             more.retain(|row| row[0] != "parameter_mode" || !rows[&name].contains(row));
             if !more.is_empty() {
-                return Err(with_text(format!("more to add: in {name}\n{}", show("", &more))));
+                return Err(with_text(format!(
+                    "more to add: in {name}\n{}",
+                    show("", &more)
+                )));
             }
         }
         Ok(())

@@ -257,7 +257,9 @@ impl Generator<'_> {
         match self.dice.below(10) {
             0..3 => self.def(places, statement),
             3..6 => Some(Effect::Use(places)),
-            _ => Some(Effect::Consume(places.into_iter().map(Consumed::from).collect())),
+            _ => Some(Effect::Consume(
+                places.into_iter().map(Consumed::from).collect(),
+            )),
         }
     }
 

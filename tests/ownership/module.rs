@@ -69,7 +69,9 @@ impl Module {
             if body.declared(Header::Inout).next().is_none() {
                 continue;
             }
-            let operands = body.statements().flat_map(|effects| operands(effects, signatures));
+            let operands = body
+                .statements()
+                .flat_map(|effects| operands(effects, signatures));
             for operand in operands.filter(|operand| operand.may_be_kept) {
                 let is_new = |p: &Parameter| !p.may_be_kept && p.place.contains(operand.place);
                 if let Some(index) = signatures[name].iter().position(is_new) {
@@ -104,7 +106,14 @@ pub struct Operand<'a> {
 /// The operands of a statement, in the order of their numbers.
 pub fn operands<'a>(statement: &'a [Effect], signatures: &Signatures) -> Vec<Operand<'a>> {
     let mut operands = Vec::new();
-    let mut push = |place, mode, copied, may_be_kept| operands.push(Operand { place, mode, copied, may_be_kept });
+    let mut push = |place, mode, copied, may_be_kept| {
+        operands.push(Operand {
+            place,
+            mode,
+            copied,
+            may_be_kept,
+        })
+    };
     for effect in statement {
         match effect {
             Effect::Use(places) => {
@@ -119,7 +128,12 @@ pub fn operands<'a>(statement: &'a [Effect], signatures: &Signatures) -> Vec<Ope
             }
             Effect::Call { callee, arguments } => {
                 for (argument, parameter) in arguments.iter().zip(&signatures[callee]) {
-                    push(&argument.place, parameter.mode, argument.copied, parameter.may_be_kept);
+                    push(
+                        &argument.place,
+                        parameter.mode,
+                        argument.copied,
+                        parameter.may_be_kept,
+                    );
                 }
             }
             _ => {}

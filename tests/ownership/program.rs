@@ -175,7 +175,9 @@ impl Header {
     pub const MODES: [Header; 3] = [Header::Owned, Header::Borrowed, Header::Inout];
 
     pub fn all() -> impl Iterator<Item = Header> {
-        Header::PLAIN.into_iter().chain([Header::Enum, Header::Params])
+        Header::PLAIN
+            .into_iter()
+            .chain([Header::Enum, Header::Params])
     }
 
     pub fn keyword(self) -> &'static str {

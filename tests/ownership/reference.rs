@@ -127,12 +127,14 @@ impl<'a> Analysis<'a> {
         let unit = self.body.deinit_around(leaf).unwrap_or(leaf);
         self.body.assigns_in_place(self.node(at), leaf)
             || self.body.defines_other_variant(self.node(at), leaf)
-            || self.loans.into_defs[at].iter().any(|place| place.overlaps(unit))
+            || self.loans.into_defs[at]
+                .iter()
+                .any(|place| place.overlaps(unit))
     }
 
     fn liveness(&self, leaf: &Place) -> Vec<bool> {
         let inout = self.body.lies_in(Header::Inout, leaf);
-        let replaces = |at| covers(&self.node(at).defs, leaf) || covers(&self.node(at).ends, leaf);
+        let replaces = |at| self.node(at).replaces(leaf);
         let needs = |at| {
             self.operands_need(at, leaf)
                 || self.defs_need(at, leaf)
@@ -161,6 +163,12 @@ impl<'a> Analysis<'a> {
     /// Returns the places that the statement takes.
     fn copies(&mut self, at: usize) -> Vec<&'a Place> {
         let node = self.node(at);
+        for reference in &node.taken_references {
+            self.emit(format!(
+                "move_only_errors {} {reference} borrowed_consumed",
+                node.mid()
+            ));
+        }
         let mut taken = Vec::new();
         for &(operand, place) in &node.consumes {
             if self.takes(at, operand, place) {
@@ -360,7 +368,7 @@ impl<'a> Analysis<'a> {
         let body = self.body;
         let mut variables = BTreeSet::new();
         for leaf in body.leaves.iter().filter(|leaf| !body.is_parameter(leaf)) {
-            for at in body.walk_to_defs(&[0], leaf) {
+            for at in body.walk(&[0], |at| !self.node(at).replaces(leaf)) {
                 if self.accesses(at, leaf) || covers(&self.loans.live[at], leaf) {
                     self.move_error(at, leaf);
                     variables.extend(leaf.prefixes().next());

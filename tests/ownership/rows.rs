@@ -28,7 +28,13 @@ pub const FLAGS: [&str; 2] = ["destroy_if_held", "late_destroy_if_held"];
 
 /// All that a compiler needs to know of a function.
 pub fn function_results() -> Vec<&'static str> {
-    [&results()[..], &FUNCTION_ERRORS, &FLAGS, &["parameter_mode"]].concat()
+    [
+        &results()[..],
+        &FUNCTION_ERRORS,
+        &FLAGS,
+        &["parameter_mode"],
+    ]
+    .concat()
 }
 
 /// The placements and the errors.
@@ -72,7 +78,8 @@ pub struct Destroyed {
 }
 
 pub fn destroyed_at(rows: &Rows, moment: Moment) -> Vec<Destroyed> {
-    let is_late = |row: &Row| rows.contains(&vec![FLAGS[1].to_owned(), row[1].clone(), row[2].clone()]);
+    let is_late =
+        |row: &Row| rows.contains(&vec![FLAGS[1].to_owned(), row[1].clone(), row[2].clone()]);
     let mut destroyed = Vec::new();
     for row in rows {
         let is_now = match (row[0].as_str(), moment) {

@@ -91,8 +91,8 @@ fn bypass(program: &mut Program, index: usize) {
 fn remove_place(statement: &mut Vec<Effect>, effect: usize, index: usize) {
     match &mut statement[effect] {
         Effect::Def(places) | Effect::Use(places) | Effect::End(places) if places.len() > 1 => {
- drop(places.remove(index));
-}
+            drop(places.remove(index));
+        }
         Effect::Consume(operands) if operands.len() > 1 => drop(operands.remove(index)),
         _ => drop(statement.remove(effect)),
     }

@@ -155,10 +155,13 @@ impl Claims {
         if source.sort == Sort::Owning {
             stored = before[source.variable];
         } else {
-            for referent in owners(before[source.variable].cells).filter(|v| v.sort == Sort::Owning) {
+            for referent in owners(before[source.variable].cells).filter(|v| v.sort == Sort::Owning)
+            {
                 stored.add(before[referent.variable]);
             }
         }
+        // The manual has a callee store loans only where `borrow_mut` and `holds` lead.
+        stored.writable = 0;
         for variable in owners(target.leaves | before[target.variable].writable) {
             self.held[variable.variable].add(stored);
         }
@@ -169,7 +172,10 @@ impl Claims {
     }
 
     pub fn arrive(&mut self, value: &Value) {
-        for (_, claim) in self.arriving.extract_if(.., |(to, _)| *to == value.variable) {
+        for (_, claim) in self
+            .arriving
+            .extract_if(.., |(to, _)| *to == value.variable)
+        {
             self.held[value.variable].add(claim);
         }
     }

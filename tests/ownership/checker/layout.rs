@@ -46,6 +46,8 @@ pub struct Layout {
     pub values: BTreeMap<String, Value>,
     pub variables: Vec<Value>,
     pub variants: Vec<Variant>,
+    /// Those that are the only one of their enum.
+    pub sole_variants: Variants,
 }
 
 type Path<'a> = Vec<&'a str>;
@@ -67,7 +69,10 @@ fn bits(paths: &[&Path], test: impl Fn(&Path) -> bool) -> Cells {
 impl Layout {
     pub fn new(program: &Program) -> Self {
         let mut paths = BTreeSet::new();
-        for path in BTreeSet::from_iter(program.named_places()).into_iter().map(path) {
+        for path in BTreeSet::from_iter(program.named_places())
+            .into_iter()
+            .map(path)
+        {
             paths.extend((1..=path.len()).map(|length| path[..length].to_vec()));
         }
         let declared = |header| Vec::from_iter(program.declared(header).map(path));
@@ -81,7 +86,10 @@ impl Layout {
         let roots = Vec::from_iter(paths.iter().filter(|path| path.len() == 1));
         let variants = Vec::from_iter(paths.iter().filter(is_variant));
         assert!(leaves.len() <= Cells::BITS as usize, "too many leaves");
-        assert!(variants.len() <= Variants::BITS as usize, "too many variants");
+        assert!(
+            variants.len() <= Variants::BITS as usize,
+            "too many variants"
+        );
         let cells = |path: &[&str]| bits(&leaves, |leaf| leaf.starts_with(path));
 
         let describe = |path: &Path| {
@@ -111,10 +119,12 @@ impl Layout {
                 siblings: bits(&variants, |other| other[..other.len() - 1] == *of) as Variants,
             }
         };
+        let is_sole = |variant: &Path| cells(variant) == cells(&variant[..variant.len() - 1]);
         let values = paths.iter().map(describe);
         Layout {
             values: values.map(|value| (value.name.clone(), value)).collect(),
             variables: roots.iter().map(|root| describe(root)).collect(),
+            sole_variants: bits(&variants, is_sole) as Variants,
             variants: variants.iter().map(describe_variant).collect(),
         }
     }

@@ -43,7 +43,10 @@ pub enum Step {
     /// Those that the text has, which go in its order.
     Destroy(Vec<Destroy>),
     /// Those that the rows have for one moment. They give no order, but that of an `end`.
-    DestroyRows { rows: Vec<Destroy>, ends: Vec<Value> },
+    DestroyRows {
+        rows: Vec<Destroy>,
+        ends: Vec<Value>,
+    },
     End(Vec<Value>),
     /// Goes to any successor. With none, it is `unreachable`.
     Jump,
@@ -129,7 +132,11 @@ impl Loader<'_> {
 
     fn program(&mut self, program: &Program) -> Result<(), String> {
         let start = |name: &str| format!("Start({name}[0])");
-        self.moment(Moment::OnEdge("Entry", &start(&program.blocks[0].name)), &[], "the entry")?;
+        self.moment(
+            Moment::OnEdge("Entry", &start(&program.blocks[0].name)),
+            &[],
+            "the entry",
+        )?;
         let (mut starts, mut exits) = (BTreeMap::new(), Vec::new());
         for block in &program.blocks {
             starts.insert(&block.name, self.nodes.len());

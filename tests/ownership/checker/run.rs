@@ -16,14 +16,17 @@ pub fn as_written(machine: &Machine) -> Result<Vec<States>, String> {
     })?;
     for (node, states) in machine.nodes.iter().zip(&states) {
         let (mut full, mut empty) = (0, 0);
-        for state in states {
+        for state in states.iter().filter(|state| !state.is_impossible) {
             full |= state.full;
             empty |= !state.full & state.present(machine);
         }
         let varying = full & empty & !machine.scoped;
         if varying != 0 {
             let names = machine.layout.names(varying);
-            return Err(format!("{names} would need a run-time flag at {}", node.label));
+            return Err(format!(
+                "{names} would need a run-time flag at {}",
+                node.label
+            ));
         }
     }
     Ok(states)
@@ -87,7 +90,11 @@ fn explore(
             continue;
         }
         let node = &machine.nodes[at];
-        step(at, &mut state).map_err(|fault| format!("{fault} at {}", node.label))?;
+        if let Err(fault) = step(at, &mut state)
+            && !state.is_impossible
+        {
+            return Err(format!("{fault} at {}", node.label));
+        }
         pending.extend(node.next.iter().map(|&next| (next, state.clone())));
     }
     Ok(seen)

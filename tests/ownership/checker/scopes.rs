@@ -1,15 +1,19 @@
 //! When scoped values die, and which destroys ask a flag.
 
+use super::layout::Layout;
 use super::machine::{Destroy, Machine, Step};
 use super::run::States;
 use crate::program::{Effect, Exit, Program};
 use crate::rows::{Moment, Rows, destroyed_at};
 
 /// That none dies early. A run shows one that dies late, as a leak.
-pub fn die_when_due(program: &Program, rows: &Rows) -> Result<(), String> {
+pub fn die_when_due(layout: &Layout, program: &Program, rows: &Rows) -> Result<(), String> {
     let scoped = program.scoped();
     for row in rows.iter().filter(|row| row[0] == "destroy_on_edge") {
-        if scoped.iter().any(|root| row[3].split('.').next() == Some(root)) {
+        if scoped
+            .iter()
+            .any(|root| row[3].split('.').next() == Some(root))
+        {
             return Err(format!("{} dies on an edge", row[3]));
         }
     }
@@ -18,15 +22,15 @@ pub fn die_when_due(program: &Program, rows: &Rows) -> Result<(), String> {
             if block.exit == Exit::Return && index == block.last() {
                 continue;
             }
-            let mut due = Vec::new();
+            let mut due = 0;
             for effect in block.statements.get(index).into_iter().flatten() {
                 if let Effect::End(places) | Effect::Def(places) = effect {
-                    due.extend(places);
+                    due |= layout.cells(places.iter().map(|place| place.0.as_str()));
                 }
             }
             let mid = format!("Mid({}[{index}])", block.name);
             let mut early = destroyed_at(rows, Moment::AfterUse(&mid));
-            early.retain(|row| !due.iter().any(|place| place.contains(&row.place)));
+            early.retain(|row| layout.cells([row.place.0.as_str()]) & !due != 0);
             early.extend(destroyed_at(rows, Moment::AfterDef(&mid)));
             if let Some(row) = early.iter().find(|row| scoped.contains(row.place.root())) {
                 return Err(format!("{} dies within its scope at {mid}", row.place));
@@ -39,7 +43,8 @@ pub fn die_when_due(program: &Program, rows: &Rows) -> Result<(), String> {
 /// That each destroy finds a value on some path, and that each flag is down on another.
 pub fn ask_only_what_varies(machine: &Machine, states: &[States]) -> Result<(), String> {
     for (node, states) in machine.nodes.iter().zip(states) {
-        let (Step::Destroy(destroys) | Step::DestroyRows { rows: destroys, .. }) = &node.step else {
+        let (Step::Destroy(destroys) | Step::DestroyRows { rows: destroys, .. }) = &node.step
+        else {
             continue;
         };
         // In the text, a flag also stands for "if its variant holds".

@@ -12,6 +12,9 @@ pub struct State {
     /// The variants that a `case` has found. An enum with none stands for each of its values at
     /// once: all its cells are filled and emptied, and none may be touched alone.
     found: Variants,
+    /// A `case` on the way has named a variant that did not hold. No run takes such a path, so
+    /// nothing on it is a fault. It is followed all the same, since a flag answers to all paths.
+    pub is_impossible: bool,
     claims: Claims,
 }
 
@@ -20,6 +23,7 @@ impl State {
         State {
             full: machine.parameters,
             found: 0,
+            is_impossible: false,
             claims: Claims::new(&machine.layout),
         }
     }
@@ -79,7 +83,8 @@ impl State {
             return Err(format!("{} is not given back", names(owed & !self.full)));
         }
         for variable in &machine.layout.variables {
-            if variable.leaves & machine.inout != 0 && self.claims.of(variable) != Claim::default() {
+            if variable.leaves & machine.inout != 0 && self.claims.of(variable) != Claim::default()
+            {
                 return Err(format!("{} takes a loan to the caller", variable.name));
             }
         }
@@ -122,19 +127,23 @@ impl State {
         for value in others().chain(&call.changes) {
             self.claims.check(value, "read")?;
         }
-        for value in call.changes.iter().filter(|value| value.sort == Sort::Owning) {
+        for value in call
+            .changes
+            .iter()
+            .filter(|value| value.sort == Sort::Owning)
+        {
             self.fill(value);
         }
         self.claims.pass_on(&machine.layout, call);
         Ok(())
     }
 
-    /// A path on which an earlier `case` found another variant cannot be taken. It is run all the
-    /// same, as if the enum had this one, so that "all paths" are those of the graph.
     fn find(&mut self, machine: &Machine, of: &Value, variant: usize) -> Checked {
         self.reach(of)?;
         self.need(machine, of, of.leaves)?;
-        self.found &= !machine.layout.variants[variant].siblings;
+        let others = machine.layout.variants[variant].siblings & !(1 << variant);
+        self.is_impossible |= self.found & others != 0;
+        self.found &= !others;
         self.found |= 1 << variant;
         self.full = (self.full | of.leaves) & self.present(machine);
         Ok(())
@@ -165,7 +174,12 @@ impl State {
         Ok(())
     }
 
-    fn destroy_in_best_order(&mut self, machine: &Machine, rows: &[Destroy], ends: &[Value]) -> Checked {
+    fn destroy_in_best_order(
+        &mut self,
+        machine: &Machine,
+        rows: &[Destroy],
+        ends: &[Value],
+    ) -> Checked {
         let end = |value: &Value| ends.iter().position(|end| end.variable == value.variable);
         let mut left = Vec::from_iter(rows);
         while !left.is_empty() {
@@ -176,7 +190,11 @@ impl State {
                     && self.claims.of(first).cells & second.leaves != 0;
                 is_written_first || borrows
             };
-            let is_free = |row: &&Destroy| !left.iter().any(|other| goes_before(&other.value, &row.value));
+            let is_free = |row: &&Destroy| {
+                !left
+                    .iter()
+                    .any(|other| goes_before(&other.value, &row.value))
+            };
             // If none is free, any order shows the fault.
             let next = left.iter().position(is_free).unwrap_or_default();
             self.destroy(machine, left.remove(next))?;
@@ -195,7 +213,9 @@ impl State {
 
     /// A take or a destroy.
     fn end(&mut self, machine: &Machine, value: &Value) -> Checked {
-        let fault = if value.leaves & self.present(machine) & !self.full != 0 {
+        let fault = if value.sort != Sort::Owning {
+            "has no value to give"
+        } else if value.leaves & self.present(machine) & !self.full != 0 {
             "dies twice"
         } else if value.leaves & machine.borrowed != 0 {
             "dies though it is borrowed"
@@ -203,7 +223,8 @@ impl State {
             "is split from a has_deinit place"
         } else {
             self.empty(value.leaves);
-            self.found &= !value.around;
+            // An enum of one variant is no more than that variant, so a destroy may name either.
+            self.found &= !value.around | machine.layout.sole_variants;
             return Ok(());
         };
         Err(format!("{} {fault}", value.name))

@@ -14,7 +14,9 @@ const VARIANTS: [&str; 3] = ["A", "B", "AB"];
 /// A module with any number of ownership errors.
 pub fn draft(profile: &Profile, dice: &mut Dice) -> Module {
     let mut module = Module::default();
-    let bodies = 1 + dice.below(profile.functions).max(dice.below(profile.functions));
+    let bodies = 1 + dice
+        .below(profile.functions)
+        .max(dice.below(profile.functions));
     for index in 0..bodies + 2 {
         let body = signature(profile, dice, index >= bodies);
         let name = format!("f{index}");
@@ -43,12 +45,18 @@ pub fn draft(profile: &Profile, dice: &mut Dice) -> Module {
 }
 
 fn signature(profile: &Profile, dice: &mut Dice, is_declaration: bool) -> Program {
-    let count = dice.below(profile.parameters + 1).max(dice.below(profile.parameters + 1));
+    let count = dice
+        .below(profile.parameters + 1)
+        .max(dice.below(profile.parameters + 1));
     let mut program = Program::default();
     for &name in &PARAMETERS[..if is_declaration { count.max(2) } else { count }] {
         program.declare(Header::Params, name.into());
         if is_declaration || dice.chance(profile.written_modes) {
-            let modes = [(Header::Owned, 3), (Header::Borrowed, 2), (Header::Inout, 4)];
+            let modes = [
+                (Header::Owned, 3),
+                (Header::Borrowed, 2),
+                (Header::Inout, 4),
+            ];
             program.declare(dice.weighted(&modes), name.into());
         }
     }
@@ -81,7 +89,8 @@ impl Writer<'_> {
         variables.extend(locals.iter().map(|&name| Place::from(name)));
         for variable in &variables {
             self.grow(variable.clone(), self.profile.depth);
-            let is_callers = self.is_in(Header::Borrowed, variable) || self.is_in(Header::Inout, variable);
+            let is_callers =
+                self.is_in(Header::Borrowed, variable) || self.is_in(Header::Inout, variable);
             if !is_callers && self.dice.chance(self.profile.scoped) {
                 self.scoped.push(variable.clone());
             }
@@ -104,7 +113,9 @@ impl Writer<'_> {
     }
 
     pub fn is_in(&self, header: Header, place: &Place) -> bool {
-        self.program.declared(header).any(|outer| outer.contains(place))
+        self.program
+            .declared(header)
+            .any(|outer| outer.contains(place))
     }
 
     fn grow(&mut self, place: Place, depth: usize) {
@@ -147,14 +158,19 @@ impl Writer<'_> {
         }
         while !ended.is_empty() {
             let count = 1 + self.dice.below(ended.len());
-            self.builder.push(vec![Effect::End(ended.drain(..count).collect())]);
+            self.builder
+                .push(vec![Effect::End(ended.drain(..count).collect())]);
         }
     }
 
     fn sequence(&mut self, length: usize) {
         let mut left = 1 + self.dice.below(length + 1).max(self.dice.below(length + 1));
         while left > 0 {
-            let size = if self.dice.chance(35) { 1 + self.dice.below(left) } else { 1 };
+            let size = if self.dice.chance(35) {
+                1 + self.dice.below(left)
+            } else {
+                1
+            };
             left -= size;
             if size == 1 {
                 self.statement();
@@ -173,7 +189,10 @@ impl Writer<'_> {
     fn scope(&mut self, size: usize) {
         let first = self.defined.len();
         for variable in self.places.clone() {
-            if variable.parent().is_none() && !self.defined.contains(&variable) && self.dice.chance(60) {
+            if variable.parent().is_none()
+                && !self.defined.contains(&variable)
+                && self.dice.chance(60)
+            {
                 self.define(variable);
             }
         }
@@ -188,7 +207,10 @@ impl Writer<'_> {
         let Some(of) = self.dice.pick(&enums).filter(|_| self.dice.chance(70)) else {
             return false;
         };
-        let variants = self.places.iter().filter(|place| place.parent().as_ref() == Some(&of));
+        let variants = self
+            .places
+            .iter()
+            .filter(|place| place.parent().as_ref() == Some(&of));
         let mut arms = Vec::from_iter(variants.cloned().map(Some));
         // A default arm.
         if self.dice.chance(20) {

@@ -14,8 +14,10 @@ pub fn is_accepted(rows: &ModuleRows) -> bool {
     !rows.values().any(has_errors)
 }
 
-fn modes_of(module: &Module, rows: &ModuleRows) -> Signatures {
-    module.signatures(|name, place| rows[name].contains(&row(&format!("parameter_mode {place} owned"))))
+pub fn modes_of(module: &Module, rows: &ModuleRows) -> Signatures {
+    module.signatures(|name, place| {
+        rows[name].contains(&row(&format!("parameter_mode {place} owned")))
+    })
 }
 
 /// Runs each function in which the rows show no error. Returns how many states it has visited.
@@ -26,7 +28,8 @@ pub fn run(module: &Module, rows: &ModuleRows) -> Result<usize, String> {
         let rows = &rows[&function.name];
         if !has_errors(rows) {
             let run = run_rows(&function.with_modes(&signatures), &signatures, rows);
-            states += run.map_err(|wrong| format!("{wrong} in {}\n{}", function.name, show("", rows)))?;
+            states +=
+                run.map_err(|wrong| format!("{wrong} in {}\n{}", function.name, show("", rows)))?;
         }
     }
     Ok(states)
@@ -36,8 +39,11 @@ pub fn compare_with_reference(module: &Module, rows: &ModuleRows) -> Outcome {
     let signatures = reference::least_modes(module);
     for function in module.bodies() {
         let inferred = signatures[&function.name].iter().filter(|p| p.is_inferred);
-        let expected = inferred.map(|p| row(&format!("parameter_mode {} {}", p.place, p.mode.keyword())));
-        let actual = rows[&function.name].iter().filter(|row| row[0] == "parameter_mode");
+        let expected =
+            inferred.map(|p| row(&format!("parameter_mode {} {}", p.place, p.mode.keyword())));
+        let actual = rows[&function.name]
+            .iter()
+            .filter(|row| row[0] == "parameter_mode");
         compare(&expected.collect(), &actual.cloned().collect())
             .map_err(|rows| format!("wrong modes: in {}\n{rows}", function.name))?;
     }
@@ -47,8 +53,11 @@ pub fn compare_with_reference(module: &Module, rows: &ModuleRows) -> Outcome {
         compare(&errors(&expected, &expected), &errors(actual, &expected))
             .map_err(|rows| format!("wrong errors: in {}\n{rows}", function.name))?;
         if !has_errors(actual) {
-            compare(&placements(&function.body, &expected), &placements(&function.body, actual))
-                .map_err(|rows| format!("wrong placements: in {}\n{rows}", function.name))?;
+            compare(
+                &placements(&function.body, &expected),
+                &placements(&function.body, actual),
+            )
+            .map_err(|rows| format!("wrong placements: in {}\n{rows}", function.name))?;
         }
     }
     Ok(())
@@ -73,7 +82,10 @@ fn placements(program: &Program, rows: &Rows) -> Rows {
     let scoped = program.scoped();
     let is_compared = |row: &&Row| match row[0].as_str() {
         "copy_required" => true,
-        relation => PLACEMENTS.contains(&relation) && !scoped.contains(Place::from(row[row.len() - 1].as_str()).root()),
+        relation => {
+            PLACEMENTS.contains(&relation)
+                && !scoped.contains(Place::from(row[row.len() - 1].as_str()).root())
+        }
     };
     rows.iter().filter(is_compared).cloned().collect()
 }
@@ -88,17 +100,30 @@ pub fn run_annotated(module: &Module, rows: &ModuleRows, text: &str) -> Outcome 
         }
         let before = function.with_modes(&signatures);
         // The text may write the inferred modes or leave them out.
-        after.body.headers.extend(before.headers.iter().filter(|(header, _)| Header::MODES.contains(header)).cloned());
+        after.body.headers.extend(
+            before
+                .headers
+                .iter()
+                .filter(|(header, _)| Header::MODES.contains(header))
+                .cloned(),
+        );
         run_text(&before, &signatures, &after.body)
             .map_err(|wrong| format!("{wrong} in {}", function.name))?;
-        for (name, expected) in reference::destroys_in_order(&before, &signatures, &rows[&function.name]) {
-            let block = &after.body.blocks[after.body.block_index(&name).expect("no block is lost")];
-            let is_destroy = |effect: &&Effect| matches!(effect, Effect::Destroy(_) | Effect::DestroyIfHeld(_));
+        for (name, expected) in
+            reference::destroys_in_order(&before, &signatures, &rows[&function.name])
+        {
+            let block =
+                &after.body.blocks[after.body.block_index(&name).expect("no block is lost")];
+            let is_destroy =
+                |effect: &&Effect| matches!(effect, Effect::Destroy(_) | Effect::DestroyIfHeld(_));
             let destroys = block.statements.iter().flatten().filter(is_destroy);
             let actual = Vec::from_iter(destroys.flat_map(Effect::places).cloned());
             // Those of the edge into the block may come first.
             if !actual.ends_with(&expected) {
-                return Err(format!("wrong order: {name} of {} should destroy {expected:?}", function.name));
+                return Err(format!(
+                    "wrong order: {name} of {} should destroy {expected:?}",
+                    function.name
+                ));
             }
         }
     }

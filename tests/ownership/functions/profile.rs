@@ -49,7 +49,14 @@ const SCOPES: Profile = Profile {
     scoped: 80,
     move_only: 10,
     written_modes: 60,
-    actions: &[(Use, 3), (Consume, 8), (Def, 5), (End, 1), (Destroy, 1), (Call, 2)],
+    actions: &[
+        (Use, 3),
+        (Consume, 8),
+        (Def, 5),
+        (End, 1),
+        (Destroy, 1),
+        (Call, 2),
+    ],
 };
 
 const ENUMS: Profile = Profile {
@@ -99,7 +106,15 @@ const CALLS: Profile = Profile {
     depth: 1,
     scoped: 10,
     written_modes: 30,
-    actions: &[(Use, 5), (Consume, 2), (Def, 1), (Borrow, 1), (UseReference, 1), (Hold, 2), (Call, 14)],
+    actions: &[
+        (Use, 5),
+        (Consume, 2),
+        (Def, 1),
+        (Borrow, 1),
+        (UseReference, 1),
+        (Hold, 2),
+        (Call, 14),
+    ],
     ..SCOPES
 };
 

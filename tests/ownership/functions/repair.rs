@@ -28,7 +28,11 @@ pub fn generate(profile: &Profile, seed: u64) -> Case {
     for _ in 0..ROUNDS {
         let signatures = reference::least_modes(&module);
         let before = module.clone();
-        for function in module.functions.iter_mut().filter(|f| !f.body.blocks.is_empty()) {
+        for function in module
+            .functions
+            .iter_mut()
+            .filter(|f| !f.body.blocks.is_empty())
+        {
             let rows = reference::results(&function.with_modes(&signatures), &signatures);
             delete_faults(&mut function.body, &rows, &mut dice);
             delete_idle_holds(&mut function.body, &signatures);
@@ -63,7 +67,11 @@ fn delete_faults(program: &mut Program, rows: &Rows, dice: &mut Dice) {
     }
     for block in &mut program.blocks {
         let mut names = (0..).map(|index| format!("{}[{index}]", block.name));
-        let mut is_doomed = || names.next().is_some_and(|name| doomed.contains(name.as_str()));
+        let mut is_doomed = || {
+            names
+                .next()
+                .is_some_and(|name| doomed.contains(name.as_str()))
+        };
         block.statements.retain(|_| !is_doomed());
     }
 }
@@ -74,7 +82,9 @@ fn delete_idle_holds(program: &mut Program, signatures: &Signatures) {
         let mut sources = BTreeSet::from_iter(program.references().into_iter().cloned());
         for statement in program.statements() {
             for operand in operands(statement, signatures) {
-                sources.extend((operand.mode == Header::Inout).then(|| Place::from(operand.place.root())));
+                sources.extend(
+                    (operand.mode == Header::Inout).then(|| Place::from(operand.place.root())),
+                );
             }
             for effect in statement {
                 if let Effect::Holds { holder, .. } = effect {
@@ -86,7 +96,11 @@ fn delete_idle_holds(program: &mut Program, signatures: &Signatures) {
         if !program.effects().any(is_idle) {
             return;
         }
-        for statement in program.blocks.iter_mut().flat_map(|block| &mut block.statements) {
+        for statement in program
+            .blocks
+            .iter_mut()
+            .flat_map(|block| &mut block.statements)
+        {
             statement.retain(|effect| !is_idle(effect));
         }
     }

@@ -29,7 +29,8 @@ impl Writer<'_> {
     }
 
     pub fn case(&mut self, variant: Place) {
-        self.known.retain(|other| other.parent() != variant.parent());
+        self.known
+            .retain(|other| other.parent() != variant.parent());
         self.known.push(variant.clone());
         let mut statement = vec![Effect::case(variant)];
         self.more_effects(&mut statement);
@@ -92,7 +93,10 @@ impl Writer<'_> {
     }
 
     fn hold(&mut self, statement: &mut Statement) {
-        let source = match (self.dice.pick(&self.holders), self.dice.pick(&self.set_references)) {
+        let source = match (
+            self.dice.pick(&self.holders),
+            self.dice.pick(&self.set_references),
+        ) {
             (Some(holder), _) if self.dice.chance(25) => {
                 let consume = Effect::Consume(vec![holder.clone().into()]);
                 statement.extend(self.dice.chance(75).then_some(consume));
@@ -150,7 +154,8 @@ impl Writer<'_> {
             let is_enum = |of: Place| self.program.declared(Header::Enum).any(|e| *e == of);
             self.known.contains(&outer) || !outer.parent().is_some_and(is_enum)
         };
-        self.defined.iter().any(|variable| variable.contains(place)) && place.prefixes().all(is_open)
+        self.defined.iter().any(|variable| variable.contains(place))
+            && place.prefixes().all(is_open)
     }
 
     /// Mostly one within reach. Those in a known variant and holders are favoured.
@@ -166,7 +171,9 @@ impl Writer<'_> {
             if self.dice.chance(25) {
                 return outer;
             }
-            places.retain(|place| *place == outer || (outer.contains(place) && self.is_within_reach(place)));
+            places.retain(|place| {
+                *place == outer || (outer.contains(place) && self.is_within_reach(place))
+            });
         }
         self.dice.pick(&places).expect("a body has a variable")
     }

@@ -34,10 +34,12 @@ fn within_one_statement(node: &Node) -> Rows {
     for (index, access) in node.accesses.iter().enumerate() {
         let conflicts = |(other_index, other): (usize, &Access)| {
             // A `holds` lends once the operands are done.
-            let is_apart = matches!(
-                (access.by, other.by),
-                (By::Holds(_), By::Operand) | (By::Operand, By::Holds(_))
-            );
+            let is_apart = match (access.by, other.by) {
+                (By::Holds(_), By::Operand) | (By::Operand, By::Holds(_)) => true,
+                // The row of the loan says it all.
+                (By::Operand, By::Borrow(_)) => other.is_exclusive,
+                _ => false,
+            };
             other_index != index && other.place.overlaps(access.place) && !is_apart
         };
         if !access.is_exclusive || !node.accesses.iter().enumerate().any(conflicts) {
@@ -84,17 +86,21 @@ fn escapes(body: &Body, at: usize, loan: &Loan) -> bool {
     body.nodes[at].returns && holders_at(&loan.after, at).any(is_inout)
 }
 
-/// Whether the borrowed variable has, step by step, a loan of another that has this loan.
+/// Whether the borrowed variable has this loan, or step by step a loan of one that has it.
 fn is_in_a_circle(loans: &Loans, at: usize, loan: &Loan) -> bool {
     fn holders<'a>(loan: &Loan<'a>, at: usize) -> impl Iterator<Item = &'a str> {
         holders_at(&loan.before, at).chain(holders_at(&loan.after, at))
     }
     let lender = loan.place.root();
-    let mut pending = Vec::from_iter(holders(loan, at).filter(|&holder| holder != lender));
+    let mut pending = Vec::from_iter(holders(loan, at));
     let mut seen = BTreeSet::new();
     while let Some(variable) = pending.pop() {
         if seen.insert(variable) {
-            for other in loans.all.iter().filter(|other| other.place.root() == variable) {
+            for other in loans
+                .all
+                .iter()
+                .filter(|other| other.place.root() == variable)
+            {
                 pending.extend(holders(other, at));
             }
         }

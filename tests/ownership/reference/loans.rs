@@ -28,7 +28,9 @@ pub fn holders_at<'a>(
     holdings: &BTreeSet<Holding<'a>>,
     at: usize,
 ) -> impl Iterator<Item = &'a str> {
-    holdings.range((at, "")..(at + 1, "")).map(|&(_, holder)| holder)
+    holdings
+        .range((at, "")..(at + 1, ""))
+        .map(|&(_, holder)| holder)
 }
 
 /// Within one statement, the target gets the loans that the source had before it.
@@ -59,12 +61,17 @@ impl<'a> Loans<'a> {
             live_holders: BTreeMap::new(),
         };
         let flows = flows(body);
-        // Liveness depends on what is move-only, so a first search does without it.
+        // To be move-only is a matter of a variable's type, so the order of the flows does not count.
+        let links = Vec::from_iter(
+            flows
+                .iter()
+                .flatten()
+                .map(|flow| (flow.source, flow.target)),
+        );
         let mut holders = BTreeSet::new();
-        for loan in &mut loans.all {
-            loan.follow(body, &flows, |_| true);
-            let reached = loan.after.iter().map(|&(_, holder)| holder);
-            holders.extend(reached.clone());
+        for loan in &loans.all {
+            let reached = chain(loan.first_holder, &links);
+            holders.extend(&reached);
             if loan.is_exclusive {
                 loans.exclusive_holders.extend(reached);
             }
@@ -112,7 +119,11 @@ impl<'a> Loans<'a> {
             |at| held[at] && (resets(at) || body.nodes[at].returns),
             |at| !held[at] || resets(at),
         );
-        Vec::from_iter(read.iter().zip(destroyed).map(|(&read, destroyed)| read || destroyed))
+        Vec::from_iter(
+            read.iter()
+                .zip(destroyed)
+                .map(|(&read, destroyed)| read || destroyed),
+        )
     }
 
     /// At the Start of each statement. Only what is move-only counts as ever losing its value.
@@ -145,23 +156,25 @@ impl<'a> Loan<'a> {
         flows: &[Vec<Flow<'a>>],
         is_live: impl Fn(Holding) -> bool,
     ) {
-        self.before.clear();
-        self.after.clear();
-        self.into_defs.clear();
         let mut pending = vec![(self.issued_at, self.first_holder)];
         while let Some((at, holder)) = pending.pop() {
             // Setting a reference ends the loans of the reference itself.
             if body.nodes[at].sets(self.place) || !self.after.insert((at, holder)) {
                 continue;
             }
-            for &to in body.nodes[at].next.iter().filter(|&&to| is_live((to, holder))) {
+            for &to in body.nodes[at]
+                .next
+                .iter()
+                .filter(|&&to| is_live((to, holder)))
+            {
                 self.before.insert((to, holder));
                 if !body.nodes[to].resets(holder) {
                     pending.push((to, holder));
                 }
                 for flow in flows[to].iter().filter(|flow| flow.source == holder) {
                     pending.push((to, flow.target));
-                    self.into_defs.extend(flow.is_def.then_some((to, flow.target)));
+                    self.into_defs
+                        .extend(flow.is_def.then_some((to, flow.target)));
                 }
             }
         }
@@ -195,10 +208,30 @@ fn issued<'a>(body: &Body<'a>) -> Vec<Loan<'a>> {
 }
 
 fn flows<'a>(body: &Body<'a>) -> Vec<Vec<Flow<'a>>> {
+    // What each variable refers to, anywhere in the body, and what it can change.
+    let (mut borrows, mut writable) = (Vec::new(), Vec::new());
+    for node in &body.nodes {
+        borrows.extend(
+            node.borrows
+                .iter()
+                .map(|(from, to)| (from.root(), to.root())),
+        );
+        for (from, to) in node.borrows.iter().chain(&node.holds) {
+            if !body.is_shared_reference(from) && !body.is_shared_reference(to) {
+                writable.push((from.root(), to.root()));
+            }
+        }
+    }
     let mut all = Vec::new();
     for node in &body.nodes {
         let mut flows = Vec::new();
-        let mut flow = |source, target, is_def| flows.push(Flow { source, target, is_def });
+        let mut flow = |source, target, is_def| {
+            flows.push(Flow {
+                source,
+                target,
+                is_def,
+            })
+        };
         for &(reference, target) in &node.borrows {
             flow(target.root(), reference.root(), false);
         }
@@ -211,11 +244,10 @@ fn flows<'a>(body: &Body<'a>) -> Vec<Vec<Flow<'a>>> {
         for gain in &node.gains {
             let mut sources = BTreeSet::from([gain.source.root()]);
             if body.references.contains(gain.source) {
-                sources = reached_through(body, gain.source, |_| true);
+                sources = chain(gain.source.root(), &borrows);
                 sources.retain(|source| !body.references.contains(&Place::from(*source)));
             }
-            let is_writable = |place: &Place| !body.is_shared_reference(place);
-            for target in reached_through(body, gain.target, is_writable) {
+            for target in chain(gain.target.root(), &writable) {
                 for &source in &sources {
                     flow(source, target, false);
                 }
@@ -226,23 +258,13 @@ fn flows<'a>(body: &Body<'a>) -> Vec<Vec<Flow<'a>>> {
     all
 }
 
-/// The variable of `place`, and all that it may refer to anywhere in the body, by way of places
-/// that `pass`.
-fn reached_through<'a>(
-    body: &Body<'a>,
-    place: &'a Place,
-    pass: impl Fn(&Place) -> bool,
-) -> BTreeSet<&'a str> {
-    let (mut found, mut pending) = (BTreeSet::new(), vec![place]);
-    while let Some(place) = pending.pop() {
-        if !pass(place) || !found.insert(place.root()) {
-            continue;
-        }
-        for node in &body.nodes {
-            let gains = node.gains.iter().map(|gain| (gain.target, gain.source));
-            for (from, to) in node.borrows.iter().chain(&node.holds).copied().chain(gains) {
-                pending.extend((from.root() == place.root()).then_some(to));
-            }
+/// The variable, and all that a chain of these links leads to from it.
+fn chain<'a>(variable: &'a str, links: &[(&'a str, &'a str)]) -> BTreeSet<&'a str> {
+    let (mut found, mut pending) = (BTreeSet::new(), vec![variable]);
+    while let Some(variable) = pending.pop() {
+        if found.insert(variable) {
+            let onward = links.iter().filter(|(from, _)| *from == variable);
+            pending.extend(onward.map(|&(_, to)| to));
         }
     }
     found

@@ -33,7 +33,9 @@ pub fn least_modes(module: &Module) -> Signatures {
 fn has_a_reason(function: &Function, parameter: &Place, signatures: &Signatures) -> bool {
     // Whether one variable is taken does not depend on the modes of the others.
     let mut program = function.body.clone();
-    program.headers.push((Header::Owned, vec![parameter.clone()]));
+    program
+        .headers
+        .push((Header::Owned, vec![parameter.clone()]));
     let body = Body::new(&program, signatures);
     let mut consumes = Vec::new();
     for &at in &body.reached {
@@ -44,7 +46,10 @@ fn has_a_reason(function: &Function, parameter: &Place, signatures: &Signatures)
         if changed.any(|place| parameter.contains(place)) {
             return true;
         }
-        let of_parameter = node.consumes.iter().filter(|(_, place)| parameter.contains(place));
+        let of_parameter = node
+            .consumes
+            .iter()
+            .filter(|(_, place)| parameter.contains(place));
         consumes.extend(of_parameter.map(|&(operand, place)| (at, operand, place)));
     }
     if consumes.is_empty() {

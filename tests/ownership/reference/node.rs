@@ -38,6 +38,8 @@ pub struct Node<'a> {
     pub consumes: Vec<(usize, &'a Place)>,
     /// Its consumes are those of a `destroy`.
     pub destroys: bool,
+    /// The references that it passes for an `owned` parameter.
+    pub taken_references: Vec<&'a Place>,
     pub defs: Vec<&'a Place>,
     pub ends: Vec<&'a Place>,
     /// The variants of its `case`s.
@@ -71,10 +73,13 @@ impl<'a> Node<'a> {
         for (number, operand) in operands(effects, signatures).into_iter().enumerate() {
             assert!(!operand.copied, "the reference reads no annotated program");
             node.access(operand.place, By::Operand, operand.mode == Header::Inout);
-            if operand.mode == Header::Owned && !references.contains(operand.place) {
-                node.consumes.push((number, operand.place));
-            } else {
+            if operand.mode != Header::Owned {
                 read.push(operand.place);
+            } else if references.contains(operand.place) {
+                node.taken_references.push(operand.place);
+                read.push(operand.place);
+            } else {
+                node.consumes.push((number, operand.place));
             }
         }
         for effect in effects {
@@ -146,6 +151,11 @@ impl<'a> Node<'a> {
 
     pub fn consumes_leaf(&self, leaf: &Place) -> bool {
         self.consumes.iter().any(|(_, place)| place.contains(leaf))
+    }
+
+    /// Whether it defines or ends the leaf.
+    pub fn replaces(&self, leaf: &Place) -> bool {
+        covers(&self.defs, leaf) || covers(&self.ends, leaf)
     }
 
     pub fn sets(&self, reference: &Place) -> bool {

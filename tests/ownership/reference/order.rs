@@ -29,7 +29,8 @@ pub fn destroys_in_order(
             let borrows = |holder: &str, variable: &str| {
                 let mut of_variable = loans.all.iter().filter(|l| l.place.root() == variable);
                 of_variable.any(|loan| {
-                    let had = matches!(moment, Moment::AfterUse(_)) && loan.before.contains(&(at, holder));
+                    let had = matches!(moment, Moment::AfterUse(_))
+                        && loan.before.contains(&(at, holder));
                     let is_old = matches!(moment, Moment::AfterUse(_)) && node.resets(holder);
                     had || (!is_old && holders_at(&loan.after, at).any(|other| other == holder))
                 })
@@ -56,15 +57,22 @@ fn sorted(
     let end = |place: &Place| ends.iter().position(|ended| ended.contains(place));
     let first_mention = |outer: Place| program.named_places().position(|p| outer.contains(p));
     left.sort_by_cached_key(|place| {
-        let first_definition = defined.iter().position(|other| other.root() == place.root());
+        let first_definition = defined
+            .iter()
+            .position(|other| other.root() == place.root());
         let fields = Vec::from_iter(place.prefixes().map(first_mention));
-        (end(place).unwrap_or(usize::MAX), Reverse(first_definition), fields)
+        (
+            end(place).unwrap_or(usize::MAX),
+            Reverse(first_definition),
+            fields,
+        )
     });
     let mut sorted = Vec::new();
     while !left.is_empty() {
         let waits_for = |place: &Place, other: &Place| {
             let is_written_first = end(other).zip(end(place)).is_some_and(|(a, b)| a < b);
-            is_written_first || (other.root() != place.root() && borrows(other.root(), place.root()))
+            is_written_first
+                || (other.root() != place.root() && borrows(other.root(), place.root()))
         };
         let is_free = |place: &Place| !left.iter().any(|other| waits_for(place, other));
         let next = left.iter().position(is_free).unwrap_or_default();

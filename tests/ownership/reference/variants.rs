@@ -32,7 +32,8 @@ impl<'a> Variants<'a> {
         let mut all = BTreeMap::new();
         for of in body.program.declared(Header::Enum) {
             for leaf in body.leaves_of(of) {
-                let Some(variant) = leaf.prefixes().find(|outer| of.strictly_contains(outer)) else {
+                let Some(variant) = leaf.prefixes().find(|outer| of.strictly_contains(outer))
+                else {
                     continue;
                 };
                 let tells = |node: &Node| tells(node, Phase::Definitions, of, &variant);
@@ -68,7 +69,10 @@ impl<'a> Variants<'a> {
         let mut rows = Rows::new();
         for &at in &self.body.reached {
             let node = &self.body.nodes[at];
-            let read = node.accesses.iter().map(|access| (access.place, Phase::Operands));
+            let read = node
+                .accesses
+                .iter()
+                .map(|access| (access.place, Phase::Operands));
             let defined = node.defs.iter().map(|&place| (place, Phase::Definitions));
             for (place, phase) in read.chain(defined) {
                 let mut around = self.all.keys().filter(|variant| variant.contains(place));
