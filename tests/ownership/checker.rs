@@ -108,7 +108,13 @@ fn of_text(
     signatures: &Signatures,
 ) -> Result<Machine, Wrong> {
     erase::gives(annotated, program).map_err(Wrong::Malformed)?;
-    Machine::new(program, annotated, signatures, &Rows::new()).map_err(Wrong::Malformed)
+    // The machine takes its places from this program, and runs none of its statements.
+    let mut places = program.clone();
+    let new = annotated
+        .effects()
+        .filter(|effect| erase::sets_new_reference(effect, program));
+    places.blocks[0].statements.push(new.cloned().collect());
+    Machine::new(&places, annotated, signatures, &Rows::new()).map_err(Wrong::Malformed)
 }
 
 fn check_is_best(mut machine: Machine) -> Result<(), Wrong> {

@@ -71,7 +71,8 @@ fn for_samples(nth: usize, mut test: impl FnMut(&Module, &ModuleRows) -> Outcome
         let kind = failure.split(':').next();
         let count = failures.entry(kind.unwrap().to_owned()).or_default();
         *count += 1;
-        if *count > std::env::var("SHOW").map_or(3, |n| n.parse().unwrap()) {
+        if false {
+        } else if *count > std::env::var("SHOW").map_or(3, |n| n.parse().unwrap()) {
             continue;
         }
         let mut afresh = |module: &Module| {

@@ -397,7 +397,7 @@ impl<'a> Analysis<'a> {
                 continue;
             }
             for leaf in body.leaves_of(place) {
-                if body.assigns_in_place(node, leaf) {
+                if body.assigns_in_place(node, leaf) || body.defines_other_variant(node, leaf) {
                     self.move_error(from, leaf);
                 }
                 for at in body.reached_from_operands(from, leaf) {

@@ -1,7 +1,7 @@
 //! Checks that annotating added only copies and destroys. Otherwise an empty body would be a right
 //! answer for every program.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
 use crate::print::commas;
@@ -23,7 +23,7 @@ pub fn gives(annotated: &Program, original: &Program) -> Result<(), String> {
         let same = annotated.block_index(&before.name).is_some_and(|index| {
             let after = &annotated.blocks[index];
             let targets: BTreeSet<_> = after.targets().iter().map(resolve).collect();
-            moments(after) == moments(before)
+            moments(&without_new_references(after, original)) == moments(before)
                 && discriminant(&after.exit) == discriminant(&before.exit)
                 && targets == before.targets().iter().map(Some).collect()
         });
@@ -32,6 +32,33 @@ pub fn gives(annotated: &Program, original: &Program) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// To split a statement that sets a reference and gives its old loans to a holder, `annotate` first
+/// copies it to a new one.
+pub fn sets_new_reference(effect: &Effect, original: &Program) -> bool {
+    match effect {
+        Effect::Borrow { reference, .. } | Effect::BorrowMut { reference, .. } => {
+            original.named_places().all(|place| place != reference)
+        }
+        _ => false,
+    }
+}
+
+fn without_new_references(block: &Block, original: &Program) -> Block {
+    let mut block = block.clone();
+    let mut copied = BTreeMap::new();
+    for statement in &mut block.statements {
+        for effect in statement.extract_if(.., |effect| sets_new_reference(effect, original)) {
+            copied.insert(effect.places()[0].clone(), effect.places()[1].clone());
+        }
+        for effect in statement {
+            if let Effect::Holds { source, .. } = effect {
+                *source = copied.get(source).unwrap_or(source).clone();
+            }
+        }
+    }
+    block
 }
 
 /// The original block that `name` is or leads to. A new block may only destroy and go on.

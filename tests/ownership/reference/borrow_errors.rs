@@ -21,7 +21,7 @@ pub fn rows(body: &Body, loans: &Loans) -> Rows {
                 || escapes(body, at, loan)
             {
                 rows.insert(row(&format!("errors {} {}", node.mid(), loan.name)));
-            } else if is_in_a_circle(loans, at, loan) {
+            } else if !body.references.contains(loan.place) && is_in_a_circle(loans, at, loan) {
                 rows.insert(row(&format!("{CIRCULAR} {} {}", node.mid(), loan.name)));
             }
         }
@@ -89,7 +89,7 @@ fn escapes(body: &Body, at: usize, loan: &Loan) -> bool {
 /// Whether the borrowed variable has this loan, or step by step a loan of one that has it.
 fn is_in_a_circle(loans: &Loans, at: usize, loan: &Loan) -> bool {
     fn holders<'a>(loan: &Loan<'a>, at: usize) -> impl Iterator<Item = &'a str> {
-        holders_at(&loan.before, at).chain(holders_at(&loan.after, at))
+        holders_at(&loan.borne_before, at).chain(holders_at(&loan.borne_after, at))
     }
     let lender = loan.place.root();
     let mut pending = Vec::from_iter(holders(loan, at));

@@ -2,6 +2,7 @@
 //! into it and no others.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
 use super::body::Body;
 use super::node::{By, covers};
@@ -22,6 +23,9 @@ pub struct Loan<'a> {
     pub after: BTreeSet<Holding<'a>>,
     /// The holders that a statement defines with it, in whole or in part.
     pub into_defs: BTreeSet<Holding<'a>>,
+    /// As `before` and `after`, with the variables that are not live. A loan may keep such a one.
+    pub borne_before: BTreeSet<Holding<'a>>,
+    pub borne_after: BTreeSet<Holding<'a>>,
 }
 
 pub fn holders_at<'a>(
@@ -81,6 +85,10 @@ impl<'a> Loans<'a> {
             loans.live_holders.insert(holder, live);
         }
         for loan in &mut loans.all {
+            loan.follow(body, &flows, |_| true);
+            loan.borne_before = take(&mut loan.before);
+            loan.borne_after = take(&mut loan.after);
+            loan.into_defs.clear();
             loan.follow(body, &flows, |(at, holder)| loans.live_holders[holder][at]);
             for &(at, _) in &loan.before {
                 loans.live[at].push(loan.place);
@@ -201,6 +209,8 @@ fn issued<'a>(body: &Body<'a>) -> Vec<Loan<'a>> {
                 before: BTreeSet::new(),
                 after: BTreeSet::new(),
                 into_defs: BTreeSet::new(),
+                borne_before: BTreeSet::new(),
+                borne_after: BTreeSet::new(),
             });
         }
     }

@@ -72,15 +72,16 @@ impl<'a> Node<'a> {
         let mut read = Vec::new();
         for (number, operand) in operands(effects, signatures).into_iter().enumerate() {
             assert!(!operand.copied, "the reference reads no annotated program");
-            node.access(operand.place, By::Operand, operand.mode == Header::Inout);
             if operand.mode != Header::Owned {
                 read.push(operand.place);
             } else if references.contains(operand.place) {
                 node.taken_references.push(operand.place);
                 read.push(operand.place);
+                continue;
             } else {
                 node.consumes.push((number, operand.place));
             }
+            node.access(operand.place, By::Operand, operand.mode == Header::Inout);
         }
         for effect in effects {
             match effect {
@@ -177,7 +178,8 @@ impl<'a> Node<'a> {
     /// Whether it needs the loans that a variable has, other than to destroy it.
     pub fn reads_loans_of(&self, variable: &str) -> bool {
         let accessed = self.accesses.iter().map(|access| access.place);
-        let mut places = accessed.chain(self.holds.iter().map(|&(_, source)| source));
+        let sources = self.holds.iter().map(|&(_, source)| source);
+        let mut places = accessed.chain(sources).chain(self.reads.iter().copied());
         places.any(|place| place.root() == variable) || self.defines_part_of(variable)
     }
 }

@@ -30,9 +30,10 @@ pub fn destroys_in_order(
                 let mut of_variable = loans.all.iter().filter(|l| l.place.root() == variable);
                 of_variable.any(|loan| {
                     let had = matches!(moment, Moment::AfterUse(_))
-                        && loan.before.contains(&(at, holder));
+                        && loan.borne_before.contains(&(at, holder));
                     let is_old = matches!(moment, Moment::AfterUse(_)) && node.resets(holder);
-                    had || (!is_old && holders_at(&loan.after, at).any(|other| other == holder))
+                    had || (!is_old
+                        && holders_at(&loan.borne_after, at).any(|other| other == holder))
                 })
             };
             let places = destroyed_at(rows, moment).into_iter().map(|row| row.place);

@@ -88,7 +88,7 @@ impl<'a> Variants<'a> {
 /// Whether the statement has by then made `variant` known or unknown, if it has done either.
 fn tells(node: &Node, phase: Phase, of: &Place, variant: &Place) -> Option<bool> {
     let is_changed = phase >= Phase::AfterOperands && node.changes().any(|p| p.contains(of));
-    let is_defined = phase >= Phase::Definitions && node.defs.iter().any(|p| p.contains(of));
+    let is_defined = phase >= Phase::Definitions && node.replaces(of);
     if is_changed || is_defined {
         return Some(false);
     }

@@ -162,11 +162,14 @@ impl Writer {
             match self.dice.below(10) {
                 _ if size == 1 => self.statement(),
                 0..4 if self.matches(size) => {}
-                0..6 => self.choice(size),
-                6..8 => self.repeat(size),
+                0..5 => self.choice(size),
+                5..7 => self.repeat(size),
                 _ => {
                     let first = self.in_scope.len();
                     self.rust += "{ ";
+                    if self.has_loans {
+                        self.lend_outwards();
+                    }
                     self.sequence(size + 1);
                     self.close(first);
                     self.rust += "} ";
@@ -220,7 +223,12 @@ impl Writer {
         let is_same_order =
             !self.has_loans && !self.in_scope.iter().any(|variable| variable.is_late);
         let is_implicit = is_same_order && self.dice.chance(70);
+        let before = self.builder.blocks[self.builder.current].statements.len();
         self.end(if is_implicit { first } else { 0 });
+        // What a returning statement defines dies after all the rest. In Rust it has its usual turn.
+        if self.builder.blocks[self.builder.current].statements.len() == before {
+            self.builder.push(Vec::new());
+        }
         self.rust += "return; ";
     }
 

@@ -136,6 +136,19 @@ impl Writer {
         Some(())
     }
 
+    /// Defines a variable, and has a reference of an outer scope borrow it.
+    pub fn lend_outwards(&mut self) {
+        let Some(Variable {
+            place: reference, ..
+        }) = self.variable(&[Role::Exclusive], |_, _| true)
+        else {
+            return;
+        };
+        let target = self.new_value();
+        let rust = format!("{reference} = &mut {target};");
+        self.write(&rust, vec![Effect::BorrowMut { reference, target }]);
+    }
+
     fn set_guard(&mut self) -> Option<()> {
         let Variable { place, role, .. } =
             self.variable(&[Role::Shared, Role::Exclusive], |_, _| true)?;

@@ -37,7 +37,7 @@ struct Run<'a> {
     script: Chars<'a>,
     /// Those that hold.
     variants: BTreeSet<Place>,
-    /// The places whose flags are up.
+    /// The leaves that have a value.
     defined: BTreeSet<Place>,
     events: Vec<String>,
 }
@@ -80,7 +80,7 @@ impl Run<'_> {
                         self.lower_flags(place);
                     }
                     Effect::Destroy(_) => self.destroy(place),
-                    Effect::DestroyIfHeld(_) if self.defined.contains(place) => self.destroy(place),
+                    Effect::DestroyIfHeld(_) if self.is_held(place) => self.destroy(place),
                     Effect::Def(_) => self.define(place),
                     _ => {}
                 }
@@ -105,6 +105,10 @@ impl Run<'_> {
         of
     }
 
+    fn is_held(&self, place: &Place) -> bool {
+        self.defined.iter().any(|leaf| place.contains(leaf))
+    }
+
     fn lower_flags(&mut self, place: &Place) {
         self.defined.retain(|other| !place.contains(other));
     }
@@ -121,12 +125,13 @@ impl Run<'_> {
         self.lower_flags(place);
         self.variants
             .retain(|variant| !place.strictly_contains(variant));
-        self.defined.extend(place.prefixes());
+
         self.create(place, of);
     }
 
     fn create(&mut self, place: &Place, of: &Type) {
-        self.defined.insert(place.clone());
+        self.defined
+            .extend(of.parts.is_empty().then(|| place.clone()));
         let mut parts = of.parts;
         if of.shape == Shape::Enum {
             let chosen = self.choose();

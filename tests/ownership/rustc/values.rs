@@ -65,14 +65,7 @@ impl Writer {
     /// None if nothing in scope suits the statement that it has drawn.
     fn value_statement(&mut self) -> Option<()> {
         match self.dice.below(20) {
-            0..4 => {
-                let of = self.any_type();
-                let new = self.declare(of, Role::Value);
-                self.write(
-                    &format!(r#"let mut {new}: {} = new("{new}");"#, of.name),
-                    vec![def(&new)],
-                );
-            }
+            0..4 => drop(self.new_value()),
             4 => {
                 let of = self.any_type();
                 let new = self.declare(of, Role::Value);
@@ -105,6 +98,14 @@ impl Writer {
             }
         }
         Some(())
+    }
+
+    pub fn new_value(&mut self) -> Place {
+        let of = self.any_type();
+        let new = self.declare(of, Role::Value);
+        let rust = format!(r#"let mut {new}: {} = new("{new}");"#, of.name);
+        self.write(&rust, vec![def(&new)]);
+        new
     }
 
     /// Moves `part`, which Rust calls `name`, into a new variable.
