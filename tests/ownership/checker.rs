@@ -81,14 +81,23 @@ pub fn check_text(program: &Program, annotated: &str) -> Result<(), Wrong> {
     check_is_best(of_text(program, &annotated, &Signatures::new())?)
 }
 
-/// Checks 1, 4 and 5 for the rows of a function, all of whose parameters have their modes. Returns
-/// how many states it has visited.
-pub fn run_rows(program: &Program, signatures: &Signatures, rows: &Rows) -> Result<usize, Wrong> {
+#[derive(Debug)]
+pub struct Visited {
+    pub states: usize,
+    /// Some path of the graph contradicts itself about a variant, and so can show no fault.
+    pub has_impossible_path: bool,
+}
+
+/// Checks 1, 4 and 5 for the rows of a function, all of whose parameters have their modes.
+pub fn run_rows(program: &Program, signatures: &Signatures, rows: &Rows) -> Result<Visited, Wrong> {
     let machine = Machine::new(program, program, signatures, rows).map_err(Wrong::Malformed)?;
     let states = run::as_written(&machine).map_err(Wrong::Unsafe)?;
     scopes::die_when_due(&machine.layout, program, rows).map_err(Wrong::EarlyDestroy)?;
     scopes::ask_only_what_varies(&machine, &states).map_err(Wrong::Needless)?;
-    Ok(states.iter().map(run::States::len).sum())
+    Ok(Visited {
+        states: states.iter().map(run::States::len).sum(),
+        has_impossible_path: states.iter().flatten().any(|state| state.is_impossible),
+    })
 }
 
 /// Checks 1 and 5 for the annotated text of such a function, with the destroys in its order.

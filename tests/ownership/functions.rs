@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use crate::module::Module;
 use crate::random::{catching, seeds};
-use crate::rows::{ModuleRows, compare, show};
+use crate::rows::{ModuleRows, compare, has_errors, show};
 use crate::shrink::shrink_module;
 use crate::{Outcome, engine};
 use judge::is_accepted;
@@ -32,7 +32,7 @@ struct Sample {
 
 static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     let mut samples = Vec::new();
-    for seed in seeds(std::env::var("N").map_or(SEEDS, |n| n.parse().unwrap())) {
+    for seed in seeds(SEEDS) {
         for profile in PROFILES {
             let case = repair::generate(profile, seed);
             let flawed = (case.flawed != case.repaired).then_some(case.flawed);
@@ -57,24 +57,10 @@ fn is_a_full_run() -> bool {
 /// Runs `test` on every `nth` sample. A failure shows the seed, and a small part of the module that
 /// still fails in that way.
 fn for_samples(nth: usize, mut test: impl FnMut(&Module, &ModuleRows) -> Outcome) {
-    let mut failures = std::collections::BTreeMap::<String, usize>::new();
-    for Sample {
-        profile,
-        seed,
-        module,
-        rows,
-    } in SAMPLES.iter().step_by(nth)
-    {
-        let Err(failure) = catching(|| test(module, rows.as_ref()?)) else {
+    for sample in SAMPLES.iter().step_by(nth) {
+        let Err(failure) = catching(|| test(&sample.module, sample.rows.as_ref()?)) else {
             continue;
         };
-        let kind = failure.split(':').next();
-        let count = failures.entry(kind.unwrap().to_owned()).or_default();
-        *count += 1;
-        if false {
-        } else if *count > std::env::var("SHOW").map_or(3, |n| n.parse().unwrap()) {
-            continue;
-        }
         let mut afresh = |module: &Module| {
             catching(|| {
                 test(
@@ -83,13 +69,16 @@ fn for_samples(nth: usize, mut test: impl FnMut(&Module, &ModuleRows) -> Outcome
                 )
             })
         };
-        let small = shrink_module(module.clone(), |module| {
+        let kind = failure.split(':').next();
+        let small = shrink_module(sample.module.clone(), |module| {
             afresh(module).is_err_and(|other| other.split(':').next() == kind)
         });
         let small_failure = afresh(&small).err().unwrap_or_default();
-        println!("#### {seed} {profile}\n{small}{small_failure}");
+        panic!(
+            "seed {} of the profile \"{}\"\n\n{}\n{failure}\n\nshrunk to\n\n{small}\n{small_failure}",
+            sample.seed, sample.profile, sample.module
+        );
     }
-    assert!(failures.is_empty(), "{failures:?}");
 }
 
 fn compare_modules(expected: &ModuleRows, actual: &ModuleRows) -> Outcome {
@@ -107,10 +96,7 @@ fn checker_accepts_the_rows() {
     let (mut functions, mut states) = (0, 0);
     for_samples(1, |module, rows| {
         states += judge::run(module, rows)?;
-        functions += rows
-            .values()
-            .filter(|rows| !crate::rows::has_errors(rows))
-            .count();
+        functions += rows.values().filter(|rows| !has_errors(rows)).count();
         Ok(())
     });
     println!("{functions} functions with no error are run, in {states} states");

@@ -22,8 +22,6 @@ use generate::{Twins, generate};
 use types::TYPES;
 
 const FUNCTIONS_IN_A_FILE: usize = 500;
-/// A path makes its first so many choices in every way, and then takes the way out of each loop.
-const CHOICES: usize = 9;
 
 /// The codes of the errors that are about loans.
 const BORROW_ERRORS: [&str; 7] = [
@@ -73,7 +71,7 @@ fn printed_by_rust(file: &[Twins]) -> String {
         let arguments = Vec::from_iter(parameters.map(|place| format!(r#"new("{place}")"#)));
         let name = &function.name;
         main += &format!(
-            r#"each_path("{name}", {CHOICES}, || {name}({}));"#,
+            r#"each_path("{name}", || {name}({}));"#,
             arguments.join(", ")
         );
     }
@@ -139,6 +137,7 @@ fn destroys_on_each_path_are_the_drops_of_rust() {
             assert!(!has_errors(&rows), "{rust:?}\n{}", show("", &rows));
         }
         let annotated = parse_module(&engine::annotate(&text)).unwrap();
+        let mut paths = BTreeSet::new();
         for line in printed_by_rust(&file).lines() {
             let [name, script, printed] = line.split('\t').collect::<Vec<_>>()[..] else {
                 panic!("not a path: {line}");
@@ -148,18 +147,27 @@ fn destroys_on_each_path_are_the_drops_of_rust() {
                 .position(|twins| twins.function.name == name)
                 .unwrap();
             let (twins, body) = (&file[index], &annotated.functions[index].body);
-            let events = trace::events(body, &twins.variables, script);
+            let trace::Trace { events, blocks } = trace::follow(body, &twins.variables, script);
             assert_eq!(
                 events.join(" "),
                 printed,
                 "with the choices {script}\n{}\n{body}",
                 twins.rust
             );
-            *counts.entry("paths").or_default() += 1;
+            *counts.entry("runs").or_default() += 1;
+            paths.insert((index, blocks));
             *counts.entry("drops").or_default() +=
                 events.iter().filter(|event| event.starts_with('v')).count();
         }
+        *counts.entry("paths").or_default() += paths.len();
+        let visited = BTreeSet::from_iter(
+            paths
+                .iter()
+                .flat_map(|(index, blocks)| blocks.iter().map(move |block| (index, block))),
+        );
+        *counts.entry("blocks on a path").or_default() += visited.len();
         for (twins, function) in file.iter().zip(&annotated.functions) {
+            *counts.entry("blocks").or_default() += function.body.blocks.len();
             let body = &function.body;
             let moves_a_part = |effect: &Effect| {
                 matches!(effect, Effect::Consume(_)) && effect.places()[0].parent().is_some()
@@ -184,7 +192,8 @@ fn destroys_on_each_path_are_the_drops_of_rust() {
         }
     }
     println!("{counts:?}");
-    let is_enough = counts.values().all(|&count| count >= COUNT as usize / 5);
+    let is_enough = counts.values().all(|&count| count >= COUNT as usize / 5)
+        && counts["blocks on a path"] * 10 >= counts["blocks"] * 9;
     assert!(is_enough || seeds(COUNT).count() == 1, "{counts:?}");
 }
 

@@ -120,17 +120,20 @@ impl Claims {
             let claim = before[source.variable].lent(source, target.sort == Sort::Exclusive);
             self.arriving.push((target.variable, claim));
         }
+        for gain in &call.gains {
+            self.gain(layout, &before, gain);
+        }
+        // A result can borrow from an argument as the callee has left it.
+        let gained = self.held.clone();
         for Link { source, target } in &call.holds {
-            let mut claim = before[source.variable];
+            let mut claim = gained[source.variable];
             if source.sort == Sort::Exclusive {
                 self.change(source.leaves);
                 claim = claim.lent(source, true);
             }
             self.arriving.push((target.variable, claim));
         }
-        for gain in &call.gains {
-            self.gain(layout, &before, gain);
-        }
+
         for reference in call.borrows.iter().map(|link| &link.target) {
             // What was lent through the reference no longer goes through it.
             for claim in self.each() {

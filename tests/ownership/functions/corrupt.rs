@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::judge::modes_of;
 use super::{SEEDS, for_samples, is_a_full_run};
 use crate::checker::{Wrong, run_rows};
-use crate::module::Function;
+use crate::module::{Function, Signatures};
 use crate::program::{Effect, Exit, Header, Place, Program};
 use crate::rows::{Row, Rows, compare, has_errors, is_error, row};
 
@@ -72,6 +72,12 @@ fn of_absent_variants(program: &Program, rows: &Rows) -> Vec<Corrupted> {
     all
 }
 
+/// Whether the function has no error, and a fault on any of its paths would show.
+fn is_all_run(function: &Function, signatures: &Signatures, rows: &Rows) -> bool {
+    let run = || run_rows(&function.with_modes(signatures), signatures, rows);
+    !has_errors(rows) && run().is_ok_and(|visited| !visited.has_impossible_path)
+}
+
 fn is_noticed<T>(verdict: &Result<T, Wrong>) -> bool {
     // `Malformed` would mean that the rows were never run.
     !matches!(verdict, Ok(_) | Err(Wrong::Malformed(_)))
@@ -90,7 +96,7 @@ fn a_run_rejects_corrupted_destroys() {
         let signatures = modes_of(module, rows);
         for function in module
             .bodies()
-            .filter(|function| !has_errors(&rows[&function.name]))
+            .filter(|f| is_all_run(f, &signatures, &rows[&f.name]))
         {
             let (program, rows) = (function.with_modes(&signatures), &rows[&function.name]);
             let corrupted = [
@@ -120,7 +126,7 @@ fn a_run_rejects_the_other_mode() {
         for function @ Function { name, body } in module.bodies() {
             // Nothing shows a leak on the way to `unreachable` or into an endless loop.
             let returns = body.blocks.iter().any(|block| block.exit == Exit::Return);
-            if has_errors(&rows[name]) || !returns {
+            if !returns || !is_all_run(function, &signatures, &rows[name]) {
                 continue;
             }
             for (index, parameter) in signatures[name]

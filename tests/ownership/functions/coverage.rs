@@ -140,6 +140,15 @@ fn of_loans(body: &Program) -> Features {
     ]
 }
 
+fn result_holds_argument(statement: &[Effect]) -> bool {
+    let calls = statement
+        .iter()
+        .filter(|effect| matches!(effect, Effect::Call { .. }));
+    let arguments = Vec::from_iter(calls.flat_map(Effect::places));
+    (statement.iter())
+        .any(|effect| matches!(effect, Effect::Holds { source, .. } if arguments.contains(&source)))
+}
+
 fn of_calls(function: &Function, signatures: &Signatures) -> Features {
     let body = &function.body;
     let references = body.references();
@@ -175,6 +184,11 @@ fn of_calls(function: &Function, signatures: &Signatures) -> Features {
             calls(&|callee| inferred(callee, Header::Borrowed)),
         ),
         ("inout argument", !changed.is_empty()),
+        (
+            "result that holds an argument",
+            body.statements()
+                .any(|effects| result_holds_argument(effects)),
+        ),
         (
             "reference as inout",
             changed

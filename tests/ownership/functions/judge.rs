@@ -28,8 +28,9 @@ pub fn run(module: &Module, rows: &ModuleRows) -> Result<usize, String> {
         let rows = &rows[&function.name];
         if !has_errors(rows) {
             let run = run_rows(&function.with_modes(&signatures), &signatures, rows);
-            states +=
+            let visited =
                 run.map_err(|wrong| format!("{wrong} in {}\n{}", function.name, show("", rows)))?;
+            states += visited.states;
         }
     }
     Ok(states)

@@ -140,8 +140,20 @@ impl Writer<'_> {
             }
             arguments.push(place.into());
         }
+        let changed = parameters
+            .iter()
+            .position(|parameter| parameter.mode == Header::Inout);
+        let changed = changed.map(|index| Place::from(arguments[index].place.root()));
         let callee = callee.clone();
         statement.push(Effect::Call { callee, arguments });
+        // A result that borrows from what the callee has changed.
+        if let Some(source) = changed.filter(|_| self.dice.chance(20)) {
+            let holder = Place::from(self.place().root());
+            if self.def(&holder, statement) {
+                self.holders.push(holder.clone());
+                statement.push(Effect::Holds { holder, source });
+            }
+        }
     }
 
     fn can_change(&self, place: &Place) -> bool {

@@ -260,6 +260,9 @@ fn flows<'a>(body: &Body<'a>) -> Vec<Vec<Flow<'a>>> {
             for target in chain(gain.target.root(), &writable) {
                 for &source in &sources {
                     flow(source, target, false);
+                    for (holder, _) in node.holds.iter().filter(|(_, from)| from.0 == target) {
+                        flow(source, holder.root(), true);
+                    }
                 }
             }
         }

@@ -7,10 +7,12 @@ use std::marker::PhantomData;
 /// One path through a function.
 #[derive(Default)]
 struct Run {
-    /// The choices to make. Any further one is 0, which also leaves a loop.
+    /// The first choices to make.
     script: Vec<usize>,
-    /// For each choice so far, how many ways it had.
-    ways: Vec<usize>,
+    /// Any further one is drawn from this. If it is 0, so is the choice, which also leaves a loop.
+    seed: u64,
+    /// Each choice so far, and how many ways it had.
+    choices: Vec<(usize, usize)>,
     events: Vec<String>,
 }
 
@@ -18,8 +20,11 @@ thread_local!(static RUN: RefCell<Run> = RefCell::default());
 
 fn choose(ways: usize) -> usize {
     RUN.with_borrow_mut(|run| {
-        run.ways.push(ways);
-        run.script.get(run.ways.len() - 1).copied().unwrap_or(0)
+        run.seed = run.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let drawn = (run.seed >> 40) as usize % ways;
+        let way = run.script.get(run.choices.len()).copied().unwrap_or(drawn);
+        run.choices.push((way, ways));
+        way
     })
 }
 
@@ -27,23 +32,34 @@ fn log(event: &str) {
     RUN.with_borrow_mut(|run| run.events.push(event.to_owned()));
 }
 
-/// Prints a line for each path that makes its choices other than 0 among the first `depth`.
-fn each_path(name: &str, depth: usize, function: fn()) {
+/// Prints the choices and the events of one path, and returns the choices.
+fn follow(name: &str, function: fn(), script: &[usize], seed: u64) -> Vec<(usize, usize)> {
+    RUN.set(Run { script: script.to_vec(), seed, ..Run::default() });
+    function();
+    let run = RUN.take();
+    let digits: String = run.choices.iter().map(|(way, _)| way.to_string()).collect();
+    println!("{name}\t{digits}\t{}", run.events.join(" "));
+    run.choices
+}
+
+/// A loop has no last path. So this makes the first choices in every way, and then all at random.
+fn each_path(name: &str, function: fn()) {
+    const FIRST_CHOICES: usize = 5;
+    const RANDOM_PATHS: u64 = 150;
     let mut scripts = vec![Vec::new()];
     while let Some(script) = scripts.pop() {
-        RUN.set(Run { script: script.clone(), ..Run::default() });
-        function();
-        let run = RUN.take();
-        let digits: String = script.iter().map(usize::to_string).collect();
-        println!("{name}\t{digits}\t{}", run.events.join(" "));
-        for index in script.len()..run.ways.len().min(depth) {
-            for way in 1..run.ways[index] {
+        let choices = follow(name, function, &script, 0);
+        for index in script.len()..choices.len().min(FIRST_CHOICES) {
+            for way in 1..choices[index].1 {
                 let mut other = script.clone();
                 other.resize(index, 0);
                 other.push(way);
                 scripts.push(other);
             }
         }
+    }
+    for seed in 1..=RANDOM_PATHS {
+        follow(name, function, &[], seed);
     }
 }
 

@@ -7,8 +7,14 @@ use super::generate::Variable;
 use super::types::{Shape, Type};
 use crate::program::{Block, Effect, Header, Place, Program};
 
+pub struct Trace {
+    pub events: Vec<String>,
+    /// The names of those on the path.
+    pub blocks: Vec<String>,
+}
+
 /// `script` has a digit for each choice, and any further one is 0.
-pub fn events(program: &Program, variables: &[Variable], script: &str) -> Vec<String> {
+pub fn follow(program: &Program, variables: &[Variable], script: &str) -> Trace {
     let mut run = Run {
         variables,
         script: script.chars(),
@@ -19,15 +25,22 @@ pub fn events(program: &Program, variables: &[Variable], script: &str) -> Vec<St
     for parameter in program.declared(Header::Params) {
         run.define(parameter);
     }
+    let mut blocks = Vec::new();
     let mut block = &program.blocks[0];
     loop {
+        blocks.push(block.name.clone());
         for statement in &block.statements {
             run.statement(statement);
         }
         let find = |name: &String| &program.blocks[program.block_index(name).expect("a block")];
         match run.next(&Vec::from_iter(block.targets().iter().map(find))) {
             Some(next) => block = next,
-            None => return run.events,
+            None => {
+                return Trace {
+                    events: run.events,
+                    blocks,
+                };
+            }
         }
     }
 }
