@@ -115,6 +115,8 @@ impl Claims {
 
     /// Moves claims as the statement does. Those of `holds` arrive with the definitions.
     pub fn pass_on(&mut self, layout: &Layout, call: &Call) {
+        // A fault on an impossible path may have stopped the last statement halfway.
+        self.arriving.clear();
         let before = self.held.clone();
         for Link { source, target } in &call.borrows {
             let claim = before[source.variable].lent(source, target.sort == Sort::Exclusive);
