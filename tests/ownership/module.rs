@@ -142,10 +142,12 @@ pub fn operands<'a>(statement: &'a [Effect], signatures: &Signatures) -> Vec<Ope
     operands
 }
 
-/// An `inout` argument, and another of the same call that the callee may store in it.
+/// An `inout` argument, and another of the same call.
 pub struct Gain<'a> {
     pub target: &'a Place,
     pub source: &'a Place,
+    /// The callee may store the source in the target.
+    pub may_be_kept: bool,
 }
 
 pub fn gains<'a>(statement: &'a [Effect], signatures: &Signatures) -> Vec<Gain<'a>> {
@@ -157,12 +159,14 @@ pub fn gains<'a>(statement: &'a [Effect], signatures: &Signatures) -> Vec<Gain<'
         let parameters = &signatures[callee];
         for (into, target) in arguments.iter().enumerate() {
             for (from, source) in arguments.iter().enumerate() {
-                if from != into
-                    && parameters[into].mode == Header::Inout
-                    && parameters[from].may_be_kept
-                {
+                if from != into && parameters[into].mode == Header::Inout {
                     let (target, source) = (&target.place, &source.place);
-                    gains.push(Gain { target, source });
+                    let may_be_kept = parameters[from].may_be_kept;
+                    gains.push(Gain {
+                        target,
+                        source,
+                        may_be_kept,
+                    });
                 }
             }
         }

@@ -5,6 +5,7 @@
 
 mod body;
 mod borrow_errors;
+mod flows;
 mod loans;
 mod modes;
 mod node;

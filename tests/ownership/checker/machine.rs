@@ -241,7 +241,10 @@ impl Loader<'_> {
             };
             list.push(layout.value(operand.place)?);
         }
-        for gain in gains(effects, self.signatures) {
+        for gain in gains(effects, self.signatures)
+            .iter()
+            .filter(|gain| gain.may_be_kept)
+        {
             call.gains.push(link(gain.source, gain.target)?);
         }
         for effect in effects {

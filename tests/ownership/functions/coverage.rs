@@ -6,7 +6,7 @@ use super::judge::{is_accepted, modes_of};
 use super::{SEEDS, for_samples, is_a_full_run};
 use crate::module::{Function, Signatures, gains, operands};
 use crate::parse::parse_module;
-use crate::program::{Effect, Exit, Header, Place, Program};
+use crate::program::{Effect, Exit, Header, Place, Program, Statement};
 use crate::rows::{ERRORS, FUNCTION_ERRORS, Rows, has_errors, is_error};
 
 type Features = Vec<(&'static str, bool)>;
@@ -140,7 +140,7 @@ fn of_loans(body: &Program) -> Features {
     ]
 }
 
-fn result_holds_argument(statement: &[Effect]) -> bool {
+fn result_holds_argument(statement: &Statement) -> bool {
     let calls = statement
         .iter()
         .filter(|effect| matches!(effect, Effect::Call { .. }));
@@ -186,8 +186,7 @@ fn of_calls(function: &Function, signatures: &Signatures) -> Features {
         ("inout argument", !changed.is_empty()),
         (
             "result that holds an argument",
-            body.statements()
-                .any(|effects| result_holds_argument(effects)),
+            body.statements().any(result_holds_argument),
         ),
         (
             "reference as inout",
@@ -197,7 +196,7 @@ fn of_calls(function: &Function, signatures: &Signatures) -> Features {
         ),
         (
             "gain from a holder",
-            gains.any(|gain| is_holder(gain.source)),
+            gains.any(|gain| gain.may_be_kept && is_holder(gain.source)),
         ),
         (
             "borrowed and kept",

@@ -17,7 +17,7 @@ use Edit::{Disable, Replace};
 #[rustfmt::skip]
 const MUTATIONS: &[(Edit, &str, &str)] = &[
     // Scopes.
-    (Replace(r#"due(moment, point, leaf, "held"), !maybe_gone(leaf, point)."#, r#"due(moment, point, leaf, "held")."#), "scopes", "unsafe"),
+    (Replace(r#":- due(moment, point, leaf, "held"), !maybe_gone(leaf, point)."#, r#":- due(moment, point, leaf, "held")."#), "scopes", "unsafe"),
     (Disable("dies_if_held(moment, point, leaf) :-"), "scopes", "unsafe"),
     (Replace("left(leaf, point, _), maybe_blank(\"value\", leaf, point),", "left(leaf, point, _),"), "scopes", "needless"),
     (Replace("left(leaf, point, state), defines(leaf, point),", "left(leaf, point, state), false,"), "scopes", "unsafe"),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
 use super::body::Body;
+use super::flows::{Flows, chain, flows};
 use super::node::{By, covers};
 use crate::program::{Header, Place};
 
@@ -37,13 +38,6 @@ pub fn holders_at<'a>(
         .map(|&(_, holder)| holder)
 }
 
-/// Within one statement, the target gets the loans that the source had before it.
-struct Flow<'a> {
-    source: &'a str,
-    target: &'a str,
-    is_def: bool,
-}
-
 pub struct Loans<'a> {
     pub all: Vec<Loan<'a>>,
     /// For each statement, the places borrowed by the loans that are live at its Start.
@@ -69,7 +63,7 @@ impl<'a> Loans<'a> {
         let links = Vec::from_iter(
             flows
                 .iter()
-                .flatten()
+                .flat_map(|flows| &flows.each)
                 .map(|flow| (flow.source, flow.target)),
         );
         let mut holders = BTreeSet::new();
@@ -81,7 +75,7 @@ impl<'a> Loans<'a> {
             }
         }
         for holder in holders {
-            let live = loans.liveness(body, holder);
+            let live = loans.liveness(body, &flows, holder);
             loans.live_holders.insert(holder, live);
         }
         for loan in &mut loans.all {
@@ -111,12 +105,14 @@ impl<'a> Loans<'a> {
         holders_at(&loan.after, at).any(is_live)
     }
 
-    fn liveness(&self, body: &Body, holder: &str) -> Vec<bool> {
+    fn liveness(&self, body: &Body, flows: &[Flows], holder: &str) -> Vec<bool> {
         let resets = |at: usize| body.nodes[at].resets(holder);
         let is_inout = body.lies_in(Header::Inout, &holder.into());
         let is_read = |at: usize| {
             let node = &body.nodes[at];
-            node.reads_loans_of(holder) || (is_inout && node.returns && !resets(at))
+            node.reads_loans_of(holder)
+                || flows[at].read.contains(&holder)
+                || (is_inout && node.returns && !resets(at))
         };
         let read = body.leads_to(is_read, resets);
         if !body.scoped.contains(holder) {
@@ -158,12 +154,7 @@ impl<'a> Loans<'a> {
 }
 
 impl<'a> Loan<'a> {
-    fn follow(
-        &mut self,
-        body: &Body<'a>,
-        flows: &[Vec<Flow<'a>>],
-        is_live: impl Fn(Holding) -> bool,
-    ) {
+    fn follow(&mut self, body: &Body<'a>, flows: &[Flows<'a>], is_live: impl Fn(Holding) -> bool) {
         let mut pending = vec![(self.issued_at, self.first_holder)];
         while let Some((at, holder)) = pending.pop() {
             // Setting a reference ends the loans of the reference itself.
@@ -179,7 +170,7 @@ impl<'a> Loan<'a> {
                 if !body.nodes[to].resets(holder) {
                     pending.push((to, holder));
                 }
-                for flow in flows[to].iter().filter(|flow| flow.source == holder) {
+                for flow in flows[to].each.iter().filter(|flow| flow.source == holder) {
                     pending.push((to, flow.target));
                     self.into_defs
                         .extend(flow.is_def.then_some((to, flow.target)));
@@ -215,70 +206,4 @@ fn issued<'a>(body: &Body<'a>) -> Vec<Loan<'a>> {
         }
     }
     loans
-}
-
-fn flows<'a>(body: &Body<'a>) -> Vec<Vec<Flow<'a>>> {
-    // What each variable refers to, anywhere in the body, and what it can change.
-    let (mut borrows, mut writable) = (Vec::new(), Vec::new());
-    for node in &body.nodes {
-        borrows.extend(
-            node.borrows
-                .iter()
-                .map(|(from, to)| (from.root(), to.root())),
-        );
-        for (from, to) in node.borrows.iter().chain(&node.holds) {
-            if !body.is_shared_reference(from) && !body.is_shared_reference(to) {
-                writable.push((from.root(), to.root()));
-            }
-        }
-    }
-    let mut all = Vec::new();
-    for node in &body.nodes {
-        let mut flows = Vec::new();
-        let mut flow = |source, target, is_def| {
-            flows.push(Flow {
-                source,
-                target,
-                is_def,
-            })
-        };
-        for &(reference, target) in &node.borrows {
-            flow(target.root(), reference.root(), false);
-        }
-        for &(holder, source) in &node.holds {
-            flow(source.root(), holder.root(), true);
-        }
-        for part in node.defs.iter().filter(|place| place.0 != place.root()) {
-            flow(part.root(), part.root(), true);
-        }
-        for gain in &node.gains {
-            let mut sources = BTreeSet::from([gain.source.root()]);
-            if body.references.contains(gain.source) {
-                sources = chain(gain.source.root(), &borrows);
-                sources.retain(|source| !body.references.contains(&Place::from(*source)));
-            }
-            for target in chain(gain.target.root(), &writable) {
-                for &source in &sources {
-                    flow(source, target, false);
-                    for (holder, _) in node.holds.iter().filter(|(_, from)| from.0 == target) {
-                        flow(source, holder.root(), true);
-                    }
-                }
-            }
-        }
-        all.push(flows);
-    }
-    all
-}
-
-/// The variable, and all that a chain of these links leads to from it.
-fn chain<'a>(variable: &'a str, links: &[(&'a str, &'a str)]) -> BTreeSet<&'a str> {
-    let (mut found, mut pending) = (BTreeSet::new(), vec![variable]);
-    while let Some(variable) = pending.pop() {
-        if found.insert(variable) {
-            let onward = links.iter().filter(|(from, _)| *from == variable);
-            pending.extend(onward.map(|&(_, to)| to));
-        }
-    }
-    found
 }
