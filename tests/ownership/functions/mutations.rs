@@ -26,7 +26,7 @@ const MUTATIONS: &[(Edit, &str, &str)] = &[
     (Disable("apart(place) :-"), "scopes", "unsafe"),
     // Enums.
     (Disable("variant_errors(point, place) :-"), "enums", "unsafe"),
-    (Disable("may_switch(enum, point) :-"), "enums", "unsafe"),
+    (Disable("may_switch(enum, point) :-"), "everything", "wrong"),
     (Replace("!scoped(leaf), !absent(moment, from, to, leaf).", "!scoped(leaf)."), "enums", "needless"),
     (Disable(r#"shown(leaf, point, "absent") :-"#), "enums", "needless"),
     (Disable(r#"vanishes("use", point, point, leaf) :-"#), "enums", "wrong placements"),
@@ -42,7 +42,7 @@ const MUTATIONS: &[(Edit, &str, &str)] = &[
     (Disable("exclusive_origin(origin) :-"), "loans", "unsafe"),
     (Disable("surely_taken(holder, leaf, point) :-"), "loans", "wrong errors"),
     (Replace("assigns(leaf, point) ; lingers(leaf, point).", "assigns(leaf, point)."), "loans", "unsafe"),
-    (Disable("overwritten_for(holder, point, loan, leaf) :-"), "loans", "unsafe"),
+    (Disable("overwritten_for(holder, point, loan, leaf) :-"), "loans", "wrong errors"),
     (Disable("ended_before(holder, point, loan, leaf) :-"), "loans", "wrong errors"),
     (Disable("handed_back(holder, point, loan) :-"), "loans", "unsafe"),
     (Disable("dies_before(moment, from, to, holder, root) :-"), "loans", "annotated unsafe"),
