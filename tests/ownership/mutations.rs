@@ -52,7 +52,7 @@ const MUTATIONS: [(&str, &str, &str); 12] = [
     ),
     // Destroys that are missing, early or of what is not owned.
     (
-        r#"dies("edge", from, to, leaf) :- dies_on_edge(leaf, from, to)."#,
+        r#"expires("edge", from, to, leaf) :- dies_on_edge(leaf, from, to)."#,
         "",
         "unsafe",
     ),
@@ -67,7 +67,7 @@ const MUTATIONS: [(&str, &str, &str); 12] = [
         "unsafe",
     ),
     (
-        "exempt(leaf) :- borrowed(root), leaf_of(root, leaf).",
+        "exempt(leaf) :- callers(root), leaf_of(root, leaf).",
         "",
         "unsafe",
     ),
