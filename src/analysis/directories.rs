@@ -132,8 +132,16 @@ impl Loader<'_> {
             body = read(&needed)?;
         }
         let can_lack_requirements = || self.rules.reports_on(LacksRequirements::TABLE);
-        self.beside
-            .add_mir(&mut body, &input.path, dumps, can_lack_requirements);
+        let with_statements = *self
+            .with_statements
+            .get_or_init(|| self.needs().has_statements());
+        self.beside.add_mir(
+            &mut body,
+            &input.path,
+            dumps,
+            can_lack_requirements,
+            with_statements,
+        );
         Ok(body)
     }
 

@@ -1,10 +1,11 @@
 //! From paths to bodies.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use ownlog_datalog::data::InputRow;
+use ownlog_datalog::language::RelationId;
 use ownlog_text::{Error, Problem, Result};
 
 use super::directories::{LinkedTrees, Threads};
@@ -13,11 +14,11 @@ use crate::facts::schema::{AssumeCopyable, RustcError};
 use crate::files::read::read_source;
 use crate::front::body::Unread;
 use crate::front::discover::{Input, InputKind, discover};
-use crate::front::rust::CargoOptions;
+use crate::front::rust::{CargoOptions, Needs};
 use crate::front::tree::Surroundings;
 use crate::front::walk::Survey;
 use crate::front::{Body, rust, swift, unsupplied};
-use crate::rules::RuleSet;
+use crate::rules::{Question, RuleSet};
 use crate::whole::Whole;
 
 /// How many names are offered in the place of one that no body has.
@@ -28,8 +29,12 @@ pub struct Loader<'r> {
     pub(super) rules: &'r RuleSet,
     /// For each table of the schema, whether to read its file.
     pub(super) needed: Vec<bool>,
+    /// The relations that are asked for beside the diagnostics, unless any may be.
+    wanted: Option<Vec<RelationId>>,
     /// The dumps of MIR beside the fact directories that have been read.
     pub(super) beside: rust::Beside,
+    /// Whether the bodies of those get the inputs of their statements.
+    pub(super) with_statements: OnceLock<bool>,
     pub(super) unread: Unread<'r>,
     pub(super) trees: LinkedTrees,
     /// Whether each of rustc's errors that the rules do not report becomes a warning.
@@ -37,6 +42,8 @@ pub struct Loader<'r> {
     /// The rule sets that will analyse the bodies, and so gather from each program as it is read.
     /// At first that is just the loader's own.
     pub gathering: Vec<&'r RuleSet>,
+    /// Makes the inputs that no rule reads too, as an export needs them.
+    pub all_inputs: bool,
     /// Adds the fact `assume_copyable()` to every body.
     pub assume_copyable: bool,
     /// The edition of a `.rs` file. It is 2021 at first.
@@ -69,11 +76,14 @@ impl<'r> Loader<'r> {
         Self {
             rules,
             needed: vec![true; rules.schema.table_count()],
+            wanted: None,
             beside: rust::Beside::default(),
+            with_statements: OnceLock::new(),
             unread: Unread::of(rules),
             trees: LinkedTrees::default(),
             warns_of_rejections: true,
             gathering: vec![rules],
+            all_inputs: false,
             assume_copyable: false,
             edition: "2021".to_owned(),
             packages: false,
@@ -83,6 +93,7 @@ impl<'r> Loader<'r> {
     }
 
     /// A loader that skips the files on which neither these relations nor any diagnostic depends.
+    /// A body of Rust that can have no row of them gets no facts.
     pub fn for_relations(rules: &'r RuleSet, relations: &[&str]) -> Result<Self> {
         let mut wanted = Vec::new();
         for name in relations {
@@ -90,6 +101,7 @@ impl<'r> Loader<'r> {
         }
         Ok(Self {
             needed: rules.tables_needed_for(&wanted),
+            wanted: Some(wanted),
             ..Self::new(rules)
         })
     }
@@ -220,18 +232,33 @@ impl<'r> Loader<'r> {
         let whole = Arc::new(Whole::new(false));
         for rules in &self.gathering {
             whole.gather(rules, |pass| {
-                self.each_compiled(compiled, |body, _| body?.contribute(pass))
+                let needs = || Needs::of_rows(Question::new(rules, pass.sources().collect()));
+                self.each_compiled(compiled, needs, |body, _| body?.contribute(pass))
             })?;
         }
-        Ok(self.each_compiled(compiled, |body, count| match count {
-            1 => work(body, count),
-            _ => work(body.map(|body| body.within(&whole)), count),
-        }))
+        Ok(self.each_compiled(
+            compiled,
+            || self.needs(),
+            |body, count| match count {
+                1 => work(body, count),
+                _ => work(body.map(|body| body.within(&whole)), count),
+            },
+        ))
     }
 
-    fn each_compiled<T: Send>(
+    /// What the analysis of a body of Rust needs.
+    pub(super) fn needs(&self) -> Needs<'r> {
+        match &self.wanted {
+            _ if self.all_inputs => Needs::everything(),
+            Some(wanted) => Needs::of_report(Question::with_diagnostics(self.rules, wanted)),
+            None => Needs::of_rules(self.gathering.iter().copied().chain([self.rules])),
+        }
+    }
+
+    fn each_compiled<'n, T: Send>(
         &self,
         compiled: &Compiled<'_>,
+        needs: impl FnOnce() -> Needs<'n>,
         work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
     ) -> Vec<Result<T>> {
         let work = |body: Result<Body>, count| work(body.map(|it| self.prepared(it)), count);
@@ -248,7 +275,7 @@ impl<'r> Loader<'r> {
                 .database),
             None => Ok(self.rules.facts().database),
         };
-        bodies.each(read, work)
+        bodies.each(&needs(), read, work)
     }
 }
 

@@ -16,6 +16,7 @@ pub fn run(arguments: &Export, console: &mut Console) -> Result<Status> {
     let rules = arguments.rules.load(console)?;
     let mut loader = Loader::new(&rules);
     loader.gathering.clear();
+    loader.all_inputs = true;
     let batch = Batch::new(&arguments.batch, loader, console)?;
     let root = arguments.output.as_path();
     let targets = Targets::new(root, &batch, &rules)?;

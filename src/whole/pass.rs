@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ownlog_datalog::data::{Database, Kind, Signature, Symbols, Table, Value};
 use ownlog_datalog::engine::{Evaluation, Limit, Overrun};
+use ownlog_datalog::language::RelationId;
 use ownlog_text::Result;
 use rustc_hash::FxHashMap;
 
@@ -71,6 +72,11 @@ impl<'a> Pass<'a> {
     /// The rules that gather.
     pub fn rules(&self) -> &RuleSet {
         self.rules
+    }
+
+    /// The relations that it takes from each body.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = RelationId> {
+        self.stage.gathers.iter().map(|gather| gather.source)
     }
 
     /// What the body with these facts and this name gives.

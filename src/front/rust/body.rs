@@ -1,6 +1,7 @@
 //! From the dumps of a build to bodies.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use ownlog_datalog::data::Database;
@@ -11,8 +12,11 @@ use super::compile::{Build, Layout, Unit};
 use super::dumps::{self, Dump, by_name};
 use super::facts::{Matched, add_drops, add_regions};
 use super::files::Files;
+use super::lower::{self, Crate, Home, Package};
 use super::mir::{Mir, Position, Regions};
+use super::points::Points;
 use super::second_look::bodies_of;
+use super::sketch::{Detail, Needs, Sketch};
 use super::source::{self, Background, Sites};
 use super::verdict::add_rejections;
 use crate::facts::schema::{CfgEdge, Point, RustcChecked};
@@ -23,6 +27,8 @@ use crate::front::{Body, rustc_names};
 struct Listing<'b> {
     unit: &'b Unit,
     dumps: Vec<Dump>,
+    /// For each of them, once it is asked for.
+    sketches: Vec<OnceLock<Sketch>>,
     /// Only if rustc rejects the crate.
     background: Option<Background>,
 }
@@ -35,6 +41,7 @@ type Start = Option<(String, Position)>;
 struct Job<'l> {
     unit_index: usize,
     dump: &'l Dump,
+    sketch: &'l OnceLock<Sketch>,
 }
 
 struct Loaded {
@@ -53,6 +60,8 @@ struct Done<T> {
 pub struct Bodies<'b> {
     build: &'b Build,
     listings: Vec<Listing<'b>>,
+    /// It has a crate for each of the listings.
+    package: OnceLock<Package>,
     /// An error for each crate that has none.
     failures: Vec<Error>,
 }
@@ -73,6 +82,7 @@ impl<'b> Bodies<'b> {
         Self {
             build,
             listings,
+            package: OnceLock::new(),
             failures,
         }
     }
@@ -82,6 +92,7 @@ impl<'b> Bodies<'b> {
     /// path gives empty facts.
     pub fn each<T: Send>(
         &self,
+        needs: &Needs<'_>,
         read: impl Fn(Option<&Path>) -> Result<Database> + Sync,
         work: impl Fn(Result<Body>, usize) -> Result<T> + Sync,
     ) -> Vec<Result<T>> {
@@ -89,16 +100,21 @@ impl<'b> Bodies<'b> {
             build,
             listings,
             failures,
+            ..
         } = self;
         let mut jobs = Vec::new();
         for (unit_index, listing) in listings.iter().enumerate() {
-            for dump in &listing.dumps {
-                jobs.push(Job { unit_index, dump });
+            for (dump, sketch) in listing.dumps.iter().zip(&listing.sketches) {
+                jobs.push(Job {
+                    unit_index,
+                    dump,
+                    sketch,
+                });
             }
         }
-        let run = |(index, &Job { unit_index, dump }): (usize, &Job<'_>)| {
+        let run = |(index, job): (usize, &Job<'_>)| {
             let mut start = None;
-            let loaded = load(&listings[unit_index], dump, &build.files, &read);
+            let loaded = self.load(job, needs, &read);
             let body = loaded.map(|mut loaded| {
                 start = loaded.start;
                 // The warnings are about the whole build, so only one body has them.
@@ -108,7 +124,7 @@ impl<'b> Bodies<'b> {
                 loaded.body
             });
             Done {
-                order: (unit_index, start),
+                order: (job.unit_index, start),
                 result: work(body, jobs.len()),
             }
         };
@@ -117,22 +133,70 @@ impl<'b> Bodies<'b> {
         let results = done.into_iter().map(|done| done.result);
         results.chain(failures.iter().cloned().map(Err)).collect()
     }
+
+    fn load(
+        &self,
+        job: &Job<'_>,
+        needs: &Needs<'_>,
+        read: impl Fn(Option<&Path>) -> Result<Database>,
+    ) -> Result<Loaded> {
+        let (listing, dump) = (&self.listings[job.unit_index], job.dump);
+        let home = || self.package().home(job.unit_index);
+        let is_whole = dump.facts.is_some() && dump.rejections.is_empty();
+        let detail = match &dump.mir {
+            Some(mir) if is_whole => {
+                needs.of(|| job.sketch.get_or_init(|| Sketch::of(&dump.name, mir)))
+            }
+            _ => needs.most(),
+        };
+        let mut loaded = match detail {
+            Detail::Nothing => Loaded::unplaced(Body::unnamed(read(None)?)),
+            Detail::Statements => Loaded::unplaced(lower_statements(dump, home(), read(None)?)?),
+            Detail::Facts | Detail::Everything => {
+                let mut facts = read(dump.facts.as_deref())?;
+                facts.add(RustcChecked {});
+                if let Some(path) = &dump.facts_of_drops {
+                    add_drops(&read(Some(path))?, &mut facts);
+                }
+                let home = (detail == Detail::Everything).then(home);
+                lower(
+                    dump,
+                    facts,
+                    listing.background.as_ref(),
+                    home,
+                    &self.build.files,
+                )?
+            }
+        };
+        loaded.body.name = Some(format!("{}{}", listing.unit.prefix, dump.name));
+        Ok(loaded)
+    }
+
+    fn package(&self) -> &Package {
+        self.package.get_or_init(|| {
+            let crates = self.listings.iter().map(Listing::to_crate);
+            Package::new(self.build.files.clone(), crates.collect())
+        })
+    }
 }
 
-fn load(
-    listing: &Listing<'_>,
-    dump: &Dump,
-    files: &Files,
-    read: impl Fn(Option<&Path>) -> Result<Database>,
-) -> Result<Loaded> {
-    let mut facts = read(dump.facts.as_deref())?;
-    facts.add(RustcChecked {});
-    if let Some(path) = &dump.facts_of_drops {
-        add_drops(&read(Some(path))?, &mut facts);
+impl Listing<'_> {
+    fn to_crate(&self) -> Crate {
+        let unit = self.unit;
+        let mut krate = Crate::new(&unit.crate_name, &unit.root, &unit.prefix, unit.is_library);
+        for dump in &self.dumps {
+            if let Some(mir) = &dump.mir {
+                krate.add_body(&dump.name, mir);
+            }
+        }
+        krate
     }
-    let mut loaded = lower(dump, facts, listing.background.as_ref(), files)?;
-    loaded.body.name = Some(format!("{}{}", listing.unit.prefix, dump.name));
-    Ok(loaded)
+}
+
+impl Loaded {
+    fn unplaced(body: Body) -> Self {
+        Self { body, start: None }
+    }
 }
 
 fn warn_of_blocked(body: &mut Body, build: &Build) {
@@ -145,9 +209,11 @@ fn warn_of_blocked(body: &mut Body, build: &Build) {
 fn list<'b>(unit: &'b Unit, build: &Build) -> Result<Listing<'b>> {
     let all = bodies_of(unit, build)?;
     let background = (!unit.rejections.is_empty()).then(|| Background::of(&all));
+    let dumps = without_repeats(all, unit.without_tests.as_ref())?;
     Ok(Listing {
         unit,
-        dumps: without_repeats(all, unit.without_tests.as_ref())?,
+        sketches: dumps.iter().map(|_| OnceLock::new()).collect(),
+        dumps,
         background,
     })
 }
@@ -178,28 +244,47 @@ fn has_same_code(dump: &Dump, other: &Dump) -> bool {
     }
 }
 
-/// Adds what the MIR and rustc's errors say to the facts that rustc wrote.
+/// With none of rustc's facts, and no source map.
+fn lower_statements(dump: &Dump, home: Home<'_>, mut facts: Database) -> Result<Body> {
+    if let Some(path) = &dump.mir {
+        let text = read_lossy(path)?;
+        let mir = parse(dump, &text)?;
+        if let Some(points) = Points::named_in(&mir, &mut facts) {
+            let mut sites = Sites::new(home.files);
+            lower::add_statements(&dump.name, home, &mir, &points, &mut facts, &mut sites);
+        }
+    }
+    Ok(Body::unnamed(facts))
+}
+
+fn parse<'t>(dump: &Dump, text: &'t str) -> Result<Mir<'t>> {
+    Mir::parse(text).map_err(|error| unreadable(dump, error.problems()[0].message()))
+}
+
+fn unreadable(dump: &Dump, cause: &str) -> Error {
+    let name = &dump.name;
+    Error::new(format!(
+        "cannot read the MIR that rustc wrote for `{name}`: {cause}"
+    ))
+    .help("ownlog is tested with the MIR of Rust 1.90 to 1.96")
+}
+
+/// Adds what the MIR and rustc's errors say to the facts that rustc wrote, and with a `home` its
+/// statements too.
 fn lower(
     dump: &Dump,
     mut facts: Database,
     background: Option<&Background>,
+    home: Option<Home<'_>>,
     files: &Files,
 ) -> Result<Loaded> {
     let (Some(mir_path), Some(_)) = (&dump.mir, &dump.facts) else {
-        let body = lower_without_mir(dump, facts, files);
-        return Ok(Loaded { body, start: None });
-    };
-    let unreadable = |cause: &str| {
-        let name = &dump.name;
-        Error::new(format!(
-            "cannot read the MIR that rustc wrote for `{name}`: {cause}"
-        ))
-        .help("ownlog is tested with the MIR of Rust 1.90 to 1.96")
+        return Ok(Loaded::unplaced(lower_without_mir(dump, facts, files)));
     };
     let text = read_lossy(mir_path)?;
-    let mir = Mir::parse(&text).map_err(|error| unreadable(error.problems()[0].message()))?;
+    let mir = parse(dump, &text)?;
     let matched = Matched::new(&mir, &facts)
-        .ok_or_else(|| unreadable("its statements are not the points of the facts"))?;
+        .ok_or_else(|| unreadable(dump, "its statements are not the points of the facts"))?;
     matched.add_facts(&mut facts);
     if let Some(path) = &dump.regions {
         add_regions(&Regions::parse(&read_lossy(path)?), &mut facts);
@@ -212,6 +297,9 @@ fn lower(
         &mut facts,
         &mut sites,
     );
+    if let Some(home) = home {
+        lower::add_to_matched(&dump.name, home, &matched, &mut facts, &mut sites);
+    }
     let steps = matched.points.steps().collect_vec();
     if let Some(entry) = steps.first() {
         add_rejections(

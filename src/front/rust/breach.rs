@@ -35,7 +35,7 @@ impl Breach {
             Access::Storage => Self::Drop,
             Access::SharedBorrow | Access::GuardBorrow => Self::SharedBorrow,
             Access::MutableBorrow | Access::RawMutableBorrow => Self::MutableBorrow,
-            Access::Read => Self::Use,
+            Access::Read | Access::RawSharedBorrow => Self::Use,
         }
     }
 

@@ -31,7 +31,7 @@ pub fn list(layout: &Layout) -> Result<Vec<Dump>> {
         dumps.entry(name).or_default().facts = Some(path);
     }
     for (file, path) in entries(&layout.mir())? {
-        let Some(DumpName { body, pass }) = DumpName::parse(&file) else {
+        let Some(DumpName { body, pass, .. }) = DumpName::parse(&file) else {
             continue;
         };
         let dump = dumps.entry(body.to_owned()).or_default();
@@ -63,25 +63,34 @@ pub enum Pass {
 
 /// The parts of `CRATE.BODY.-------.PASS.0.mir`.
 pub struct DumpName<'n> {
+    pub crate_name: &'n str,
     pub body: &'n str,
     pub pass: Pass,
 }
 
 impl<'n> DumpName<'n> {
+    pub fn of(dump: &'n Path) -> Option<Self> {
+        Self::parse(dump.file_name()?.to_str()?)
+    }
+
     pub fn parse(file: &'n str) -> Option<Self> {
-        let (_, rest) = file.strip_suffix(".0.mir")?.split_once('.')?;
+        let (crate_name, rest) = file.strip_suffix(".0.mir")?.split_once('.')?;
         let (body, pass) = rest.split_once(".-------.")?;
         let pass = match pass {
             "nll" => Pass::Nll,
             "renumber" => Pass::Renumber,
             _ => return None,
         };
-        Some(Self { body, pass })
+        Some(Self {
+            crate_name,
+            body,
+            pass,
+        })
     }
 }
 
 /// The names and paths in a directory. rustc makes none if it has nothing to put there.
-fn entries(directory: &Path) -> Result<Vec<(String, PathBuf)>> {
+pub fn entries(directory: &Path) -> Result<Vec<(String, PathBuf)>> {
     let listing = match directory.read_dir() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         listing => listing.map_err(|error| Error::io(directory, &error))?,

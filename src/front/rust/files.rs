@@ -63,6 +63,10 @@ impl Files {
         }
     }
 
+    pub fn is_absent(&self) -> bool {
+        self.is_absent
+    }
+
     /// The file that rustc calls `name`, if it is the user's.
     pub fn get(&self, name: &str) -> Option<Arc<SourceFile>> {
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
@@ -74,6 +78,12 @@ impl Files {
     /// What rustc calls the file at this absolute path.
     pub fn name_of(&self, path: &Path) -> PathBuf {
         path.strip_prefix(&self.root).unwrap_or(path).to_owned()
+    }
+
+    /// How a message names the file that rustc calls `name`.
+    pub fn shown_name(&self, name: &str) -> String {
+        let shown = self.shown(Path::new(name));
+        shown.map_or(name.to_owned(), |path| path.to_string_lossy().into_owned())
     }
 
     pub fn on_disk(&self, name: &Path) -> PathBuf {

@@ -48,6 +48,18 @@ impl<'m, 't> Points<'m, 't> {
         Some(Self { blocks, by_point })
     }
 
+    /// For a body that goes without rustc's facts.
+    pub fn named_in(mir: &'m Mir<'t>, facts: &mut Database) -> Option<Self> {
+        let mut names = PointNames::default();
+        for (block, statements) in mir.blocks.iter_enumerated() {
+            for index in 0..statements.len() {
+                facts.symbols.intern(names.start(block, index));
+                facts.symbols.intern(names.mid(block, index));
+            }
+        }
+        Self::new(mir, facts)
+    }
+
     pub fn steps(&self) -> impl Iterator<Item = Step<'m, 't>> {
         self.blocks.iter().flatten().copied()
     }

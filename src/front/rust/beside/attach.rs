@@ -8,6 +8,7 @@ use ownlog_text::Error;
 
 use super::agreement::agrees;
 use super::origins::signature_types;
+use super::packages::Packages;
 use super::search::{Candidate, Search};
 use super::sources::{Found, Sources};
 use crate::facts::file_names::file_name;
@@ -15,9 +16,10 @@ use crate::facts::schema::{CfgEdge, FromRustc, HasMir, IsClosure, LacksRequireme
 use crate::files::paths::modified;
 use crate::files::read::read_lossy;
 use crate::front::Body;
-use crate::front::rust::dumps::Pass;
+use crate::front::rust::dumps::{DumpName, Pass};
 use crate::front::rust::facts::{Matched, add_regions};
 use crate::front::rust::files::Files;
+use crate::front::rust::lower;
 use crate::front::rust::mir::Mir;
 use crate::front::rust::source::{self, Sites};
 
@@ -26,6 +28,7 @@ use crate::front::rust::source::{self, Sites};
 pub struct Beside {
     search: Search,
     sources: Sources,
+    packages: Packages,
 }
 
 impl Beside {
@@ -46,6 +49,7 @@ impl Beside {
         directory: &Path,
         mut dumps: Vec<Candidate>,
         can_lack_requirements: impl Fn() -> bool,
+        with_statements: bool,
     ) {
         if body.facts.database.has::<IsClosure>() && !can_lack_requirements() {
             dumps.retain(|dump| dump.pass == Pass::Nll);
@@ -54,7 +58,10 @@ impl Beside {
         // Two crates can have a body of one name and one form.
         dumps.sort_by_cached_key(|dump| (dump.pass, time_between(modified(&dump.path), written)));
         for dump in &dumps {
-            if self.try_dump(body, dump, written).is_some() {
+            if self
+                .try_dump(body, dump, written, with_statements)
+                .is_some()
+            {
                 return;
             }
         }
@@ -69,6 +76,7 @@ impl Beside {
         body: &mut Body,
         dump: &Candidate,
         written: Option<SystemTime>,
+        with_statements: bool,
     ) -> Option<()> {
         let facts = &mut body.facts.database;
         let text = read_lossy(&dump.path).ok()?;
@@ -94,6 +102,10 @@ impl Beside {
         }
         let mut sites = Sites::new(&files);
         source::describe(&matched, None, &[], facts, &mut sites);
+        if with_statements && let Some(name) = DumpName::of(&dump.path) {
+            let package = self.packages.around(&dump.path, name.crate_name, &files);
+            lower::add_to_matched(name.body, package.home(0), &matched, facts, &mut sites);
+        }
         body.map = sites.into_map();
         Some(())
     }

@@ -6,6 +6,7 @@
 mod agreement;
 mod attach;
 mod origins;
+mod packages;
 mod search;
 mod sources;
 

@@ -111,7 +111,7 @@ fn may_have_dumps(directory: &Path) -> bool {
 fn add_dumps(directory: &Path, index: &mut Index) {
     for entry in entries(directory) {
         let file = entry.file_name();
-        let Some(DumpName { body, pass }) = file.to_str().and_then(DumpName::parse) else {
+        let Some(DumpName { body, pass, .. }) = file.to_str().and_then(DumpName::parse) else {
             continue;
         };
         let path = directory.join(&file);

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ownlog_text::{Error, Result};
 
@@ -21,7 +22,7 @@ pub struct Build {
     pub failures: Vec<Error>,
     /// For each crate that could not be compiled because one of `units` has errors, a message.
     pub blocked: Vec<Error>,
-    pub files: Files,
+    pub files: Arc<Files>,
     pub rerun: Rerun,
     /// The dumps last as long as this does.
     pub _guard: Box<dyn Any + Send + Sync>,
@@ -35,6 +36,8 @@ pub struct Unit {
     pub prefix: String,
     /// As other crates spell it. A lone file has none.
     pub crate_name: String,
+    /// Whether other crates can use it.
+    pub is_library: bool,
     /// What rustc calls its first file.
     pub root: PathBuf,
     pub layout: Layout,

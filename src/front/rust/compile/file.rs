@@ -30,6 +30,7 @@ pub fn compile_file(path: &Path, edition: &str, target: Option<&str>) -> Result<
         subject: SUBJECT.to_owned(),
         prefix: String::new(),
         crate_name: String::new(),
+        is_library: true,
         root: as_argument(path),
         layout: layout.clone(),
         rejections: outcome::rejections(&layout, SUBJECT, path)?,
@@ -44,7 +45,7 @@ pub fn compile_file(path: &Path, edition: &str, target: Option<&str>) -> Result<
         units: vec![unit],
         failures: Vec::new(),
         blocked: Vec::new(),
-        files: Files::of_file(path),
+        files: Files::of_file(path).into(),
         rerun: Box::new(rerun),
         _guard: Box::new(scratch),
     })

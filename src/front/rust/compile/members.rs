@@ -79,6 +79,10 @@ impl Member<'_> {
         Kind { noun, infix }
     }
 
+    pub fn is_library(&self) -> bool {
+        self.kind().infix.is_empty()
+    }
+
     /// Such as "the binary `tool`".
     pub fn subject(&self) -> String {
         format!("the {} `{}`", self.kind().noun, self.target.name)

@@ -52,7 +52,8 @@ pub fn compile_package(
             metadata.workspace_root.as_std_path(),
             directory,
             folder.build(),
-        ),
+        )
+        .into(),
         rerun: Box::new(move |flags| check.again(flags)),
         _guard: Box::new(folder),
     };

@@ -94,6 +94,7 @@ impl Report {
                     subject,
                     prefix,
                     crate_name: member.target.name.replace('-', "_"),
+                    is_library: member.is_library(),
                     root: build.files.name_of(member.target.src_path.as_std_path()),
                     layout: dumped.layout.clone(),
                     rejections,

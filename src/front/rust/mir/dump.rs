@@ -33,12 +33,18 @@ const FIELD_MARK: &str = "__";
 
 #[derive(Default)]
 pub struct Mir<'t> {
+    /// Its whole path within its crate, such as `parse::<impl at a.rs:2:1: 2:9>::next`.
+    pub path: &'t str,
+    /// A function's path as its callers write it, which leaves out what is not needed.
+    pub short_path: &'t str,
     /// Whether it is the value of a constant or a static, and not a function or a closure.
     pub is_constant: bool,
     pub parameter_count: usize,
     pub locals: FxHashMap<Local, Declaration<'t>>,
     pub variables: Vec<Variable<'t>>,
     pub blocks: IndexVec<BlockId, Vec<Statement<'t>>>,
+    /// For each block, whether only a panic leads to it.
+    pub is_cleanup: IndexVec<BlockId, bool>,
     /// What only a dump from the end of borrow checking has.
     pub regions: Regions<'t>,
 }
@@ -108,6 +114,8 @@ impl<'t> Mir<'t> {
         while let Some(line) = lines.next() {
             if let Some(note) = line.strip_prefix('|') {
                 mir.regions.read(note.trim_start());
+            } else if let Some(title) = line.strip_prefix("// MIR for `") {
+                mir.path = title.rsplit_once('`').map_or(title, |(path, _)| path);
             } else if !line.is_empty() && !line.starts_with("//") {
                 mir.read_header(line);
                 break;
@@ -117,6 +125,7 @@ impl<'t> Mir<'t> {
             if line == "}" {
                 break;
             } else if line.starts_with("    bb") {
+                mir.is_cleanup.push(line.contains(" (cleanup)"));
                 mir.blocks.push(read_block(&mut lines)?);
             } else {
                 mir.read_declaration(line.trim_start());
@@ -144,6 +153,12 @@ impl<'t> Mir<'t> {
         (1..=self.parameter_count).contains(&local.index())
     }
 
+    /// Whether it is a parameter, and no reference.
+    pub fn is_by_value(&self, local: Local) -> bool {
+        let is_value = |it: &Declaration<'_>| !it.written_type.starts_with('&');
+        self.is_parameter(local) && self.locals.get(&local).is_some_and(is_value)
+    }
+
     /// The span in `&{closure@src/lib.rs:4:13: 4:15}`, the type of a closure's first parameter.
     pub fn closure_header(&self) -> Option<SourceSpan<'t>> {
         let (before, rest) = self.first_parameter()?.written_type.split_once('{')?;
@@ -153,11 +168,20 @@ impl<'t> Mir<'t> {
         SourceSpan::parse(rest.split_once('@')?.1.strip_suffix('}')?)
     }
 
+    /// The header of the `impl` that it is an item of, or else the name of the derive.
+    pub fn impl_span(&self) -> Option<SourceSpan<'t>> {
+        let (parent, _) = self.path.rsplit_once("::")?;
+        let (_, span) = parent.strip_suffix('>')?.rsplit_once("<impl at ")?;
+        SourceSpan::parse(span)
+    }
+
     fn read_header(&mut self, line: &'t str) {
         self.is_constant = !line.starts_with("fn ");
-        let Some(start) = line.find("(_1: ").filter(|_| !self.is_constant) else {
+        let start = line.find("(_1: ").or_else(|| line.find("() -> "));
+        let Some(start) = start.filter(|_| !self.is_constant) else {
             return;
         };
+        self.short_path = &line["fn ".len()..start];
         let types = parse::parameters(line[start..].trim_end_matches('{')).unwrap_or_default();
         self.parameter_count = types.len();
         for (index, written_type) in types.into_iter().enumerate() {
@@ -232,13 +256,17 @@ fn span_in(comment: &str) -> Option<SourceSpan<'_>> {
 }
 
 fn read_block<'t>(lines: &mut Lines<'t>) -> Result<Vec<Statement<'t>>> {
-    let mut statements = Vec::new();
+    let mut statements: Vec<Statement<'t>> = Vec::new();
+    // The span of the first constant of the last statement. A call's first is its function.
+    let mut first_constant = None;
     while let Some(line) = lines.next().map(str::trim_start) {
         if line == "}" {
             break;
         } else if line.is_empty() || line.starts_with("//") {
+            first_constant = first_constant.or(line.strip_prefix("// + span: "));
             continue;
         }
+        first_constant = None;
         let (code, comment) = line.rsplit_once(" // scope ").unwrap_or((line, ""));
         let code = code.trim_end().trim_end_matches(';');
         let parsed = match asm_operands(code) {
@@ -247,6 +275,9 @@ fn read_block<'t>(lines: &mut Lines<'t>) -> Result<Vec<Statement<'t>>> {
         };
         let unreadable = || Error::new(format!("a statement has an unknown form: `{code}`"));
         statements.push(parsed.ok_or_else(unreadable)?);
+    }
+    if let Some(terminator) = statements.last_mut() {
+        terminator.callee_span = first_constant.and_then(SourceSpan::parse);
     }
     Ok(statements)
 }

@@ -3,6 +3,7 @@
 //! `dump` cuts the file into declarations and statements, which `grammar/mir.lalrpop` parses.
 
 mod dump;
+mod heading;
 pub mod lexer;
 mod parse;
 pub mod place;
@@ -10,8 +11,10 @@ mod shown;
 mod span;
 mod statement;
 pub mod syntax;
+pub mod text;
 
 pub use dump::{Mir, Regions, Variable};
+pub use heading::Heading;
 pub use parse::type_of;
 pub use place::{Local, Place, Projection};
 pub use shown::{short_type, without_origins};

@@ -4,7 +4,7 @@ use super::lexer::Token::{self, Ampersand, Arrow, Colon, Equal, Greater, Lifetim
 use super::parse;
 use super::place::Place;
 use super::span::SourceSpan;
-use super::syntax::Item;
+use super::syntax::{FieldTypes, Item};
 
 index_vec::define_index_type! {
     /// The number in `bb3`.
@@ -19,6 +19,8 @@ pub struct Statement<'t> {
     /// As the dump writes it.
     pub code: &'t str,
     pub span: Option<SourceSpan<'t>>,
+    /// Where a call names its function: for a method, only the method's name.
+    pub callee_span: Option<SourceSpan<'t>>,
     /// Every place in it, from left to right.
     pub mentions: Vec<Mention<'t>>,
     /// The blocks that it can go on to. The first is where it goes when all is well.
@@ -52,6 +54,7 @@ pub enum Access {
     GuardBorrow,
     MutableBorrow,
     RawMutableBorrow,
+    RawSharedBorrow,
     /// Its storage begins or ends, or it is dropped.
     Storage,
     Read,
@@ -61,10 +64,16 @@ pub enum Access {
 pub struct Mention<'t> {
     pub place: Place<'t>,
     pub access: Access,
-    /// The type of the last field in the place.
-    pub field_type: Option<&'t str>,
+    pub field_types: FieldTypes<'t>,
     /// The field that it fills, if the statement builds a struct.
     pub fills: Option<&'t str>,
+}
+
+impl<'t> Mention<'t> {
+    /// The type of the last field in the place.
+    pub fn field_type(&self) -> Option<&'t str> {
+        self.field_types.last().copied()
+    }
 }
 
 impl<'t> Statement<'t> {
@@ -76,6 +85,7 @@ impl<'t> Statement<'t> {
             kind,
             code,
             span,
+            callee_span: None,
             mentions: Vec::new(),
             successors: successors(&items),
         };
@@ -123,7 +133,7 @@ impl<'t> Statement<'t> {
             match item {
                 Item::Place(written) => self.mentions.push(Mention {
                     place: written.place.clone(),
-                    field_type: written.field_type,
+                    field_types: written.field_types.clone(),
                     fills: field_after(&items[..at]),
                     access: self.access_after(&items[..at]),
                 }),
@@ -142,6 +152,7 @@ impl<'t> Statement<'t> {
             }
             [.., Token(Word("move"))] => Access::Move,
             [.., Token(Word("raw")), Token(Word("mut"))] => Access::RawMutableBorrow,
+            [.., Token(Word("raw")), Token(Word("const"))] => Access::RawSharedBorrow,
             [.., Token(Word("mut"))] => Access::MutableBorrow,
             [.., Token(Word("fake")), Token(Word("shallow"))] => Access::GuardBorrow,
             [.., Token(Ampersand | Lifetime | Word("fake"))] => Access::SharedBorrow,

@@ -15,15 +15,17 @@ pub enum Item<'t> {
 #[derive(Debug, PartialEq)]
 pub struct WrittenPlace<'t> {
     pub place: Place<'t>,
-    /// The type of the last field in it.
-    pub field_type: Option<&'t str>,
+    pub field_types: FieldTypes<'t>,
 }
+
+/// The type of each field in a place, from its local outwards.
+pub type FieldTypes<'t> = Vec<&'t str>;
 
 impl From<Local> for WrittenPlace<'_> {
     fn from(local: Local) -> Self {
         Self {
             place: local.into(),
-            field_type: None,
+            field_types: FieldTypes::new(),
         }
     }
 }
@@ -34,11 +36,9 @@ impl<'t> WrittenPlace<'t> {
         Self { place, ..self }
     }
 
-    pub fn field(self, number: usize, written_type: &'t str) -> Self {
-        Self {
-            place: self.place.project(Projection::Field(number)),
-            field_type: Some(written_type),
-        }
+    pub fn field(mut self, number: usize, written_type: &'t str) -> Self {
+        self.field_types.push(written_type);
+        self.project(Projection::Field(number))
     }
 }
 

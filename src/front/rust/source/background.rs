@@ -102,7 +102,10 @@ fn usage<'t>(
                 Access::Storage => continue,
                 Access::Move => Demand::Value,
                 Access::Write | Access::MutableBorrow | Access::RawMutableBorrow => Demand::Change,
-                Access::SharedBorrow | Access::GuardBorrow | Access::Read => Demand::Sight,
+                Access::SharedBorrow
+                | Access::GuardBorrow
+                | Access::RawSharedBorrow
+                | Access::Read => Demand::Sight,
             };
             uses.push((demand, span));
         }

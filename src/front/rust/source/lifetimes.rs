@@ -147,7 +147,7 @@ fn captured_origins<'t>(
         return origins;
     }
     for mention in mir.statements().flat_map(|it| &it.mentions) {
-        if let Some(written) = mention.field_type
+        if let Some(written) = mention.field_type()
             && let Some(variable) = variables.around(&mention.place)
             && !variable.place.is_whole_local()
             && let Some(parsed) = type_of(written)

@@ -13,6 +13,7 @@ mod details;
 mod flow;
 mod lifetimes;
 mod names;
+mod places;
 mod sites;
 mod spelling;
 mod statements;
@@ -21,4 +22,5 @@ mod variables;
 
 pub use background::Background;
 pub use describe::describe;
+pub use places::name_places;
 pub use sites::Sites;

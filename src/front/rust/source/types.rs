@@ -13,7 +13,7 @@ pub struct WrittenType<'t> {
 impl<'t> WrittenType<'t> {
     /// Nothing for an element of an array, or for what is behind a reference.
     pub fn of(mention: &Mention<'t>, mir: &Mir<'t>) -> Option<Self> {
-        Self::of_place(&mention.place, mention.field_type, mir)
+        Self::of_place(&mention.place, mention.field_type(), mir)
     }
 
     /// `field_type` is that of the last field in the place, if it has any.

@@ -5,22 +5,30 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::Written;
-use super::outline::ModuleFile;
+use super::outline::{Import, ModuleFile};
 
-/// A struct, an enum or a union.
+/// A struct, an enum, a union or a trait.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DeclaredType {
-    pub crate_name: String,
+    /// The first file of its crate.
+    pub root: PathBuf,
     /// The modules and functions around it, the outermost first.
     pub modules: Vec<String>,
     pub name: String,
-    /// Whether it is declared within a function.
-    pub in_body: bool,
+    pub is_trait: bool,
+}
+
+/// What a `pub use` brings into a module.
+pub struct Reexport {
+    pub root: PathBuf,
+    pub modules: Vec<String>,
+    pub import: Import,
 }
 
 #[derive(Default)]
 pub struct Crates {
     pub types: Vec<DeclaredType>,
+    pub reexports: Vec<Reexport>,
     /// The files of the modules whose copies an attribute in another file keeps.
     pub kept_files: FxHashSet<PathBuf>,
     /// The names of the package's own macros.
@@ -39,21 +47,21 @@ struct Module {
 }
 
 impl Crates {
-    pub fn read(written: &Written<'_>) -> Self {
+    pub fn read(written: &Written) -> Self {
         let mut crates = Self::default();
         let mut seen = FxHashSet::default();
-        for unit in written.units {
+        for root in &written.roots {
             let mut pending = vec![Module {
-                file: unit.root.clone(),
-                directory: directory_of(&unit.root),
+                file: root.clone(),
+                directory: directory_of(root),
                 path: Vec::new(),
                 is_kept: false,
             }];
             while let Some(module) = pending.pop() {
                 // A module that this build leaves out may name a file that has been read.
                 let identity = written.files.on_disk(&module.file).canonicalize().ok();
-                if identity.is_some() && seen.insert((&unit.root, identity)) {
-                    pending.extend(crates.add(&module, &unit.crate_name, written));
+                if identity.is_some() && seen.insert((root, identity)) {
+                    pending.extend(crates.add(&module, root, written));
                 }
             }
         }
@@ -61,7 +69,7 @@ impl Crates {
     }
 
     /// Gives the modules that it declares.
-    fn add(&mut self, module: &Module, crate_name: &str, written: &Written<'_>) -> Vec<Module> {
+    fn add(&mut self, module: &Module, root: &Path, written: &Written) -> Vec<Module> {
         let Some(outline) = written.outline(&module.file.to_string_lossy()) else {
             return Vec::new();
         };
@@ -70,10 +78,17 @@ impl Crates {
         }
         for declared in &outline.types {
             self.types.push(DeclaredType {
-                crate_name: crate_name.to_owned(),
+                root: root.to_owned(),
                 modules: [&module.path[..], &declared.within].concat(),
                 name: declared.name.clone(),
-                in_body: declared.in_body,
+                is_trait: declared.is_trait,
+            });
+        }
+        for import in &outline.imports {
+            self.reexports.push(Reexport {
+                root: root.to_owned(),
+                modules: [&module.path[..], &import.within].concat(),
+                import: import.clone(),
             });
         }
         for definition in &outline.macros {

@@ -12,7 +12,7 @@ use crate::front::rust::source::Sites;
 use crate::front::rust::tokens::Passage;
 use crate::front::source_map::Site;
 
-impl Written<'_> {
+impl Written {
     pub fn add_facts(
         &self,
         mir: &Mir<'_>,
@@ -47,7 +47,7 @@ impl Written<'_> {
         for variable in &mir.variables {
             let local = variable.place.local;
             if variable.place.is_whole_local()
-                && mir.is_parameter(local)
+                && mir.is_by_value(local)
                 && let Some(span) = variable.span.filter(|&it| self.is_users(it))
                 && let Some(site) = sites.site(span)
             {

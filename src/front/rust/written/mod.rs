@@ -6,15 +6,15 @@ mod crates;
 mod facts;
 mod outline;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::compile::Unit;
 use super::files::Files;
 use super::mir::Mir;
 use crates::Crates;
-pub use crates::DeclaredType;
+pub use crates::{DeclaredType, Reexport};
 use outline::Outline;
 
 /// The methods that may copy their receiver. The rules decide which calls of them do.
@@ -30,26 +30,31 @@ pub const COPYING_METHODS: &[&str] = &[
 type LazyOutline = Arc<OnceLock<Option<Arc<Outline>>>>;
 
 /// The text of a build. Nothing is parsed until it is asked about.
-pub struct Written<'b> {
-    files: &'b Files,
-    units: &'b [Unit],
+pub struct Written {
+    pub files: Arc<Files>,
+    /// The first file of each crate.
+    roots: Vec<PathBuf>,
     outlines: Mutex<FxHashMap<String, LazyOutline>>,
     crates: OnceLock<Crates>,
 }
 
-impl<'b> Written<'b> {
-    pub fn new(files: &'b Files, units: &'b [Unit]) -> Self {
+impl Written {
+    pub fn new(files: Arc<Files>, roots: Vec<PathBuf>) -> Self {
         Self {
             files,
-            units,
+            roots,
             outlines: Mutex::default(),
             crates: OnceLock::new(),
         }
     }
 
-    /// The structs, enums and unions of every crate.
+    /// The structs, enums, unions and traits of every crate.
     pub fn types(&self) -> &[DeclaredType] {
         &self.crates().types
+    }
+
+    pub fn reexports(&self) -> &[Reexport] {
+        &self.crates().reexports
     }
 
     /// Those of the function that the body is or lies in, and of its `impl` or trait.

@@ -10,7 +10,9 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Generics, Ident, Item, Signature, Stmt};
 
 use super::parse::{self, Tree, bytes, span_of};
-use super::{Function, MacroDefinition, ModuleFile, Outline, TypeName, attributes, comments};
+use super::{
+    Function, MacroDefinition, ModuleFile, Outline, TypeName, attributes, comments, imports,
+};
 use crate::front::rust::tokens::is_name;
 
 pub fn read(tree: &Tree, outline: &mut Outline) {
@@ -27,7 +29,6 @@ pub fn read(tree: &Tree, outline: &mut Outline) {
         kept_lines,
         within: Vec::new(),
         directory: PathBuf::new(),
-        in_body: false,
         in_macro: false,
         type_parameters: Vec::new(),
         lint: None,
@@ -43,7 +44,6 @@ struct Reader<'o> {
     /// The names of the modules and functions that are being read.
     within: Vec<String>,
     directory: PathBuf,
-    in_body: bool,
     in_macro: bool,
     /// Those of the `impl` or the trait that is being read.
     type_parameters: Vec<String>,
@@ -83,9 +83,7 @@ impl Reader<'_> {
         type_parameters.extend(names_of(&signature.generics));
         self.add_function(bytes(signature.fn_token.span).to(end), type_parameters);
         self.within.push(signature.ident.unraw().to_string());
-        let was_in_body = std::mem::replace(&mut self.in_body, true);
         read(self);
-        self.in_body = was_in_body;
         self.within.pop();
     }
 
@@ -107,11 +105,13 @@ impl Reader<'_> {
     }
 
     fn add_type(&mut self, name: &Ident, item: &Item) {
-        self.outline.templates.push(span_of(item), ());
+        if !matches!(item, Item::Trait(_)) {
+            self.outline.templates.push(span_of(item), ());
+        }
         self.outline.types.push(TypeName {
             within: self.within.clone(),
             name: name.unraw().to_string(),
-            in_body: self.in_body,
+            is_trait: matches!(item, Item::Trait(_)),
         });
     }
 
@@ -149,7 +149,9 @@ impl<'a> Visit<'a> for Reader<'_> {
             Item::Enum(it) => self.add_type(&it.ident, item),
             Item::Union(it) => self.add_type(&it.ident, item),
             Item::Impl(it) => type_parameters = names_of(&it.generics),
+            Item::Use(it) => self.outline.imports.extend(imports::of(it, &self.within)),
             Item::Trait(it) => {
+                self.add_type(&it.ident, item);
                 type_parameters = names_of(&it.generics);
                 type_parameters.push("Self".to_owned());
             }

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod comments;
+mod imports;
 mod items;
 mod parse;
 
@@ -14,10 +15,12 @@ use ownlog_text::Span;
 
 use crate::front::rust::mir::Position;
 use crate::front::rust::tokens::SourceFile;
+pub use imports::Import;
 
 pub struct Outline {
     pub file: Arc<SourceFile>,
     pub types: Vec<TypeName>,
+    pub imports: Vec<Import>,
     pub modules: Vec<ModuleFile>,
     pub macros: Vec<MacroDefinition>,
     functions: Nested<Function>,
@@ -31,7 +34,7 @@ pub struct TypeName {
     /// The modules and functions of this file that are around it.
     pub within: Vec<String>,
     pub name: String,
-    pub in_body: bool,
+    pub is_trait: bool,
 }
 
 /// A `mod name;`.
@@ -65,6 +68,7 @@ impl Outline {
         let mut outline = Self {
             file,
             types: Vec::new(),
+            imports: Vec::new(),
             modules: Vec::new(),
             macros: Vec::new(),
             functions: Nested::default(),

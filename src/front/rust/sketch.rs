@@ -1,0 +1,177 @@
+//! How much of a body has to be read.
+//!
+//! A search of its dump's text shows that some of its inputs will be empty. If the rules can derive
+//! nothing that is asked for without those, its MIR is not parsed and its facts are not opened.
+
+use std::path::Path;
+use std::sync::{LazyLock, OnceLock};
+
+use memchr::memmem::Finder;
+use ownlog_datalog::data::{InputRow, TableId};
+
+use super::lower::STATEMENT_TABLES;
+use super::mir::{Heading, Mir};
+use super::written::COPYING_METHODS;
+use crate::facts::schema::{self, ABOUT_CALLS, BodyName, Implements, MirLoan};
+use crate::files::read::read_lossy;
+use crate::rules::{Question, RuleSet};
+
+/// Inputs that are for other languages. Rules may derive them for Rust, but no body comes with any.
+const NEVER_MADE: &[TableId] = &[
+    schema::DefAt::TABLE,
+    schema::UseAt::TABLE,
+    schema::ConsumeAt::TABLE,
+    schema::CopyAt::TABLE,
+    schema::CopyInto::TABLE,
+    schema::CopiedArgument::TABLE,
+];
+
+/// The column of `implements` that has the name of the method.
+const METHOD_COLUMN: usize = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Nothing,
+    /// What `lower` makes of the MIR and the source alone.
+    Statements,
+    /// rustc's facts, with what the MIR adds to them, and the source map.
+    Facts,
+    /// Both.
+    Everything,
+}
+
+/// What is quickly seen of a body.
+pub struct Sketch {
+    calls_copying_method: bool,
+    has_value_parameter: bool,
+    /// Its name, if it is an item of an `impl`.
+    method: Option<String>,
+}
+
+/// What one pass over the bodies needs of them.
+pub struct Needs<'r> {
+    most: Detail,
+    /// With none, no body can be left out.
+    question: Option<Question<'r>>,
+    /// The methods whose rows of `implements` the rules look for, unless they look for any.
+    methods: Option<Vec<&'r str>>,
+    /// Whether a body is needed, for each of the ways in which it can lack three kinds of input.
+    is_needed: [[[OnceLock<bool>; 2]; 2]; 2],
+}
+
+impl Sketch {
+    /// A dump that cannot be read may have anything, so that its error is not lost.
+    pub fn of(name: &str, dump: &Path) -> Self {
+        static CALLS: LazyLock<Vec<Finder<'_>>> = LazyLock::new(|| {
+            let call = |method| Finder::new(&format!("::{method}(")).into_owned();
+            COPYING_METHODS.iter().map(call).collect()
+        });
+        let text = read_lossy(dump).ok();
+        let has_call = |text: &str| CALLS.iter().any(|it| it.find(text.as_bytes()).is_some());
+        let heading = text.as_deref().and_then(Heading::of);
+        let signature = heading.as_ref().and_then(Heading::signature);
+        let has_value = |mir: Mir<'_>| mir.locals.keys().any(|&local| mir.is_by_value(local));
+        let mut parts = name.rsplit('-');
+        let last = parts.next().map(str::to_owned);
+        Self {
+            calls_copying_method: text.as_deref().is_none_or(has_call),
+            has_value_parameter: signature.is_none_or(has_value),
+            method: last.filter(|_| parts.next().is_some_and(|it| it.starts_with("{impl#"))),
+        }
+    }
+}
+
+impl<'r> Needs<'r> {
+    pub fn everything() -> Self {
+        Self::new(Detail::Everything, None)
+    }
+
+    /// Any relation of these rule sets may be asked for.
+    pub fn of_rules(mut all: impl Iterator<Item = &'r RuleSet>) -> Self {
+        let reads_statements = all.any(|rules| {
+            let is_read = rules.tables_read();
+            let mut tables = STATEMENT_TABLES.iter().chain([&MirLoan::TABLE]);
+            tables.any(|table| is_read[table.index()])
+        });
+        if reads_statements {
+            return Self::everything();
+        }
+        Self::new(Detail::Facts, None)
+    }
+
+    /// The answer is for a person.
+    pub fn of_report(question: Question<'r>) -> Self {
+        let is_lowered = |table| STATEMENT_TABLES.contains(&table) || table == MirLoan::TABLE;
+        if question.tables().any(is_lowered) {
+            return Self::new(Detail::Everything, Some(question));
+        }
+        Self::new(Detail::Facts, None)
+    }
+
+    /// Only the rows of the answer are wanted, so a source map is not.
+    pub fn of_rows(question: Question<'r>) -> Self {
+        let needs_no_facts = |table| {
+            let lists = [
+                STATEMENT_TABLES,
+                NEVER_MADE,
+                ABOUT_CALLS,
+                &[BodyName::TABLE],
+            ];
+            lists.iter().any(|list| list.contains(&table))
+        };
+        if question.tables().all(needs_no_facts) {
+            return Self::new(Detail::Statements, Some(question));
+        }
+        Self::of_report(question)
+    }
+
+    fn new(most: Detail, question: Option<Question<'r>>) -> Self {
+        let methods = |it: &Question<'r>| it.symbols_sought(Implements::TABLE, METHOD_COLUMN);
+        Self {
+            most,
+            methods: question.as_ref().and_then(methods),
+            question,
+            is_needed: Default::default(),
+        }
+    }
+
+    /// Whether any body needs what `lower` makes.
+    pub fn has_statements(&self) -> bool {
+        self.most != Detail::Facts
+    }
+
+    pub(super) fn most(&self) -> Detail {
+        self.most
+    }
+
+    pub(super) fn of<'s>(&self, sketch: impl FnOnce() -> &'s Sketch) -> Detail {
+        let Some(question) = &self.question else {
+            return self.most;
+        };
+        let sketch = sketch();
+        let is_sought = |name: &str| self.methods.as_ref().is_none_or(|all| all.contains(&name));
+        let copies = sketch.calls_copying_method;
+        let takes = sketch.has_value_parameter;
+        let implements = sketch.method.as_deref().is_some_and(is_sought);
+        let known =
+            &self.is_needed[usize::from(copies)][usize::from(takes)][usize::from(implements)];
+        let is_needed = known.get_or_init(|| {
+            let mut empty = [NEVER_MADE, ABOUT_CALLS].concat();
+            if !copies {
+                empty.extend([schema::CopyCall::TABLE, schema::CopyEdit::TABLE]);
+            }
+            if !takes {
+                empty.push(schema::DeclaredAt::TABLE);
+            }
+            if !implements {
+                empty.push(Implements::TABLE);
+            }
+            question.can_have_answer(&empty)
+        });
+        if *is_needed {
+            self.most
+        } else {
+            Detail::Nothing
+        }
+    }
+}
