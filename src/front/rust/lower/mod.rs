@@ -61,7 +61,6 @@ pub const STATEMENT_TABLES: &[TableId] = &[
 ];
 
 /// A body whose places have their symbols and their types.
-#[allow(dead_code)]
 pub struct Lowered<'l, 'm, 't> {
     pub mir: &'m Mir<'t>,
     pub calls: Vec<Call<'m, 't>>,
@@ -98,11 +97,10 @@ pub fn add_statements<'l, 'm, 't>(
         places,
         types,
     };
-    home.written().add_facts(mir, points, facts, sites);
+    home.written().add_facts(&lowered, points, facts, sites);
     lowered
 }
 
-#[allow(dead_code)]
 impl<'t> Lowered<'_, '_, 't> {
     /// Each local has one, and each place that a statement names.
     pub fn symbol(&self, place: &Place<'t>) -> Option<schema::Place> {

@@ -1,46 +1,83 @@
 //! The facts that come from the text. `rules/schema.dl` says what each means.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use ownlog_datalog::data::Database;
+use rustc_hash::FxHashMap;
 
+use super::edit::{CopySite, Text, add_edits};
+use super::outline::{Function, Outline, is_standard_macro};
 use super::{COPYING_METHODS, Written};
 use crate::facts::schema::{CopyCall, CopyKeptAt, DeclaredAt, FromMacro, HasCfg, Place, Point};
-use crate::front::rust::mir::{Mir, SourceSpan, Statement};
-use crate::front::rust::points::Points;
+use crate::front::rust::lower::Lowered;
+use crate::front::rust::mir::{Mir, SourceSpan};
+use crate::front::rust::points::{Points, Step};
 use crate::front::rust::source::Sites;
 use crate::front::rust::tokens::Passage;
 use crate::front::source_map::Site;
 
 impl Written {
-    pub fn add_facts(
+    pub fn add_facts<'m, 't>(
         &self,
-        mir: &Mir<'_>,
-        points: &Points<'_, '_>,
+        body: &Lowered<'_, 'm, 't>,
+        points: &Points<'m, 't>,
         facts: &mut Database,
         sites: &mut Sites<'_>,
     ) {
-        let mut has_cfg = mir.result().is_some_and(|it| self.has_cfg(it.span));
-        for step in points.steps() {
-            let point = step.mid;
-            let Some(span) = step.statement.span.filter(|&it| self.is_users(it)) else {
-                facts.add(FromMacro { point });
+        self.add_from_macro(points, facts);
+        self.add_parameters(body.mir, facts, sites);
+        let mut has_cfg = body.mir.result().is_some_and(|it| self.has_cfg(it.span));
+        let mut editable: BTreeMap<&str, Vec<CopySite<'_, 'm, 't>>> = BTreeMap::new();
+        for call in body
+            .calls
+            .iter()
+            .filter(|it| COPYING_METHODS.contains(&it.method))
+        {
+            let Step { statement, mid, .. } = call.step;
+            let Some(span) = statement.span.filter(|&it| self.is_users(it)) else {
                 continue;
             };
-            let Some(name) = method_name(step.statement, sites) else {
+            let Some(name) = name_in(span, call.method, sites) else {
                 continue;
             };
-            let site = named_site(Some(point), name, facts, sites);
-            facts.add(CopyCall { point, site });
-            if self.is_kept(span, name) {
-                facts.add(CopyKeptAt { point });
-            }
+            let site = named_site(Some(mid), name, facts, sites);
+            facts.add(CopyCall { point: mid, site });
             has_cfg |= self.has_cfg(Some(span));
+            if self.is_kept(span, name) {
+                facts.add(CopyKeptAt { point: mid });
+            } else if !self.calls_own_standard_macro(span) {
+                let copy = CopySite { call, site: name };
+                editable.entry(span.file).or_default().push(copy);
+            }
         }
         if has_cfg {
             facts.add(HasCfg {});
         }
-        self.add_parameters(mir, facts, sites);
+        for (name, copies) in editable {
+            if let Some(outline) = &self.outline(name) {
+                add_edits(body, &copies, Text { name, outline }, facts, sites);
+            }
+        }
+    }
+
+    fn add_from_macro(&self, points: &Points<'_, '_>, facts: &mut Database) {
+        // Every body has this to do for each statement, so it asks about each file only once.
+        let mut outlines = FxHashMap::default();
+        for step in points.steps() {
+            let is_users = step.statement.span.is_some_and(|span| {
+                let outline = outlines
+                    .entry(span.file)
+                    .or_insert_with(|| self.users_outline(span.file));
+                outline
+                    .as_ref()
+                    .is_some_and(|it| it.is_written_at(span.start))
+            });
+            if !is_users {
+                facts.add(FromMacro { point: step.mid });
+            }
+        }
     }
 
     fn add_parameters(&self, mir: &Mir<'_>, facts: &mut Database, sites: &mut Sites<'_>) {
@@ -60,11 +97,15 @@ impl Written {
 
     /// Whether the user wrote the code there, and no macro, derive or build script.
     fn is_users(&self, span: SourceSpan<'_>) -> bool {
-        let Some(outline) = self.outline(span.file) else {
-            return false;
-        };
-        let offset = outline.offset(span.start);
-        !self.files.is_generated(span.file) && offset.is_some_and(|it| !outline.is_template(it))
+        let outline = self.users_outline(span.file);
+        outline.is_some_and(|it| it.is_written_at(span.start))
+    }
+
+    fn users_outline(&self, file: &str) -> Option<Arc<Outline>> {
+        if self.files.is_generated(file) {
+            return None;
+        }
+        self.outline(file)
     }
 
     fn is_kept(&self, call: SourceSpan<'_>, name: Site) -> bool {
@@ -78,32 +119,34 @@ impl Written {
 
     /// Whether another build may see other code in the function around the span.
     fn has_cfg(&self, span: Option<SourceSpan<'_>>) -> bool {
-        let Some(span) = span else { return false };
+        let is_conditional = |name: &String| self.crates().conditional_macros.contains(name);
+        let test = |it: &Function| it.has_cfg || it.macros.iter().any(is_conditional);
+        span.is_some_and(|span| self.lies_in_function(span, test))
+    }
+
+    /// Whether a `vec!` or its like in the function around the span may be the package's own.
+    fn calls_own_standard_macro(&self, span: SourceSpan<'_>) -> bool {
+        let is_both =
+            |name: &String| is_standard_macro(name) && self.crates().macros.contains(name);
+        self.lies_in_function(span, |it| it.macros.iter().any(is_both))
+    }
+
+    fn lies_in_function(&self, span: SourceSpan<'_>, test: impl Fn(&Function) -> bool) -> bool {
         let Some(outline) = self.outline(span.file) else {
             return false;
         };
         let offset = outline.offset(span.start);
-        let Some(function) = offset.and_then(|it| outline.function_at(it)) else {
-            return false;
-        };
-        let is_conditional = |name: &String| self.crates().conditional_macros.contains(name);
-        function.has_cfg || function.macros.iter().any(is_conditional)
+        offset
+            .and_then(|it| outline.function_at(it))
+            .is_some_and(test)
     }
 }
 
-/// Where the text names the copying method that the statement calls.
-fn method_name(statement: &Statement<'_>, sites: &mut Sites<'_>) -> Option<Site> {
-    let (callee, _) = statement.code.rsplit_once(" -> ")?;
-    let is_called = |name: &&&str| {
-        let mut found = callee.match_indices(**name);
-        found.any(|(at, _)| {
-            callee[..at].ends_with("::") && callee[at + name.len()..].starts_with('(')
-        })
-    };
-    let method = COPYING_METHODS.iter().find(is_called)?;
-    let site = sites.site(statement.span?)?;
+/// Where the text of a call names the method. The calls that the compiler adds have no such place.
+fn name_in(call: SourceSpan<'_>, method: &str, sites: &mut Sites<'_>) -> Option<Site> {
+    let site = sites.site(call)?;
     let name = word_before_arguments(sites.passage(site))?;
-    let span = name.span().filter(|_| name.text() == *method)?;
+    let span = name.span().filter(|_| name.text() == method)?;
     Some(Site { span, ..site })
 }
 
@@ -111,7 +154,7 @@ fn method_name(statement: &Statement<'_>, sites: &mut Sites<'_>) -> Option<Site>
 fn word_before_arguments(call: Passage<'_>) -> Option<Passage<'_>> {
     let words: Vec<&str> = call.words().collect();
     let mut end = words.len();
-    // rustc's span takes in the parentheses around the call, whose start has none but them before.
+    // rustc's span takes in the parentheses around the call. Only those have no word before them.
     let outer = words.iter().take_while(|&&word| word == "(").count();
     loop {
         let open = opening(&words[..end])?;

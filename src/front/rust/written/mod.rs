@@ -1,8 +1,10 @@
 //! What `copies` must know from the text of a package, which the MIR does not say.
 //!
-//! `outline` parses a file once, and `crates` follows the modules from each crate's root.
+//! `outline` parses a file once, and `crates` follows the modules from each crate's root. `facts`
+//! matches those with a body's MIR, and `edit` writes the cures of its copies.
 
 mod crates;
+mod edit;
 mod facts;
 mod outline;
 

@@ -4,18 +4,27 @@
 
 mod attributes;
 mod comments;
+mod copies;
 mod imports;
 mod items;
+mod macros;
+mod operands;
 mod parse;
+mod scopes;
+mod slots;
+pub mod syntax;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use ownlog_text::Span;
+use rustc_hash::FxHashMap;
 
-use crate::front::rust::mir::Position;
+use crate::front::rust::mir::{Position, SourceSpan};
 use crate::front::rust::tokens::SourceFile;
 pub use imports::Import;
+pub use macros::is_standard_macro;
+use syntax::CopyText;
 
 pub struct Outline {
     pub file: Arc<SourceFile>,
@@ -23,6 +32,8 @@ pub struct Outline {
     pub imports: Vec<Import>,
     pub modules: Vec<ModuleFile>,
     pub macros: Vec<MacroDefinition>,
+    /// Those that may get an edit, by the offset of the method's name.
+    pub copies: FxHashMap<u32, CopyText>,
     functions: Nested<Function>,
     /// Whether the copies within are to be left alone.
     kept: Nested<bool>,
@@ -71,6 +82,7 @@ impl Outline {
             imports: Vec::new(),
             modules: Vec::new(),
             macros: Vec::new(),
+            copies: FxHashMap::default(),
             functions: Nested::default(),
             kept: Nested::default(),
             templates: Nested::default(),
@@ -78,6 +90,7 @@ impl Outline {
         parse::on_a_deep_stack(|| {
             let tree = parse::file(outline.file.source.text());
             items::read(&tree, &mut outline);
+            outline.copies = copies::read(&tree);
         });
         outline.functions.arrange();
         outline.kept.arrange();
@@ -89,6 +102,13 @@ impl Outline {
         self.file.source.offset((position.line, position.column))
     }
 
+    pub fn span(&self, span: SourceSpan<'_>) -> Option<Span> {
+        Some(Span {
+            start: self.offset(span.start)?,
+            end: self.offset(span.end)?,
+        })
+    }
+
     pub fn function_at(&self, offset: u32) -> Option<&Function> {
         self.functions.innermost(offset)
     }
@@ -98,8 +118,10 @@ impl Outline {
         self.kept.innermost(offset).copied()
     }
 
-    pub fn is_template(&self, offset: u32) -> bool {
-        self.templates.innermost(offset).is_some()
+    /// Whether the code there is neither a macro's own nor a derive's.
+    pub fn is_written_at(&self, position: Position) -> bool {
+        let offset = self.offset(position);
+        offset.is_some_and(|it| self.templates.innermost(it).is_none())
     }
 }
 
