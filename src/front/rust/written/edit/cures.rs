@@ -37,7 +37,10 @@ impl Editor<'_> {
             return None;
         }
         let is_whole = original.pointers.is_empty()
-            && matches!(original.operand.form, Form::Tight | Form::Loose);
+            && matches!(
+                original.operand.form,
+                Form::Macro | Form::Tight | Form::Loose
+            );
         let slot = &copy.expression.setting.slot;
         if original.needs_temporary && !is_whole && may_be_borrowed_by_let(slot) {
             return None;

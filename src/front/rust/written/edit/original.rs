@@ -108,9 +108,10 @@ impl<'a, 'l, 'm, 't> Index<'a, 'l, 'm, 't> {
             let Some(statement) = self.definition(&trail.place) else {
                 break;
             };
-            // What lies within the operand's text is the operand's own business.
+            // What lies within the operand's text is its own business. What is done to a macro's
+            // value has the span of the macro's rules.
             let span = statement.span.and_then(|it| self.text.span(it));
-            if !span.is_some_and(|it| contains(it, operand.span)) {
+            if operand.form != Form::Macro && !span.is_some_and(|it| contains(it, operand.span)) {
                 break;
             }
             let Some(inner) = self.calls.get(&trail.place.local) else {

@@ -1,6 +1,6 @@
 //! What a copying method is called on.
 
-use syn::{Expr, ExprCall, ExprPath, Ident, MacroDelimiter, UnOp};
+use syn::{Expr, ExprCall, ExprPath, Ident, Macro, MacroDelimiter, UnOp};
 
 use super::parse::span_of;
 use super::syntax::{Form, Operand, Root};
@@ -45,7 +45,8 @@ pub fn is_viewing(method: &Ident) -> bool {
     VIEWING_METHODS.iter().any(|name| method == name)
 }
 
-/// None if it is a written `deref`, as the MIR does not tell that from the compiler's.
+/// None for a written `deref` or a macro that may borrow, as the MIR does not tell those steps from
+/// the compiler's.
 pub fn operands(subject: &Expr) -> Vec<Operand> {
     let mut found = Vec::new();
     let mut next = Some(subject);
@@ -59,7 +60,8 @@ pub fn operands(subject: &Expr) -> Vec<Operand> {
             Expr::Call(call) => path_of(call).and_then(|it| Some(&it.path.segments.last()?.ident)),
             _ => None,
         };
-        if called.is_some_and(|name| name == "deref") {
+        let is_unknown = matches!(expression, Expr::Macro(it) if !gives_a_value(&it.mac));
+        if is_unknown || called.is_some_and(|name| name == "deref") {
             return Vec::new();
         }
         found.push(Operand {
@@ -70,6 +72,12 @@ pub fn operands(subject: &Expr) -> Vec<Operand> {
         });
     }
     found
+}
+
+/// One with braces would end a statement that it starts.
+fn gives_a_value(call: &Macro) -> bool {
+    let has_braces = matches!(call.delimiter, MacroDelimiter::Brace(_));
+    !has_braces && (call.path.is_ident("format") || call.path.is_ident("vec"))
 }
 
 /// Without `&`, `*` and parentheses, and whether the last to go were parentheses.
@@ -92,12 +100,11 @@ fn form_of(expression: &Expr) -> Form {
         Expr::Path(_) => Form::Name,
         Expr::Field(_) => Form::Field,
         Expr::Index(_) => Form::Index,
-        Expr::Macro(it) if matches!(it.mac.delimiter, MacroDelimiter::Brace(_)) => Form::Loose,
+        Expr::Macro(_) => Form::Macro,
         Expr::Array(_)
         | Expr::Await(_)
         | Expr::Call(_)
         | Expr::Lit(_)
-        | Expr::Macro(_)
         | Expr::MethodCall(_)
         | Expr::Repeat(_)
         | Expr::Try(_)

@@ -94,6 +94,8 @@ pub enum Form {
     Name,
     Field,
     Index,
+    /// A `format!` or a `vec!`.
+    Macro,
     /// Any other that needs no parentheses anywhere, such as a call or a literal.
     Tight,
     /// One that may, such as a sum, a block or a struct.
