@@ -13,7 +13,7 @@ use super::report::CopyReport;
 use crate::diagnose::{Diagnostic, severity_word};
 use crate::files::paths::real_path;
 use crate::front::discover::{Input, InputKind};
-use crate::front::rust::metadata_of;
+use crate::front::rust::{RustcErrors, metadata_of};
 use crate::report::render_diagnostics;
 
 impl CopyReport {
@@ -115,11 +115,18 @@ impl<'i> Writer<'i> {
     }
 
     fn failure(&mut self, failure: &Error) -> Vec<Value> {
-        let problem = &failure.problems()[0];
-        let span = problem.location().map(|location| self.span(location, true));
-        let mut message = plain("error", &problem.title(), span.into_iter().collect());
-        message["rendered"] = json!(failure.render(false) + "\n");
-        vec![message]
+        let mut messages = Vec::new();
+        for problem in failure.problems() {
+            if let Some(RustcErrors(errors)) = problem.detail() {
+                messages.extend(errors.iter().map(|error| json!(error)));
+                continue;
+            }
+            let span = problem.location().map(|location| self.span(location, true));
+            let mut message = plain("error", &problem.title(), span.into_iter().collect());
+            message["rendered"] = json!(problem.render_error(false) + "\n");
+            messages.push(message);
+        }
+        messages
     }
 
     fn message(&mut self, diagnostic: &Diagnostic, fix: Option<&[Edit]>, body: &str) -> Value {

@@ -3,29 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use itertools::Itertools;
 use ownlog_text::{Error, Result};
 
 use super::disk::Disk;
-use super::finder::CopyFinder;
+use super::finder::{CopyFinder, JudgedInput};
 use super::patch::{Fix, FixId, Patch};
 use super::report::CopyReport;
-use super::vcs::{self, Risk};
+use super::trial::{Outcome, Trial};
+use super::vcs::{self, FixOptions};
 use crate::analysis::Loader;
 use crate::files::write::is_stream;
-use crate::front::discover::{Input, InputKind};
+use crate::front::discover::InputKind;
 
 /// Each round is a compilation, and is needed only if a fix touches or uncovers another.
 const ROUNDS: usize = 16;
-
-/// Which files may be edited although git could not bring them back.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct FixOptions {
-    /// Those with changes that are not committed, and those that their repository does not track.
-    pub allow_dirty: bool,
-    /// Those that no repository tracks.
-    pub allow_no_vcs: bool,
-}
 
 /// What came of fixing.
 #[non_exhaustive]
@@ -46,10 +37,7 @@ impl CopyFinder {
     /// comes first.
     pub fn fix(&self, loader: &Loader<'_>, report: CopyReport, options: FixOptions) -> Fixed {
         let mut fixer = Fixer {
-            finder: self,
-            loader,
             options,
-            inputs: report.inputs.iter().map(|it| it.input.clone()).collect(),
             edited: BTreeSet::new(),
             refuted: BTreeSet::new(),
             fixed: Fixed {
@@ -58,18 +46,15 @@ impl CopyFinder {
                 faults: Vec::new(),
             },
         };
-        if let Err(error) = fixer.run() {
+        if let Err(error) = fixer.run(self, loader) {
             fixer.fixed.faults.push(error);
         }
         fixer.fixed
     }
 }
 
-struct Fixer<'a> {
-    finder: &'a CopyFinder,
-    loader: &'a Loader<'a>,
+struct Fixer {
     options: FixOptions,
-    inputs: Vec<Input>,
     /// The real paths of the files that have been found safe. Their changes since are this run's.
     edited: BTreeSet<PathBuf>,
     /// The fixes that do not compile.
@@ -77,24 +62,29 @@ struct Fixer<'a> {
     fixed: Fixed,
 }
 
-impl Fixer<'_> {
-    fn run(&mut self) -> Result<()> {
-        self.finder.require_fixes()?;
-        if !self.fixed.report.compiles() {
-            return Err(Error::new("nothing is fixed, as not every input compiles"));
-        }
-        let is_pipe = |input: &&Input| input.kind == InputKind::Program && !input.path.is_file();
-        if let Some(input) = self.inputs.iter().find(is_pipe) {
-            let cause = "this is not a file, so it cannot be fixed";
-            return Err(Error::new(cause).in_file(&input.path));
-        }
+/// The fixes of one report, while they are tried.
+#[derive(Clone, Copy)]
+struct Round<'a> {
+    patch: &'a Patch,
+    trial: &'a Trial<'a>,
+}
+
+impl Fixer {
+    fn run(&mut self, finder: &CopyFinder, loader: &Loader<'_>) -> Result<()> {
+        finder.require_fixes()?;
+        require_fixable_inputs(&self.fixed.report)?;
+        let mut trial = None;
         for _ in 0..ROUNDS {
-            let patch = Patch::of(&self.fixed.report)?;
+            let patch = &Patch::of(&self.fixed.report)?;
             if patch.fixes.is_empty() {
                 break;
             }
-            self.require_safe_files(&patch)?;
-            self.round(&patch)?;
+            self.require_safe_files(patch)?;
+            let trial = match &mut trial {
+                Some(trial) => trial,
+                None => trial.insert(Trial::new(finder, loader, &self.fixed.report)?),
+            };
+            self.apply(Round { patch, trial })?;
             self.withdraw_refuted();
         }
         Ok(())
@@ -117,32 +107,32 @@ impl Fixer<'_> {
     }
 
     /// Applies as much of the patch as compiles.
-    fn round(&mut self, patch: &Patch) -> Result<()> {
-        let mut chosen: Vec<usize> = (0..patch.fixes.len()).collect();
-        if self.keep_if_it_compiles(patch, &chosen)? {
+    fn apply(&mut self, round: Round<'_>) -> Result<()> {
+        let all: Vec<usize> = (0..round.patch.fixes.len()).collect();
+        if self.keep_if_it_compiles(round, &all)? {
             return Ok(());
         }
         // Only if the code still compiles as it was can an edit be to blame.
-        if let Some(cause) = self.objection_to(patch, &[])? {
+        if let Some(cause) = round.objection_to(&[])? {
             let heading = "nothing more is fixed, as the code no longer compiles as it was";
             return Err(Error::new(heading).quote(cause));
         }
-        let all = std::mem::take(&mut chosen);
-        self.sift(patch, &all, &mut chosen)?;
-        if !chosen.is_empty() && !self.keep_if_it_compiles(patch, &chosen)? {
+        let mut good = Vec::new();
+        self.sift(round, &all, &mut good)?;
+        if !good.is_empty() && !self.keep_if_it_compiles(round, &good)? {
             let cause = "nothing more is fixed, as the same edits compile only at times";
             return Err(Error::new(cause));
         }
         Ok(())
     }
 
-    fn keep_if_it_compiles(&mut self, patch: &Patch, chosen: &[usize]) -> Result<bool> {
+    fn keep_if_it_compiles(&mut self, round: Round<'_>, chosen: &[usize]) -> Result<bool> {
+        let Round { patch, trial } = round;
         let mut changes = patch.apply(chosen)?;
-        let report = self.finder.find(self.loader, &self.inputs);
-        if !report.compiles() {
+        let Outcome::Compiles(report) = trial.run()? else {
             changes.take_back()?;
             return Ok(false);
-        }
+        };
         changes.keep();
         self.fixed.report = report;
         for fix in chosen.iter().map(|&index| &patch.fixes[index]) {
@@ -155,29 +145,25 @@ impl Fixer<'_> {
     }
 
     /// Adds to `good` those of `candidates` that compile with it, and finds the others by halving.
-    fn sift(&mut self, patch: &Patch, candidates: &[usize], good: &mut Vec<usize>) -> Result<()> {
-        let Some(cause) = self.objection_to(patch, &[good, candidates].concat())? else {
+    fn sift(
+        &mut self,
+        round: Round<'_>,
+        candidates: &[usize],
+        good: &mut Vec<usize>,
+    ) -> Result<()> {
+        let Some(cause) = round.objection_to(&[good, candidates].concat())? else {
             good.extend(candidates);
             return Ok(());
         };
         if let [index] = *candidates {
-            let fix = &patch.fixes[index];
+            let fix = &round.patch.fixes[index];
             self.refuted.insert(fix.id());
             self.fixed.faults.push(taken_back(fix, cause));
             return Ok(());
         }
         let (first, second) = candidates.split_at(candidates.len() / 2);
-        self.sift(patch, first, good)?;
-        self.sift(patch, second, good)
-    }
-
-    /// Tries these fixes and takes them back. Gives the errors, if there were any.
-    fn objection_to(&self, patch: &Patch, chosen: &[usize]) -> Result<Option<String>> {
-        let mut changes = patch.apply(chosen)?;
-        let report = self.finder.find(self.loader, &self.inputs);
-        changes.take_back()?;
-        let errors = report.render_errors(false) + &report.failures().join("\n");
-        Ok((!report.compiles()).then(|| errors.trim_end().to_owned()))
+        self.sift(round, first, good)?;
+        self.sift(round, second, good)
     }
 
     /// A fix that does not compile is no fix, in this report or in any later one.
@@ -201,30 +187,35 @@ impl Fixer<'_> {
     }
 }
 
+impl Round<'_> {
+    /// Tries these fixes and takes them back. Gives the errors, if there were any.
+    fn objection_to(self, chosen: &[usize]) -> Result<Option<String>> {
+        let mut changes = self.patch.apply(chosen)?;
+        let outcome = self.trial.run()?;
+        changes.take_back()?;
+        Ok(match outcome {
+            Outcome::Compiles(_) => None,
+            Outcome::Rejected(errors) => Some(errors),
+        })
+    }
+}
+
+fn require_fixable_inputs(report: &CopyReport) -> Result<()> {
+    if !report.compiles() {
+        return Err(Error::new("nothing is fixed, as not every input compiles"));
+    }
+    for JudgedInput { input, .. } in &report.inputs {
+        if input.kind == InputKind::Program && !input.path.is_file() {
+            let cause = "this is not a file, so it cannot be fixed";
+            return Err(Error::new(cause).in_file(&input.path));
+        }
+    }
+    Ok(())
+}
+
 fn taken_back(fix: &Fix, cause: String) -> Error {
     let message = "the edit for this copy does not compile, and was taken back";
     Error::at(fix.location().clone(), message)
         .help("this is a fault of the rules or of ownlog, not of your code")
         .quote(cause)
-}
-
-impl FixOptions {
-    fn refusal(self, risk: Risk) -> Option<Error> {
-        match risk {
-            Risk::Uncommitted if !self.allow_dirty => Some(
-                Error::new("this file has uncommitted changes")
-                    .help("commit them, or give `--allow-dirty`"),
-            ),
-            Risk::Untracked if !self.allow_dirty && !self.allow_no_vcs => Some(
-                Error::new("git does not track this file")
-                    .help("commit it, or give `--allow-dirty` or `--allow-no-vcs`"),
-            ),
-            Risk::NoRepository(cause) if !self.allow_no_vcs => Some(
-                Error::new("this file is not under version control")
-                    .help("commit it to a git repository, or give `--allow-no-vcs`")
-                    .quote(cause),
-            ),
-            _ => None,
-        }
-    }
 }

@@ -5,6 +5,8 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use ownlog_text::Error;
+
 use crate::files::paths::parent_of;
 use crate::files::shutdown::output_of;
 
@@ -20,6 +22,36 @@ pub enum Risk {
     Untracked,
     /// It lies in no repository that git can read. This is what git said.
     NoRepository(String),
+}
+
+/// Which files may be edited although git could not bring them back.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FixOptions {
+    /// Those with changes that are not committed, and those that their repository does not track.
+    pub allow_dirty: bool,
+    /// Those that no repository tracks.
+    pub allow_no_vcs: bool,
+}
+
+impl FixOptions {
+    pub(super) fn refusal(self, risk: Risk) -> Option<Error> {
+        match risk {
+            Risk::Uncommitted if !self.allow_dirty => Some(
+                Error::new("this file has uncommitted changes")
+                    .help("commit them, or give `--allow-dirty`"),
+            ),
+            Risk::Untracked if !self.allow_dirty && !self.allow_no_vcs => Some(
+                Error::new("git does not track this file")
+                    .help("commit it, or give `--allow-dirty` or `--allow-no-vcs`"),
+            ),
+            Risk::NoRepository(cause) if !self.allow_no_vcs => Some(
+                Error::new("this file is not under version control")
+                    .help("commit it to a git repository, or give `--allow-no-vcs`")
+                    .quote(cause),
+            ),
+            _ => None,
+        }
+    }
 }
 
 /// The risk of each of these files that has one. Their paths have no links.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 use ownlog_datalog::data::{Database, Kind, Symbols, Table, Value};
-use ownlog_datalog::engine::{Evaluation, Overrun, Supplied};
+use ownlog_datalog::engine::{Evaluation, Supplied};
 use ownlog_datalog::language::{Program, RelationId};
 use ownlog_text::{Error, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -214,14 +214,9 @@ impl Handout {
 /// What one body would have given may change the rows of any other, so all fail if one does.
 fn all_or_errors(results: Contributions) -> Result<Vec<Contribution>> {
     let (contributions, mut errors): (Vec<_>, Vec<Error>) = results.into_iter().partition_result();
-    let overrun = errors.first().and_then(Error::detail::<Overrun>).cloned();
     if !errors.is_empty() && !contributions.is_empty() {
         let cause = "no other body of this program is analysed, as the rules gather from all";
         errors.push(Error::new(cause));
     }
-    match (Error::join(errors), overrun) {
-        (None, _) => Ok(contributions),
-        (Some(error), None) => Err(error),
-        (Some(error), Some(overrun)) => Err(error.with_detail(overrun)),
-    }
+    Error::join(errors).map_or(Ok(contributions), Err)
 }

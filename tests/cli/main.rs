@@ -7,6 +7,7 @@ mod blessing;
 mod browser;
 mod budgets;
 mod check;
+mod copies;
 mod destroy_order;
 mod diagnostics;
 #[cfg(unix)]

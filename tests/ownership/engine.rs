@@ -1,8 +1,9 @@
 //! The only contact of these tests with ownlog.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
-use ownlog::{Body, Loader, Result, RuleSet};
+use ownlog::{Body, CopyFinder, FixOptions, Loader, Result, RuleSet};
 
 use crate::rows::{ModuleRows, Rows, function_results};
 use crate::support::{builtin, builtin_for, labelled_rows, on_threads};
@@ -122,4 +123,24 @@ fn annotate_with(rules: &RuleSet, program: &str) -> String {
     let bodies = rules.program("test.own", program).unwrap().into_iter();
     let mut analyses = Vec::from_iter(bodies.map(|body| rules.analyse(body).unwrap()));
     ownlog::annotate(&mut analyses).unwrap()
+}
+
+/// What `--fix` makes of a program, which then has no errors. It fails if an edit is taken back.
+pub fn fix_copies(program: &str) -> Result<String, String> {
+    static FINDER: LazyLock<CopyFinder> =
+        LazyLock::new(|| CopyFinder::new(ownlog::RuleSet::builtin("copies").unwrap()).unwrap());
+    let scratch = tempfile::tempdir().unwrap();
+    let file = scratch.path().join("test.own");
+    std::fs::write(&file, program).unwrap();
+    let loader = FINDER.loader();
+    let input = loader.discover(&file).remove(0).unwrap();
+    let options = FixOptions {
+        allow_dirty: true,
+        allow_no_vcs: true,
+    };
+    let fixed = FINDER.fix(&loader, FINDER.find(&loader, &[input]), options);
+    match fixed.faults.first() {
+        Some(fault) => Err(fault.to_string()),
+        None => Ok(std::fs::read_to_string(file).unwrap()),
+    }
 }

@@ -30,6 +30,7 @@ mod shrink;
 #[path = "../support/mod.rs"]
 mod support;
 mod wording;
+mod written_copies;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};

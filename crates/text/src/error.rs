@@ -31,6 +31,7 @@ pub struct Problem {
     help: Option<String>,
     /// What another program said.
     quotation: Option<String>,
+    detail: Option<Arc<dyn Detail>>,
 }
 
 impl Problem {
@@ -41,6 +42,7 @@ impl Problem {
             position: Position::Source(location),
             help: None,
             quotation: None,
+            detail: None,
         }
     }
 
@@ -72,6 +74,17 @@ impl Problem {
             Position::File { name, line: None } => format!("{name}: {}", self.message),
             Position::Nowhere | Position::Source(_) => self.message.clone(),
         }
+    }
+
+    /// What [`Error::with_detail`] attached to it, if that is a `T`.
+    pub fn detail<T: Any>(&self) -> Option<&T> {
+        let detail: &dyn Any = self.detail.as_deref()?;
+        detail.downcast_ref()
+    }
+
+    /// The problem as an error in the style of rustc, with or without colour.
+    pub fn render_error(&self, colour: bool) -> String {
+        self.render(Level::ERROR, colour)
     }
 
     /// The problem as a warning in the style of rustc, with or without colour.
@@ -107,7 +120,6 @@ pub trait Detail: Any + fmt::Debug + Send + Sync + RefUnwindSafe {}
 #[derive(Clone, Debug)]
 pub struct Error {
     problems: Vec<Problem>,
-    detail: Option<Arc<dyn Detail>>,
 }
 
 impl Error {
@@ -119,8 +131,8 @@ impl Error {
                 position: Position::Nowhere,
                 help: None,
                 quotation: None,
+                detail: None,
             }],
-            detail: None,
         }
     }
 
@@ -133,7 +145,6 @@ impl Error {
     pub fn at(location: Location, message: impl Into<String>) -> Self {
         Self {
             problems: vec![Problem::at(location, message)],
-            detail: None,
         }
     }
 
@@ -143,10 +154,7 @@ impl Error {
             .into_iter()
             .flat_map(|error| error.problems)
             .collect();
-        (!problems.is_empty()).then_some(Self {
-            problems,
-            detail: None,
-        })
+        (!problems.is_empty()).then_some(Self { problems })
     }
 
     /// The error of a text in another encoding.
@@ -194,14 +202,13 @@ impl Error {
 
     /// Attaches a value by which a caller can tell this failure without reading its message.
     pub fn with_detail(mut self, detail: impl Detail) -> Self {
-        self.detail = Some(Arc::new(detail));
+        self.problems[0].detail = Some(Arc::new(detail));
         self
     }
 
     /// What [`with_detail`](Self::with_detail) attached, if it is a `T`.
     pub fn detail<T: Any>(&self) -> Option<&T> {
-        let detail: &dyn Any = self.detail.as_deref()?;
-        detail.downcast_ref()
+        self.problems[0].detail()
     }
 
     /// Advises the candidate nearest to `name`, if one is near.
@@ -221,7 +228,7 @@ impl Error {
     pub fn render(&self, colour: bool) -> String {
         self.problems
             .iter()
-            .map(|problem| problem.render(Level::ERROR, colour))
+            .map(|problem| problem.render_error(colour))
             .join("\n")
     }
 }

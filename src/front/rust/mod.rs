@@ -27,5 +27,8 @@ mod written;
 
 pub use beside::Beside;
 pub use body::Bodies;
-pub use compile::{CargoOptions, compile_file, compile_package, metadata_of, wrap_rustc};
+pub use compile::{
+    CargoOptions, RustcErrors, compile_file, compile_package, errors_in_file, errors_in_package,
+    metadata_of, wrap_rustc,
+};
 pub use sketch::Needs;

@@ -51,7 +51,7 @@ pub fn compile_file(path: &Path, edition: &str, target: Option<&str>) -> Result<
     })
 }
 
-fn arguments(
+pub fn arguments(
     path: &Path,
     edition: &str,
     target: Option<&str>,

@@ -51,6 +51,18 @@ pub struct Rejection {
     pub number: usize,
 }
 
+/// The errors for which a crate was not analysed, as rustc gave them. It is an error's detail.
+#[derive(Debug)]
+pub struct RustcErrors(pub Vec<Diagnostic>);
+
+impl ownlog_text::Detail for RustcErrors {}
+
+impl RustcErrors {
+    pub fn of(rejections: &[&Rejection]) -> Self {
+        Self(rejections.iter().map(|it| it.diagnostic.clone()).collect())
+    }
+}
+
 /// A span of an error.
 pub struct Mark<'r> {
     span: &'r DiagnosticSpan,
@@ -131,7 +143,7 @@ impl Rejection {
 }
 
 /// The count of errors at the end is given as one, with no span.
-fn is_error(diagnostic: &Diagnostic) -> bool {
+pub fn is_error(diagnostic: &Diagnostic) -> bool {
     diagnostic.level == DiagnosticLevel::Error
         && !(diagnostic.spans.is_empty() && diagnostic.message.starts_with("aborting due to"))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 use ownlog_text::{Error, Result};
 
-use super::message::Rejection;
+use super::message::{Rejection, RustcErrors};
 use super::wrapper::Layout;
 use crate::files::read::read_lossy;
 
@@ -25,7 +25,7 @@ pub fn quoted(heading: &str, output: &str, input: &Path) -> Error {
 pub fn not_compiling(subject: &str, errors: &[&Rejection], input: &Path) -> Error {
     let heading = format!("{subject} does not compile as far as borrow checking");
     let rendered = errors.iter().map(|error| error.rendered()).join("");
-    quoted(&heading, &rendered, input)
+    quoted(&heading, &rendered, input).with_detail(RustcErrors::of(errors))
 }
 
 /// The errors that may be the borrow checker's. It fails if there are others, or if rustc has

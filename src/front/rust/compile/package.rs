@@ -25,7 +25,7 @@ pub fn compile_package(
     wrapper: Option<&Path>,
 ) -> Result<Build> {
     let directory = directory_of(input);
-    let working_directory = Path::new(".").join(directory);
+    let working_directory = working_directory_of(input);
     let metadata = read_metadata(&working_directory, input)?;
     toolchain::require_version(&working_directory, input)?;
     let members = members(&metadata, options, input)?;
@@ -72,9 +72,13 @@ fn directory_of(input: &Path) -> &Path {
     }
 }
 
+pub fn working_directory_of(input: &Path) -> PathBuf {
+    Path::new(".").join(directory_of(input))
+}
+
 /// What cargo says of the workspace of a package. `input` is the manifest or its directory.
 pub fn metadata_of(input: &Path) -> Result<Metadata> {
-    read_metadata(&Path::new(".").join(directory_of(input)), input)
+    read_metadata(&working_directory_of(input), input)
 }
 
 fn read_metadata(directory: &Path, input: &Path) -> Result<Metadata> {
@@ -103,27 +107,34 @@ struct Check {
     failures: PathBuf,
 }
 
+/// `cargo check` in `directory`, with these options, and with `build` as its target directory.
+pub fn cargo_check(directory: &Path, options: &[String], build: &Path) -> Command {
+    let mut command = Command::new(toolchain::cargo());
+    command
+        .current_dir(directory)
+        .args([
+            "check",
+            "--quiet",
+            "--color=never",
+            "--keep-going",
+            "--message-format=json",
+        ])
+        .args(options)
+        .env("CARGO_TARGET_DIR", build)
+        .env("CARGO_BUILD_BUILD_DIR", build)
+        // Neither an incremental build nor a cache of compilations would write the dumps.
+        .env("CARGO_INCREMENTAL", "0")
+        .env("RUSTC_WRAPPER", "");
+    command
+}
+
 impl Check {
     fn command(&self) -> Command {
-        let mut command = Command::new(toolchain::cargo());
+        let mut command = cargo_check(&self.working_directory, &self.options, &self.build);
         command
-            .current_dir(&self.working_directory)
-            .args([
-                "check",
-                "--quiet",
-                "--color=never",
-                "--keep-going",
-                "--message-format=json",
-            ])
-            .args(&self.options)
-            .env("CARGO_TARGET_DIR", &self.build)
-            .env("CARGO_BUILD_BUILD_DIR", &self.build)
             .env("RUSTC_WORKSPACE_WRAPPER", &self.wrapper)
             .env(wrapper::IS_WRAPPER, &self.failures)
-            .env_remove(wrapper::AGAIN)
-            // Neither an incremental build nor a cache of compilations would write the dumps.
-            .env("CARGO_INCREMENTAL", "0")
-            .env("RUSTC_WRAPPER", "");
+            .env_remove(wrapper::AGAIN);
         command
     }
 
