@@ -106,6 +106,15 @@ impl<'r> Loader<'r> {
         })
     }
 
+    /// A loader that reads all of a fact directory, but gives no facts to a body of Rust that can
+    /// have no row of these relations and no diagnostic.
+    pub(crate) fn asking_rust_for(rules: &'r RuleSet, wanted: Vec<RelationId>) -> Self {
+        Self {
+            wanted: Some(wanted),
+            ..Self::new(rules)
+        }
+    }
+
     /// The inputs at and below `path`, in the order of their names, with an error in the place of
     /// each that cannot be reached. Finding nothing is an error too.
     pub fn discover(&self, path: &Path) -> Vec<Result<Input>> {

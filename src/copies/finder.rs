@@ -1,11 +1,10 @@
 //! Judges the copies of one body, once it is known to compile.
 
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use ownlog_datalog::data::Database;
 use ownlog_datalog::language::Severity;
-use ownlog_text::{Error, Result, Source};
+use ownlog_text::{Error, Result};
 
 use super::relations::{FIXABLE, REQUIRED, Relations};
 use super::report::CopyReport;
@@ -14,7 +13,7 @@ use super::verdicts::{self, Verdict};
 use crate::analysis::Loader;
 use crate::diagnose::{Diagnostic, diagnose};
 use crate::facts::schema::{
-    CopyCall, DeclaredAt, FromRustc, HasMir, MirLocal, RustcChecked, RustcError, SwiftVariable,
+    CopyCall, FromRustc, HasMir, MirLocal, RustcChecked, RustcError, SwiftVariable,
 };
 use crate::front::Body;
 use crate::front::discover::{Input, InputKind};
@@ -44,13 +43,13 @@ pub struct CopyFinder {
 /// The verdicts on the copies of one body, or its errors.
 pub struct JudgedBody {
     pub(super) label: String,
+    /// What the rules call it.
+    pub(super) function_name: String,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) verdicts: Vec<Verdict>,
     /// The sites of all its calls that may copy, whether or not they do here.
     pub(super) call_sites: Vec<Site>,
-    pub(super) parameters: Vec<Site>,
-    pub(super) sources: Vec<Arc<Source>>,
     /// Whether the compiler gave too little of it, or of some other code.
     pub(super) leaves_code_unjudged: bool,
 }
@@ -87,7 +86,7 @@ impl CopyFinder {
 
     /// A loader for the bodies that this judges.
     pub fn loader(&self) -> Loader<'_> {
-        let mut loader = Loader::new(&self.rules);
+        let mut loader = Loader::asking_rust_for(&self.rules, self.relations.all());
         loader.gathering.push(&self.default_rules);
         loader.warns_of_rejections = false;
         loader
@@ -139,20 +138,24 @@ impl CopyFinder {
             require_copies_in_facts(&body)?;
         }
         let facts = &body.facts.database;
-        let site = |value| Site::parse(facts.symbols.name(value));
+        let site_of = |call: CopyCall| Site::parse(facts.symbols.name(call.site.0));
         let lacks_mir = facts.has::<RustcChecked>() && !facts.has::<HasMir>();
         let mut judged = JudgedBody {
             label: label.to_owned(),
+            function_name: body.function_name().to_owned(),
             warnings: body.warnings.iter().map(Diagnostic::from_warning).collect(),
             errors: Vec::new(),
             verdicts: Vec::new(),
-            call_sites: facts.rows().map(|it: CopyCall| site(it.site.0)).collect(),
-            parameters: facts.rows().map(|it: DeclaredAt| site(it.site)).collect(),
-            sources: body.map.files.clone(),
+            call_sites: facts.rows().map(site_of).collect(),
             leaves_code_unjudged: body.leaves_code_unchecked || lacks_mir,
         };
+        // The loader has seen that it can have no copy.
+        if facts.is_empty() {
+            return Ok(judged);
+        }
         let written = std::mem::take(&mut body.written_copies);
-        let is_accepted_by_rustc = facts.has::<RustcChecked>() && !facts.has::<RustcError>();
+        let is_checked_by_rustc = facts.has::<RustcChecked>() || input.kind.needs_compiler();
+        let is_accepted_by_rustc = is_checked_by_rustc && !facts.has::<RustcError>();
         if !is_accepted_by_rustc {
             let mut results = Results::new(&self.default_rules, body)?;
             judged.errors = diagnose(&mut results, Severity::Error)?.diagnostics;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ownlog_text::{Location, Span};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::diagnose::Diagnostic;
+use crate::diagnose::{Diagnostic, Label};
 
 /// A needless or a required copy, or all the copies that one parameter costs.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -46,6 +46,12 @@ impl Edit {
     pub(super) fn is_like(&self, other: &Self) -> bool {
         self.location.span == other.location.span && self.replacement == other.replacement
     }
+}
+
+/// What puts labels in the order of the source.
+pub fn position_of(label: &Label) -> Option<(String, (usize, usize))> {
+    let location = label.location.as_ref()?;
+    Some((location.file().to_owned(), location.line_and_column()))
 }
 
 /// The line and the column just after a location.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use ownlog_text::{Error, Result};
 
-use super::finding::CopyFinding;
+use super::finding::{CopyFinding, position_of};
 use super::relations::{NEEDLESS, REQUIRED};
 use super::report::CopyReport;
 use super::verdicts::Verdict;
@@ -62,15 +62,13 @@ impl CopyReport {
         let mut rows = Vec::new();
         for body in &self.bodies {
             for verdict in self.shown(&body.judged.verdicts) {
-                let position = verdict
-                    .location()
-                    .map(|it| (it.file(), it.line_and_column()));
+                let position = verdict.label().and_then(position_of);
                 let (relation, columns) = row_of(verdict);
                 let cells = [vec![body.judged.label.as_str(), relation], columns].concat();
                 rows.push(((body.input, position), cells));
             }
         }
-        rows.sort_by_key(|(order, _)| *order);
+        rows.sort_by(|(one, _), (other, _)| one.cmp(other));
         let mut out = Vec::new();
         for cells in rows.into_iter().map(|(_, cells)| cells).unique() {
             write_tsv_line(&mut out, &cells);

@@ -1,41 +1,45 @@
 //! One finding for each parameter that is only read, with all the copies that are made for it.
 
-use ownlog_text::counted;
+use std::path::Path;
+use std::sync::Arc;
+
+use ownlog_text::{Source, counted};
 use rustc_hash::FxHashMap;
 
-use super::disk::Disk;
-use super::finding::CopyFinding;
+use super::finding::{CopyFinding, position_of};
 use super::report::{CopyReport, SiteKey};
-use super::site::Site;
-use super::verdicts::Verdict;
+use super::verdicts::{Parameter, Verdict};
 use crate::diagnose::{Diagnostic, Label};
+use crate::files::read::read_quotable;
+use crate::front::discover::InputKind;
 
 #[derive(Default)]
 pub struct Parameters {
-    found: Vec<Parameter>,
+    found: Vec<Costly>,
     by_site: FxHashMap<SiteKey, usize>,
 }
 
-struct Parameter {
-    site: Site,
-    /// The body that declares it, or as long as that is not known, the first that copies for it.
-    body: usize,
+/// A parameter, and the copies that it costs.
+struct Costly {
+    parameter: Parameter,
+    /// The body of the first copy.
+    caller: usize,
     /// That of the first copy, which has the reason and the advice.
     diagnostic: Diagnostic,
     copies: Vec<Label>,
 }
 
 impl Parameters {
-    /// `verdict` is on a copy in `body`, for the parameter at `site`.
-    pub fn add(&mut self, key: SiteKey, site: &Site, body: usize, verdict: &Verdict) {
+    /// `verdict` is on a copy in the body `caller`, for the parameter at `key`.
+    pub fn add(&mut self, key: SiteKey, parameter: &Parameter, caller: usize, verdict: &Verdict) {
         let Some(diagnostic) = &verdict.diagnostic else {
             return;
         };
         let index = *self.by_site.entry(key).or_insert(self.found.len());
         if index == self.found.len() {
-            self.found.push(Parameter {
-                site: site.clone(),
-                body,
+            self.found.push(Costly {
+                parameter: parameter.clone(),
+                caller,
                 diagnostic: diagnostic.clone(),
                 copies: Vec::new(),
             });
@@ -43,50 +47,62 @@ impl Parameters {
         self.found[index].copies.extend(verdict.label().cloned());
     }
 
-    pub fn findings(mut self, report: &CopyReport, disk: &mut Disk) -> Vec<CopyFinding> {
-        if self.found.is_empty() {
-            return Vec::new();
-        }
+    /// Each is in the callee's body, or if that was not asked for, in the first caller's.
+    pub fn findings(self, report: &CopyReport) -> Vec<CopyFinding> {
+        let program_of = |body| report.input_of(body).program_path();
+        let mut bodies = FxHashMap::default();
         for (index, body) in report.bodies.iter().enumerate() {
-            for site in &body.judged.parameters {
-                let key = SiteKey::new(site, report.input_of(index), disk);
-                if let Some(parameter) = self.by_site.remove(&key) {
-                    self.found[parameter].body = index;
-                    self.found[parameter].site = site.clone();
-                }
-            }
+            bodies.insert((program_of(index), &body.judged.function_name), index);
         }
-        let finding = |parameter: Parameter| parameter.into_finding(report);
-        self.found.into_iter().map(finding).collect()
+        let mut texts = FxHashMap::default();
+        let mut findings = Vec::new();
+        for costly in &self.found {
+            let Parameter { callee, site } = &costly.parameter;
+            let is_source = report.input_of(costly.caller).kind != InputKind::Facts;
+            let from_disk = || {
+                let read = || is_source.then(|| read_quotable(Path::new(&site.file)));
+                texts.entry(&site.file).or_insert_with(read).clone()?
+            };
+            let callee = bodies.get(&(program_of(costly.caller), callee));
+            findings.push(CopyFinding {
+                diagnostic: costly.diagnostic(costly.source_of_a_copy().or_else(from_disk)),
+                fix: None,
+                body: callee.copied().unwrap_or(costly.caller),
+            });
+        }
+        findings
     }
 }
 
-impl Parameter {
-    fn into_finding(mut self, report: &CopyReport) -> CopyFinding {
-        let location = self.site.locate(&report.bodies[self.body].judged.sources);
+impl Costly {
+    /// The text of the parameter's file, if one of the copies is in it too.
+    fn source_of_a_copy(&self) -> Option<Arc<Source>> {
+        let mut locations = self.copies.iter().filter_map(|it| it.location.as_ref());
+        let found = locations.find(|it| it.file() == self.parameter.site.file && it.has_text())?;
+        Some(Arc::clone(&found.source))
+    }
+
+    fn diagnostic(&self, source: Option<Arc<Source>>) -> Diagnostic {
+        let location = self.parameter.site.locate(source);
         let subject = match location.text() {
             "" => "this parameter".to_owned(),
             name => format!("the parameter `{name}`"),
         };
-        let copies = counted(self.copies.len(), "copy");
-        let mut diagnostic = self.diagnostic;
-        diagnostic.message =
-            format!("{subject} is only read, and to borrow it would save {copies}");
-        diagnostic.rows = self.copies.len();
-        diagnostic.about.has_opaque_rows = true;
-        diagnostic.labels = vec![Label {
+        let saved = counted(self.copies.len(), "copy");
+        let mut labels = vec![Label {
             text: "the function takes this, and only reads it".to_owned(),
             ..Label::wordless("parameter", Some(location))
         }];
-        self.copies.sort_by_cached_key(|label| {
-            let location = label.location.as_ref();
-            location.map(|it| (it.file().to_owned(), it.line_and_column()))
-        });
-        diagnostic.labels.extend(self.copies);
-        CopyFinding {
-            diagnostic,
-            fix: None,
-            body: self.body,
-        }
+        labels.extend_from_slice(&self.copies);
+        labels[1..].sort_by_cached_key(position_of);
+        let mut diagnostic = Diagnostic {
+            message: format!("{subject} is only read, and to borrow it would save {saved}"),
+            labels,
+            rows: self.copies.len(),
+            ..self.diagnostic.clone()
+        };
+        // Each row has its label, so their count would say nothing more.
+        diagnostic.about.has_opaque_rows = true;
+        diagnostic
     }
 }

@@ -58,6 +58,16 @@ impl Relations {
             saved_by: SAVED_BY.find(program)?,
         })
     }
+
+    pub fn all(&self) -> Vec<RelationId> {
+        let mut all = vec![self.needless, self.written];
+        all.extend(
+            [self.required, self.fixable, self.saved_by]
+                .iter()
+                .flatten(),
+        );
+        all
+    }
 }
 
 impl Expected {

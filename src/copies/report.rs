@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::disk::Disk;
 use super::finder::{JudgedBody, JudgedInput};
-use super::finding::{CopyFinding, Edit};
+use super::finding::{CopyFinding, Edit, position_of};
 use super::parameters::Parameters;
 use super::site::Site;
 use super::verdicts::Verdict;
@@ -138,7 +138,7 @@ impl CopyReport {
             let (body, verdict) = copy.settle(has_required);
             report.add(body, verdict, &mut parameters, &mut disk);
         }
-        let for_parameters = parameters.findings(&report, &mut disk);
+        let for_parameters = parameters.findings(&report);
         report.findings.extend(for_parameters);
         report.sort();
         report
@@ -181,9 +181,9 @@ impl CopyReport {
     fn add(&mut self, body: usize, verdict: Verdict, parameters: &mut Parameters, disk: &mut Disk) {
         self.totals.copies += 1;
         self.totals.needless += usize::from(verdict.reason.is_some());
-        if let (Some(site), Some(_)) = (&verdict.parameter, &verdict.reason) {
-            let key = SiteKey::new(site, self.input_of(body), disk);
-            parameters.add(key, site, body, &verdict);
+        if let Some(parameter) = &verdict.parameter {
+            let key = SiteKey::new(&parameter.site, self.input_of(body), disk);
+            parameters.add(key, parameter, body, &verdict);
         } else if let Some(mut diagnostic) = verdict.diagnostic.clone() {
             let edits = verdict.edits.clone();
             let fix = edits.and_then(|edits| on_disk(edits, self.input_of(body), disk));
@@ -205,9 +205,7 @@ impl CopyReport {
     fn sort(&mut self) {
         let bodies = &self.bodies;
         self.findings.sort_by_cached_key(|finding| {
-            let label = finding.diagnostic.labels.first();
-            let location = label.and_then(|label| label.location.as_ref());
-            let position = location.map(|it| (it.file().to_owned(), it.line_and_column()));
+            let position = finding.diagnostic.labels.first().and_then(position_of);
             (bodies[finding.body].input, position)
         });
     }
@@ -255,7 +253,10 @@ impl Copy {
 }
 
 fn same_parameter(one: &Verdict, other: &Verdict) -> bool {
-    let position = |it: &Verdict| it.parameter.as_ref().map(|site| (site.line, site.column));
+    let position = |verdict: &Verdict| {
+        let site = &verdict.parameter.as_ref()?.site;
+        Some((site.line, site.column))
+    };
     position(one) == position(other)
 }
 

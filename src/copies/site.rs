@@ -24,15 +24,15 @@ impl Site {
         Self { file, line, column }
     }
 
-    /// The word that starts here, if the file is one of `sources`.
-    pub fn locate(&self, sources: &[Arc<Source>]) -> Location {
-        for source in sources.iter().filter(|source| source.name() == self.file) {
-            if let Some(start) = source.offset((self.line, self.column)) {
-                let text = source.text();
-                let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '#';
-                let rest = text[start as usize..].trim_start_matches(is_in_word);
-                return source.at(Span::new(start as usize, text.len() - rest.len()));
-            }
+    /// The word that starts here, if the text of the file is known.
+    pub fn locate(&self, source: Option<Arc<Source>>) -> Location {
+        if let Some(source) = source
+            && let Some(start) = source.offset((self.line, self.column))
+        {
+            let text = source.text();
+            let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '#';
+            let rest = text[start as usize..].trim_start_matches(is_in_word);
+            return source.at(Span::new(start as usize, text.len() - rest.len()));
         }
         Location::without_text(self.file.clone(), self.line, self.column)
     }

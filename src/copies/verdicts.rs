@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ownlog_datalog::data::Value;
 use ownlog_datalog::language::{RelationId, Severity};
-use ownlog_text::{Location, Result, Source};
+use ownlog_text::{Result, Source};
 use rustc_hash::FxHashMap;
 
 use super::finding::Edit;
@@ -35,7 +35,14 @@ pub struct Verdict {
     /// Where Rust source has it. Other bodies may have the same site.
     pub site: Option<Site>,
     /// The parameter that would save it.
-    pub parameter: Option<Site>,
+    pub parameter: Option<Parameter>,
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    /// The name of its body.
+    pub callee: String,
+    pub site: Site,
 }
 
 impl Verdict {
@@ -64,10 +71,6 @@ impl Verdict {
         let labels = &self.diagnostic.as_ref()?.labels;
         labels.iter().find(|it| marks_copy(it)).or(labels.first())
     }
-
-    pub fn location(&self) -> Option<&Location> {
-        self.label()?.location.as_ref()
-    }
 }
 
 fn marks_copy(label: &Label) -> bool {
@@ -81,17 +84,19 @@ fn key_of(row: &[Value]) -> Key {
     (Point(row[0]), Place(row[1]))
 }
 
-/// One column of a relation about copies. It is empty if the rules lack the relation.
-fn column(
+/// The rows of a relation about copies. There are none if the rules lack it.
+fn rows_by_copy(
     results: &mut Results<'_>,
     relation: Option<RelationId>,
-    index: usize,
-) -> Result<FxHashMap<Key, Value>> {
+) -> Result<FxHashMap<Key, Vec<Value>>> {
     let Some(relation) = relation else {
         return Ok(FxHashMap::default());
     };
     let table = results.table(relation)?;
-    Ok(table.rows().map(|row| (key_of(row), row[index])).collect())
+    Ok(table
+        .rows()
+        .map(|row| (key_of(row), row.to_vec()))
+        .collect())
 }
 
 /// The verdicts in the order of their points. `written` are the copies of a `.own` text.
@@ -115,8 +120,8 @@ pub fn read(
     let keys = counted.rows().map(key_of).chain(reasons.keys().copied());
     let keys: Vec<Key> = keys.sorted().dedup().collect();
     let has_needless = !reasons.is_empty();
-    let cures = column(results, relations.fixable.filter(|_| has_needless), 2)?;
-    let parameters = column(results, relations.saved_by.filter(|_| has_needless), 4)?;
+    let cures = rows_by_copy(results, relations.fixable.filter(|_| has_needless))?;
+    let parameters = rows_by_copy(results, relations.saved_by.filter(|_| has_needless))?;
 
     let facts = results.facts();
     let name = |value: &Value| facts.symbols.name(*value);
@@ -127,7 +132,7 @@ pub fn read(
     let mut verdicts = Vec::new();
     for key @ (point, place) in keys {
         let reason = reasons.get(&key).map(name);
-        let cure = cures.get(&key).filter(|_| reason.is_some());
+        let cure = reason.and(cures.get(&key)).map(|row| &row[2]);
         let mut verdict = Verdict {
             point: name(&point.0).to_owned(),
             place: name(&place.0).to_owned(),
@@ -136,7 +141,10 @@ pub fn read(
             is_fixable: cure.is_some(),
             edits: None,
             site: sites.get(&point).map(|site| Site::parse(name(&site.0))),
-            parameter: parameters.get(&key).map(name).map(Site::parse),
+            parameter: reason.and(parameters.get(&key)).map(|row| Parameter {
+                callee: name(&row[2]).to_owned(),
+                site: Site::parse(name(&row[4])),
+            }),
         };
         if let Some(copies) = texts.get(&key) {
             let text = Text {

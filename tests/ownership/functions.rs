@@ -8,6 +8,7 @@ mod mutations;
 mod profile;
 mod repair;
 mod statements;
+mod written_copies;
 
 use std::sync::LazyLock;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::engine::{self, fix_copies};
 use crate::generate::PROFILES;
 use crate::parse::parse;
-use crate::program::{Effect, Header, Program};
+use crate::program::{Effect, Header, Place, Program};
 use crate::rows::{Rows, compare, has_errors, results, select};
 use crate::{Outcome, SEEDS, for_programs, is_a_full_run, reference};
 
@@ -105,38 +105,57 @@ fn fixing_every_consume_leaves_just_the_required_copies() {
     );
 }
 
-/// The text with a few snapshots `copy(x), def(sN)`, each of which some statement reads.
-fn with_snapshots(program: &Program, seed: u64) -> String {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let mut program = program.clone();
-    let operands = program.statements().flatten().filter_map(|it| match it {
-        Effect::Def(places) => places.first().cloned(),
-        _ => None,
-    });
-    let places: Vec<_> = operands.collect();
-    let mut bindings = Vec::new();
-    for (number, place) in random.choose_multiple(places, 2).into_iter().enumerate() {
-        let snapshot = format!("snapshot{number}");
-        let block = random.usize(..program.blocks.len());
+/// Statements `copy(x), def(snapshotN)`, for which the tree has no form.
+pub struct Snapshots {
+    random: fastrand::Rng,
+    /// What each is a copy of.
+    originals: Vec<Place>,
+}
+
+impl Snapshots {
+    pub fn new(seed: u64) -> Self {
+        let random = fastrand::Rng::with_seed(seed);
+        let originals = Vec::new();
+        Self { random, originals }
+    }
+
+    /// Defines one more, if the program defines any place, and reads it later in its block.
+    pub fn add_to(&mut self, program: &mut Program) {
+        let is_definition = |effect: &&Effect| matches!(effect, Effect::Def(_));
+        let defined = program.effects().filter(is_definition);
+        let places: Vec<&Place> = defined.flat_map(Effect::places).collect();
+        let Some(original) = self.random.choice(places).cloned() else {
+            return;
+        };
+        let snapshot = vec![Place(format!("snapshot{}", self.originals.len()))];
+        self.originals.push(original);
+        let block = self.random.usize(..program.blocks.len());
         let statements = &mut program.blocks[block].statements;
-        let start = random.usize(..=statements.len());
-        let end = random.usize(start..=statements.len());
-        statements.insert(end, vec![Effect::Use(vec![snapshot.as_str().into()])]);
-        statements.insert(start, vec![Effect::Def(vec![snapshot.as_str().into()])]);
-        bindings.push((format!("def({snapshot})"), place));
+        let start = self.random.usize(..=statements.len());
+        let end = self.random.usize(start..=statements.len());
+        statements.insert(end, vec![Effect::Use(snapshot.clone())]);
+        statements.insert(start, vec![Effect::Def(snapshot)]);
     }
-    let mut text = program.to_string();
-    for (definition, place) in bindings {
-        text = text.replace(&definition, &format!("copy({place}), {definition}"));
+
+    /// Turns their definitions into copies.
+    pub fn write_into(&self, mut text: String) -> String {
+        for (number, original) in self.originals.iter().enumerate() {
+            let definition = format!("def(snapshot{number})");
+            text = text.replace(&definition, &format!("copy({original}), {definition}"));
+        }
+        text
     }
-    text
 }
 
 #[test]
 fn a_borrow_in_the_place_of_a_copy_brings_no_error_and_no_other_copy() {
     let mut borrows = 0;
     for_plain_programs(|program, _| {
-        let text = with_snapshots(program, program.to_string().len() as u64);
+        let mut snapshots = Snapshots::new(program.to_string().len() as u64);
+        let mut program = program.clone();
+        snapshots.add_to(&mut program);
+        snapshots.add_to(&mut program);
+        let text = snapshots.write_into(program.to_string());
         let before = engine::rows("default", &text, &results());
         if has_errors(&before) {
             return Ok(());
