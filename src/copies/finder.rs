@@ -2,7 +2,6 @@
 
 use std::time::SystemTime;
 
-use ownlog_datalog::data::Database;
 use ownlog_datalog::language::Severity;
 use ownlog_text::{Error, Result};
 
@@ -160,7 +159,7 @@ impl CopyFinder {
             let mut results = Results::new(&self.default_rules, body)?;
             judged.errors = diagnose(&mut results, Severity::Error)?.diagnostics;
             if judged.errors.is_empty() {
-                require_no_rejection(results.facts())?;
+                judged.errors = rejections(&results);
             }
             body = results.into_body();
         }
@@ -202,10 +201,19 @@ fn require_copies_in_facts(body: &Body) -> Result<()> {
 }
 
 /// Where every place is taken to be copyable, `default` excuses some of what rustc rejects.
-fn require_no_rejection(facts: &Database) -> Result<()> {
-    let Some(RustcError { message, .. }) = facts.rows().next() else {
-        return Ok(());
-    };
-    let message = facts.symbols.name(message);
-    Err(Error::new(format!("rustc rejects this: {message}")))
+fn rejections(results: &Results<'_>) -> Vec<Diagnostic> {
+    let facts = results.facts();
+    let mut diagnostics = Vec::new();
+    for RustcError { point, message, .. } in facts.rows() {
+        let message = facts.symbols.name(message);
+        let error = match results.map().point(point) {
+            Some(location) => Error::at(location, message),
+            None => Error::new(message),
+        };
+        diagnostics.push(Diagnostic {
+            severity: Severity::Error,
+            ..Diagnostic::from_warning(&error.problems()[0])
+        });
+    }
+    diagnostics
 }

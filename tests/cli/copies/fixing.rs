@@ -63,6 +63,9 @@ fn a_fix_that_another_uncovers_is_made_too() {
     let before = "copy(x), def(y); call(look, copy(y)); use(y, x);";
     let after = "borrow(y, x); call(look, y); use(y, x);";
     assert_eq!(fixed(&in_body(before)), (0, in_body(after)));
+    let before = "copy(x), def(y); copy(y), def(v); use(v, y, x);";
+    let after = "borrow(y, x); borrow(v, y); use(v, y, x);";
+    assert_eq!(fixed(&in_body(before)), (0, in_body(after)));
 }
 
 #[test]
@@ -92,11 +95,15 @@ fn just_the_edits_that_do_not_compile_are_taken_back() {
             "{first}\n copy(w), def(a); end(a);\n {second}\n copy(w), def(b); end(b);\n {chain} use(y, w);"
         ))
     };
-    let chain = "copy(w), def(y); call(look, copy(y));";
+    let chain = "copy(w), def(y); copy(y), def(v); use(v);";
     let before = program("consume(copy(x));", "consume(copy(z));", chain);
     let sandbox = Sandbox::with(&[("p.own", &before), ("r.dl", reckless)]);
     let run = sandbox.run(&format!("{FIX} --rules r.dl p.own")).exits(2);
-    let after = program("consume(x);", "consume(z);", "borrow(y, w); call(look, y);");
+    let after = program(
+        "consume(x);",
+        "consume(z);",
+        "borrow(y, w); borrow(v, y); use(v);",
+    );
     assert_eq!(sandbox.read("p.own"), after);
     assert_eq!(run.stderr.matches("was taken back").count(), 2);
     run.complains("p.own:4:2")

@@ -52,10 +52,15 @@ fn swift_is_refused_before_any_compiler_runs() {
 
 #[test]
 fn bare_facts_of_rustc_are_refused() {
-    let sandbox = Sandbox::with(&[
-        ("d/cfg_edge.facts", "\"Start(bb0[0])\"\t\"Mid(bb0[0])\"\n"),
-        ("d/universal_region.facts", "\"'?0\"\n"),
-    ]);
+    let source = "pub fn f(s: String) -> String { s.clone() }";
+    let sandbox = Sandbox::with(&[("a.rs", source)]);
+    let mut rustc = std::process::Command::new("rustc");
+    rustc
+        .args(["a.rs", "--crate-type=lib", "--emit=metadata"])
+        .args(["-Znll-facts", "-Znll-facts-dir=d"])
+        .env("RUSTC_BOOTSTRAP", "1")
+        .current_dir(sandbox.path(""));
+    Run::of(&mut rustc).exits(0);
     assert_refused(
         sandbox.run("copies d"),
         "name the `.rs` file or the package",
