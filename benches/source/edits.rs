@@ -1,4 +1,4 @@
-//! The time of `ownlog check` on a package whose build is kept, beside `cargo check`.
+//! The time of `ownlog check` and `ownlog copies` on a package whose build is kept, beside `cargo check`.
 
 use std::fmt::Write;
 use std::fs;
@@ -29,10 +29,13 @@ pub fn report(crates: &[&str]) -> Result<()> {
         "After an edit s",
         "`cargo check` s",
         "Ratio",
+        "`copies` s",
+        "Ratio",
     ]);
     for name in crates {
         let directory = copy_of(name)?;
-        let mut ownlog = ownlog_check(&directory);
+        let mut copies = ownlog("copies", &directory);
+        let mut ownlog = ownlog("check", &directory);
         let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo
             .args(["check", "--quiet"])
@@ -44,11 +47,14 @@ pub fn report(crates: &[&str]) -> Result<()> {
         let unchanged = median_seconds(|| time(&mut ownlog))?;
         let edited = median_seconds(|| time_after_edit(&mut ownlog, &directory))?;
         let peer = median_seconds(|| time_after_edit(&mut cargo, &directory))?;
+        let of_copies = median_seconds(|| time_after_edit(&mut copies, &directory))?;
         let figures = [
             seconds(unchanged),
             seconds(edited),
             seconds(peer),
             ratio(edited / peer),
+            seconds(of_copies),
+            ratio(of_copies / peer),
         ];
         table.push([(*name).to_owned()].into_iter().chain(figures).collect());
     }
@@ -65,7 +71,7 @@ pub fn report_table() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("table.rs");
     fs::write(&file, source + "];\n")?;
-    let elapsed = median_seconds(|| time(&mut ownlog_check(&file)))?;
+    let elapsed = median_seconds(|| time(&mut ownlog("check", &file)))?;
     println!(
         "A `static` of {TABLE_ENTRIES} pairs, from source: {} s",
         seconds(elapsed)
@@ -73,9 +79,9 @@ pub fn report_table() -> Result<()> {
     Ok(())
 }
 
-fn ownlog_check(path: &Path) -> Command {
+fn ownlog(subcommand: &str, path: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_ownlog"));
-    command.arg("check").arg(path);
+    command.arg(subcommand).arg(path);
     command
 }
 
@@ -92,6 +98,9 @@ fn time(command: &mut Command) -> Result<f64> {
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .status()?;
-    ensure!(status.success(), "{command:?} ended with {status}");
+    // Status 1 says that some copy is needless.
+    let is_copies = command.get_args().next().is_some_and(|it| it == "copies");
+    let has_run = status.success() || (is_copies && status.code() == Some(1));
+    ensure!(has_run, "{command:?} ended with {status}");
     Ok(start.elapsed().as_secs_f64())
 }

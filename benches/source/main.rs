@@ -1,11 +1,13 @@
-//! Rust source: false errors in published crates, and the time beside `cargo check`.
+//! Rust source: false errors in published crates, drops beside rustc's, and the time beside `cargo check`.
 //!
 //! ```sh
-//! cargo bench --bench source [-- verdicts|edits|table [NAME@VERSION ...]]
+//! cargo bench --bench source [-- verdicts|drops|edits|table [NAME@VERSION ...]]
 //! ```
 
 mod crates;
+mod drops;
 mod edits;
+mod elaboration;
 #[path = "../support/mod.rs"]
 mod support;
 mod verdicts;
@@ -23,14 +25,17 @@ fn main() -> Result<()> {
     match words[..] {
         [] => {
             verdicts::report(&verdicts::CRATES)?;
+            drops::report(&drops::CRATES)?;
             edits::report(&edits::CRATES)?;
             edits::report_table()
         }
         ["verdicts"] => verdicts::report(&verdicts::CRATES),
         ["verdicts", ref crates @ ..] => verdicts::report(crates),
+        ["drops"] => drops::report(&drops::CRATES),
+        ["drops", ref crates @ ..] => drops::report(crates),
         ["edits"] => edits::report(&edits::CRATES),
         ["edits", ref crates @ ..] => edits::report(crates),
         ["table"] => edits::report_table(),
-        _ => bail!("the sections are `verdicts`, `edits` and `table`"),
+        _ => bail!("the sections are `verdicts`, `drops`, `edits` and `table`"),
     }
 }

@@ -3,9 +3,13 @@
 mod beside;
 mod clones;
 mod diagnostics;
+mod drops;
+#[path = "../../benches/source/elaboration/mod.rs"]
+mod elaboration;
 mod failures;
 mod generate;
 mod generated;
+mod lowering;
 mod packages;
 mod programs;
 #[allow(dead_code, unused_imports, reason = "only the seeds are needed")]

@@ -175,3 +175,48 @@ impl<'r> Needs<'r> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sketch(copies: bool, takes: bool, method: Option<&str>) -> Sketch {
+        Sketch {
+            calls_copying_method: copies,
+            has_value_parameter: takes,
+            method: method.map(str::to_owned),
+        }
+    }
+
+    #[test]
+    fn copies_reads_little_of_a_body_that_has_none() {
+        let rules = RuleSet::builtin("copies").unwrap();
+        let asked = ["written_copy", "needless_copy", "fixable_copy", "saved_by"];
+        let asked = asked.map(|name| rules.datalog().require(name).unwrap());
+        let report = Needs::of_report(Question::with_diagnostics(&rules, &asked));
+        let without_copies = sketch(false, true, Some("clone"));
+        assert_eq!(report.of(|| &without_copies), Detail::Nothing);
+        let with_copies = sketch(true, false, None);
+        assert_eq!(report.of(|| &with_copies), Detail::Everything);
+
+        let [stage] = &rules.stages().gathering[..] else {
+            panic!("each stage is another pass over the bodies");
+        };
+        let sources = stage.gathers.iter().map(|it| it.source).collect();
+        let gathering = Needs::of_rows(Question::new(&rules, sources));
+        let cases = [
+            (sketch(false, false, Some("clone")), Detail::Statements),
+            (sketch(false, true, None), Detail::Statements),
+            (sketch(false, false, Some("fmt")), Detail::Nothing),
+        ];
+        for (body, detail) in cases {
+            assert_eq!(gathering.of(|| &body), detail);
+        }
+    }
+
+    #[test]
+    fn the_default_rules_need_no_statements() {
+        let rules = RuleSet::builtin("default").unwrap();
+        assert!(!Needs::of_rules([&rules].into_iter()).has_statements());
+    }
+}

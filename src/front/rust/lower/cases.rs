@@ -3,20 +3,27 @@
 //! A switch has only the numbers of variants, and a place only their names. MIR goes into a variant
 //! only where that holds, so a name that an arm uses is that of the arm's number.
 
+use std::rc::Rc;
+
 use index_vec::{IndexVec, index_vec};
 use ownlog_datalog::data::Database;
 use rustc_hash::FxHashMap;
 
 use super::places::Places;
-use crate::facts::schema::{self, MirCase};
+use crate::facts::schema::MirCase;
 use crate::front::rust::mir::text::split;
 use crate::front::rust::mir::{Access, BlockId, Place, Projection, Statement, StatementKind};
 use crate::front::rust::points::Points;
+
+/// The label of the arm for all the numbers that a switch does not list.
+const OTHERWISE: &str = "otherwise";
 
 /// A block that only one number of a switch leads to.
 struct Arm<'m, 't> {
     matched: &'m Place<'t>,
     number: &'t str,
+    /// Those of the whole switch.
+    numbers: Rc<[&'t str]>,
     block: BlockId,
 }
 
@@ -33,7 +40,7 @@ pub fn add<'t>(points: &Points<'_, 't>, places: &Places<'t>, facts: &mut Databas
         return;
     }
     let mut names: FxHashMap<&Place<'t>, FxHashMap<&str, &str>> = FxHashMap::default();
-    for arm in &arms {
+    for arm in arms.iter().filter(|arm| arm.number != OTHERWISE) {
         if let Some(name) = graph.variant_used_in(arm) {
             names
                 .entry(arm.matched)
@@ -46,9 +53,14 @@ pub fn add<'t>(points: &Points<'_, 't>, places: &Places<'t>, facts: &mut Databas
         let Some(names) = names.get(arm.matched) else {
             continue;
         };
-        let variant: Option<schema::Place> = match names.get(arm.number) {
+        let excludes_named = || {
+            let are_all_listed = || names.keys().all(|number| arm.numbers.contains(number));
+            counts.get(arm.matched) == Some(&names.len())
+                && (arm.number != OTHERWISE || are_all_listed())
+        };
+        let variant = match names.get(arm.number) {
             Some(name) => places.symbol(&arm.matched.clone().project(Projection::Cast(name))),
-            None if counts.get(arm.matched) == Some(&names.len()) => places.rest(arm.matched),
+            None if excludes_named() => places.rest(arm.matched),
             None => None,
         };
         if let (Some(variant), Some(first)) = (variant, points.blocks[arm.block].first()) {
@@ -98,12 +110,14 @@ impl<'g, 'm, 't> Graph<'g, 'm, 't> {
             let Some(matched) = matched_place(read.statement, switch.statement) else {
                 continue;
             };
-            for (number, &block) in numbers(switch.statement).zip(&switch.statement.successors) {
-                if number != "otherwise" && self.has_one_way_in(block) {
+            let numbers: Rc<[&str]> = numbers(switch.statement).collect();
+            for (&number, &block) in numbers.iter().zip(&switch.statement.successors) {
+                if self.has_one_way_in(block) {
                     let block = self.past_false_edges(block);
                     arms.push(Arm {
                         matched,
                         number,
+                        numbers: Rc::clone(&numbers),
                         block,
                     });
                 }

@@ -15,7 +15,8 @@ pub struct Places<'t> {
     known: FxHashMap<Place<'t>, Known>,
     /// In the order in which they were met.
     order: Vec<(Place<'t>, schema::Place)>,
-    /// What stands for the fields or variants of a place that MIR never names.
+    /// What stands for the fields or variants of a place that MIR never names, or for the memory
+    /// of a box.
     rests: FxHashMap<schema::Place, schema::Place>,
 }
 
@@ -115,7 +116,7 @@ impl<'t> Places<'t> {
             let field_type = field_type.and_then(|written| types.of_field(written, facts));
             let spelled = facts.symbols.name(base.symbol.0);
             if let Some(step) = Step::of(projection, spelled, base.of_type, field_type, types) {
-                if matches!(step.projection, "field" | "variant") {
+                if matches!(step.projection, "field" | "variant" | "box") {
                     self.add_rest(base, types, facts);
                 }
                 base = base.add_part(&step, types, facts);
