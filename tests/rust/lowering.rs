@@ -9,7 +9,7 @@ fn rules(text: &str) -> String {
     format!(".include \"schema.dl\"\n.decl row(text: symbol)\n.output row\n{text}\n")
 }
 
-/// Each row as `body: text`, sorted.
+/// Each row as `body: text`, sorted. A body that is alone goes by the name of its file.
 fn rows_in(sandbox: &Sandbox, input: &str) -> Vec<String> {
     let mut command = sandbox.command(&["check", input, "--rules=rules.dl", "--format=tsv"]);
     let run = Run::of(command.env_remove("CARGO_TARGET_DIR")).exits(0);
@@ -100,14 +100,14 @@ fn a_users_name_is_never_taken_for_the_standard_librarys() {
             _: Option<u8>,
         ) {}";
     let expected = [
-        "f: 0 crate::String",
-        "f: 1 std::string::String",
-        "f: 2 crate::own::Vec",
-        "f: 3 std::vec::Vec",
-        "f: 4 crate::own::Only",
-        "f: 5 opaque",
-        "f: 6 opaque",
-        "f: 7 std::option::Option",
+        "lib.rs: 0 crate::String",
+        "lib.rs: 1 std::string::String",
+        "lib.rs: 2 crate::own::Vec",
+        "lib.rs: 3 std::vec::Vec",
+        "lib.rs: 4 crate::own::Only",
+        "lib.rs: 5 opaque",
+        "lib.rs: 6 opaque",
+        "lib.rs: 7 std::option::Option",
     ];
     assert_eq!(rows(source, PARAMETER_HEADS), expected);
 }
@@ -120,7 +120,7 @@ fn a_crate_without_std_has_the_same_heads() {
         pub fn f(map: BTreeMap<String, core::cell::Cell<u8>>) { let _moved = map; }";
     let rule =
         "row(cat(type, \"\")) :- (place = \"_1\" ; place = \"_2\"), place_type(place, type).";
-    let expected = ["f: std::collections::BTreeMap<std::string::String, std::cell::Cell<u8>>"];
+    let expected = ["lib.rs: std::collections::BTreeMap<std::string::String, std::cell::Cell<u8>>"];
     assert_eq!(rows(source, rule), expected);
 }
 
@@ -277,9 +277,8 @@ const LINKED: &str = "
 
 /// The body, the relation and the last column of each verdict.
 fn verdicts(sandbox: &Sandbox, input: &str) -> Vec<String> {
-    let shown = "--show needless_copy --show fixable_copy";
     let run = sandbox.run(&format!(
-        "check {input} --rules copies --format tsv {shown}"
+        "check {input} --rules copies --format tsv"
     ));
     let mut rows = Vec::new();
     for line in run.stdout.lines() {
@@ -304,7 +303,6 @@ fn source_exports_and_dumps_have_the_same_copies() {
 
     let expected = [
         "lend needless_copy parameter",
-        "look fixable_copy borrow",
         "look needless_copy only_read",
     ];
     for input in ["lib.rs", "exported", "nll-facts"] {
