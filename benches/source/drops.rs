@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::{Result, ensure};
 
 use crate::crates::copy_of;
-use crate::elaboration::{self, Fate, Verdict};
+use crate::elaboration::{self, Fate, Site, Verdict};
 use crate::support::table::Table;
 
 pub const CRATES: [&str; 5] = [
@@ -55,8 +55,22 @@ fn verdicts_on(package: &Path) -> Result<Vec<Verdict>> {
     let verdicts = elaboration::compare(scratch.path())?;
 
     let mut list = String::new();
-    for verdict in verdicts.iter().filter(|it| it.rustc != Some(it.ownlog)) {
-        writeln!(list, "{verdict:?}")?;
+    for Verdict {
+        site,
+        ownlog,
+        rustc,
+    } in verdicts.iter().filter(|it| it.rustc != Some(it.ownlog))
+    {
+        let Site {
+            body,
+            line,
+            place,
+            part,
+        } = site;
+        writeln!(
+            list,
+            "{body}, line {line}, {part} of {place}: {ownlog:?} against {rustc:?}"
+        )?;
     }
     let file = package.join("drops.txt");
     fs::write(&file, list)?;

@@ -21,6 +21,7 @@ pub fn guarded(o: Option<String>, c: bool) { match o { Some(s) if c => keep(s), 
 pub fn matched(shape: Shape) {
     match shape { Shape::Named(s) => keep(s), Shape::Both(_, v) => keep(v), Shape::Bare => {} }
 }
+pub fn other(shape: Shape) { if let Shape::Named(s) = shape { keep(s) } }
 pub fn in_a_loop(all: Vec<String>) { for s in all { if s.is_empty() { break; } keep(s); } }
 pub fn captured(s: String, c: bool) { if c { keep(move || s) } }
 ";

@@ -277,9 +277,7 @@ const LINKED: &str = "
 
 /// The body, the relation and the last column of each verdict.
 fn verdicts(sandbox: &Sandbox, input: &str) -> Vec<String> {
-    let run = sandbox.run(&format!(
-        "check {input} --rules copies --format tsv"
-    ));
+    let run = sandbox.run(&format!("check {input} --rules copies --format tsv"));
     let mut rows = Vec::new();
     for line in run.stdout.lines() {
         let cells = Vec::from_iter(line.split('\t'));

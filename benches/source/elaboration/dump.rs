@@ -63,13 +63,19 @@ impl Elaborated {
     fn fate(&self, first: usize, part: &str) -> Fate {
         let mut fate = Fate::Removed;
         let mut seen = BTreeSet::new();
+        // Once an enum's variant is tested, a drop of all of it is for those that nothing moves from.
+        let mut opened = BTreeSet::new();
         let mut pending = vec![(first, false)];
         while let Some((number, is_guarded)) = pending.pop() {
             let block = &self.blocks[number];
             if block.is_cleanup || !seen.insert((number, is_guarded)) {
                 continue;
             }
-            let dropped = self.dropped_by(block);
+            if number != first {
+                opened.extend(self.enum_tested_by(block));
+            }
+            let is_for_others = |it: &String| opened.contains(it) && !lies_in(it, part);
+            let dropped = self.dropped_by(block).filter(|it| !is_for_others(it));
             if dropped.is_some_and(|it| lies_in(part, &it) || lies_in(&it, part)) {
                 if is_guarded {
                     return Fate::Flagged;
@@ -89,6 +95,12 @@ impl Elaborated {
     fn tests_flag(&self, block: &Block) -> bool {
         let tested = block.terminator().strip_prefix("switchInt(copy ");
         tested.is_some_and(|it| self.flags.contains(place_at(it, &self.aliases).0.as_str()))
+    }
+
+    fn enum_tested_by(&self, block: &Block) -> Option<String> {
+        let mut statements = block.statements.iter();
+        let (_, tested) = statements.find_map(|it| it.split_once(" = discriminant("))?;
+        Some(place_at(tested, &self.aliases).0)
     }
 
     fn dropped_by(&self, block: &Block) -> Option<String> {
