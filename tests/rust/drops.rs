@@ -22,6 +22,9 @@ pub fn matched(shape: Shape) {
     match shape { Shape::Named(s) => keep(s), Shape::Both(_, v) => keep(v), Shape::Bare => {} }
 }
 pub fn other(shape: Shape) { if let Shape::Named(s) = shape { keep(s) } }
+pub fn after_a_guard(r: Result<String, String>, c: bool) {
+    match r { Ok(s) if c => keep(s), Ok(_) => return, Err(s) => keep(s) }
+}
 pub fn in_a_loop(all: Vec<String>) { for s in all { if s.is_empty() { break; } keep(s); } }
 pub fn captured(s: String, c: bool) { if c { keep(move || s) } }
 ";

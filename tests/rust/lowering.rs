@@ -324,3 +324,15 @@ fn a_body_without_copies_is_read_when_something_of_it_is_asked_for() {
     ];
     sandbox.run_arguments(&explain).exits(0).prints("mir_local");
 }
+
+#[test]
+fn a_temporary_is_called_by_its_expression() {
+    let source = "
+        fn made() -> (String, u8) { (String::new(), 0) }
+        pub fn field() -> String { made().0.clone() }
+        pub fn formatted(n: u8) -> String { format!(\"{n}\").to_owned() }";
+    let run = Sandbox::with(&[("lib.rs", source)]).run("copies lib.rs");
+    run.exits(1)
+        .prints("`made().0`")
+        .prints("`format!(\"{n}\")`");
+}

@@ -113,7 +113,6 @@ impl<'g, 'm, 't> Graph<'g, 'm, 't> {
             let numbers: Rc<[&str]> = numbers(switch.statement).collect();
             for (&number, &block) in numbers.iter().zip(&switch.statement.successors) {
                 if self.has_one_way_in(block) {
-                    let block = self.past_false_edges(block);
                     arms.push(Arm {
                         matched,
                         number,
@@ -124,17 +123,6 @@ impl<'g, 'm, 't> Graph<'g, 'm, 't> {
             }
         }
         arms
-    }
-
-    fn past_false_edges(&self, mut block: BlockId) -> BlockId {
-        while let [only] = self.points.blocks[block].as_slice()
-            && is_false_edge(only.statement)
-            && let &[next] = real_successors(only.statement)
-            && self.has_one_way_in(next)
-        {
-            block = next;
-        }
-        block
     }
 
     /// Looks through the blocks that only the arm leads to, as far as the place may be unchanged.
@@ -170,13 +158,10 @@ impl<'g, 'm, 't> Graph<'g, 'm, 't> {
     }
 }
 
-fn is_false_edge(terminator: &Statement<'_>) -> bool {
-    terminator.code.starts_with("falseEdge")
-}
-
+/// For the borrow checker, an arm also has an edge to the next that is never taken.
 fn real_successors<'s>(terminator: &'s Statement<'_>) -> &'s [BlockId] {
     match terminator.successors.first() {
-        Some(real) if is_false_edge(terminator) => std::slice::from_ref(real),
+        Some(real) if terminator.code.starts_with("falseEdge") => std::slice::from_ref(real),
         _ => &terminator.successors,
     }
 }
