@@ -59,6 +59,15 @@ fn a_variable_that_cannot_be_a_reference_stays_a_copy() {
 }
 
 #[test]
+fn a_holder_is_not_moved_where_that_would_run_a_deinit_sooner() {
+    let body =
+        "block B { def(m); borrow(r, m); def(g), holds(g, r); consume(copy(g)); def(w); end(g); }";
+    assert_eq!(fixed(body), (0, body.replace("copy(g)", "g")));
+    let observed = format!("has_deinit {{ m }} {body}");
+    assert_eq!(fixed(&observed), (1, observed));
+}
+
+#[test]
 fn a_fix_that_another_uncovers_is_made_too() {
     let before = "copy(x), def(y); call(look, copy(y)); use(y, x);";
     let after = "borrow(y, x); call(look, y); use(y, x);";
