@@ -5,12 +5,15 @@ use ownlog::RuleSet;
 use crate::sorted_lines;
 use crate::support::Sandbox;
 
-/// A copy, a destroy, a use after a move, an invalidated loan and an undeclared bound.
+/// A required copy and a needless one, a destroy, a use after a move, an invalidated loan and an
+/// undeclared bound.
 const FACTS: &[(&str, &str)] = &[
     ("body/cfg_edge.facts", "a\tb\nb\tc\nc\td\n"),
     ("body/def_at.facts", "x\ta\n"),
     ("body/consume_at.facts", "x\tb\t0\n"),
     ("body/use_at.facts", "x\tc\n"),
+    ("body/owned.facts", "y\n"),
+    ("body/copy_at.facts", "y\tc\n"),
     ("body/path_is_var.facts", "m\tw\n"),
     ("body/path_moved_at_base.facts", "m\ta\n"),
     ("body/path_accessed_at_base.facts", "m\tc\n"),
@@ -33,18 +36,19 @@ fn a_printed_rule_set_gives_the_same_rows() {
         );
         sandbox.write("copy.dl", text);
 
+        let (status, row) = match name {
+            "copies" => (0, "needless_copy c y last_use"),
+            _ => (1, "errors b l"),
+        };
         let expected = sandbox
             .run(&format!("check --rules {name} --format tsv body"))
-            .exits(1)
+            .exits(status)
             .rows();
-        assert!(
-            expected.contains(&"errors b l".to_owned()),
-            "{name}: {expected:?}"
-        );
+        assert!(expected.contains(&row.to_owned()), "{name}: {expected:?}");
         assert_eq!(
             sandbox
                 .run("check --rules copy.dl --format tsv body")
-                .exits(1)
+                .exits(status)
                 .rows(),
             expected,
             "{name}"

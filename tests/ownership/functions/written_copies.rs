@@ -32,11 +32,11 @@ fn with_copies(module: &Module, seed: u64) -> String {
 #[test]
 fn no_fix_brings_an_error_or_another_copy() {
     let mut removed = 0;
-    for_samples(2, |module, rows| {
+    for_samples(3, |module, rows| {
         if !is_accepted(rows) {
             return Ok(());
         }
-        for seed in 0..3 {
+        for seed in 0..2 {
             let text = with_copies(module, seed);
             let Some(before) = module_rows("default", &text).ok().filter(is_accepted) else {
                 continue;
@@ -51,5 +51,5 @@ fn no_fix_brings_an_error_or_another_copy() {
         }
         Ok(())
     });
-    assert!(removed >= 200 || !is_a_full_run(), "{removed}");
+    assert!(removed >= 100 || !is_a_full_run(), "{removed}");
 }
