@@ -47,6 +47,8 @@ pub struct Loans<'a> {
     exclusive_holders: BTreeSet<&'a str>,
     /// For each variable that may have a loan, whether it is live at the Start of each statement.
     live_holders: BTreeMap<&'a str, Vec<bool>>,
+    /// The variables that a live loan keeps at the Start of a statement.
+    kept: BTreeSet<Holding<'a>>,
 }
 
 impl<'a> Loans<'a> {
@@ -57,6 +59,7 @@ impl<'a> Loans<'a> {
             into_defs: vec![Vec::new(); body.nodes.len()],
             exclusive_holders: BTreeSet::new(),
             live_holders: BTreeMap::new(),
+            kept: BTreeSet::new(),
         };
         let flows = flows(body);
         // To be move-only is a matter of a variable's type, so the order of the flows does not count.
@@ -74,16 +77,13 @@ impl<'a> Loans<'a> {
                 loans.exclusive_holders.extend(reached);
             }
         }
-        for holder in holders {
-            let live = loans.liveness(body, &flows, holder);
-            loans.live_holders.insert(holder, live);
-        }
         for loan in &mut loans.all {
             loan.follow(body, &flows, |_| true);
             loan.borne_before = take(&mut loan.before);
             loan.borne_after = take(&mut loan.after);
-            loan.into_defs.clear();
-            loan.follow(body, &flows, |(at, holder)| loans.live_holders[holder][at]);
+        }
+        while loans.follow_live(body, &flows, &holders) {}
+        for loan in &loans.all {
             for &(at, _) in &loan.before {
                 loans.live[at].push(loan.place);
             }
@@ -92,6 +92,33 @@ impl<'a> Loans<'a> {
             }
         }
         loans
+    }
+
+    /// Follows the loans through the variables that are live. A live loan of a holder that is not
+    /// scoped counts as a read of it, so this says whether it has found more such reads.
+    fn follow_live(
+        &mut self,
+        body: &Body<'a>,
+        flows: &[Flows<'a>],
+        holders: &BTreeSet<&'a str>,
+    ) -> bool {
+        for &holder in holders {
+            let live = self.liveness(body, flows, holder);
+            self.live_holders.insert(holder, live);
+        }
+        let known = self.kept.len();
+        for loan in &mut self.all {
+            loan.before.clear();
+            loan.after.clear();
+            loan.into_defs.clear();
+            loan.follow(body, flows, |(at, holder)| self.live_holders[holder][at]);
+            let root = loan.place.root();
+            if !body.scoped.contains(root) && !body.references.contains(loan.place) {
+                self.kept
+                    .extend(loan.before.iter().map(|&(at, _)| (at, root)));
+            }
+        }
+        self.kept.len() > known
     }
 
     pub fn is_move_only(&self, body: &Body, place: &Place) -> bool {
@@ -112,6 +139,7 @@ impl<'a> Loans<'a> {
             let node = &body.nodes[at];
             node.reads_loans_of(holder)
                 || flows[at].read.contains(&holder)
+                || self.kept.contains(&(at, holder))
                 || (is_inout && node.returns && !resets(at))
         };
         let read = body.leads_to(is_read, resets);
