@@ -38,7 +38,7 @@ const MUTATIONS: &[(Edit, &str, &str)] = &[
     (Disable("loan_killed_at(loan, point) :- reference(place),"), "loans", "wrong errors"),
     (Disable("exclusivity_errors(point, place) :-"), "calls", "unsafe"),
     // Holders.
-    (Disable("releases(holder, point) :- holder(holder), scoped(holder), returns"), "loans", "unsafe"),
+    (Replace("(overwrites(holder, point) ; returns(point))", "overwrites(holder, point)"), "loans", "unsafe"),
     (Disable("exclusive_origin(origin) :-"), "loans", "unsafe"),
     (Disable("surely_taken(holder, leaf, point) :-"), "loans", "wrong errors"),
     (Replace("assigns(leaf, point) ; lingers(leaf, point).", "assigns(leaf, point)."), "loans", "unsafe"),

@@ -21,7 +21,7 @@ pub struct Flows<'a> {
 
 pub fn flows<'a>(body: &Body<'a>) -> Vec<Flows<'a>> {
     // What each variable refers to, anywhere in the body, and what it can change.
-    let (mut borrows, mut writable) = (Vec::new(), Vec::new());
+    let (mut borrows, mut writable, mut lent) = (Vec::new(), Vec::new(), Vec::new());
     for node in &body.nodes {
         borrows.extend(
             node.borrows
@@ -31,6 +31,10 @@ pub fn flows<'a>(body: &Body<'a>) -> Vec<Flows<'a>> {
         for (from, to) in node.borrows.iter().chain(&node.holds) {
             if !body.is_shared_reference(from) && !body.is_shared_reference(to) {
                 writable.push((from.root(), to.root()));
+                // `holds` of a holder gives what that can change, and not the holder itself.
+                if body.references.contains(from) || body.references.contains(to) {
+                    lent.push((from.root(), to.root()));
+                }
             }
         }
     }
@@ -64,7 +68,10 @@ pub fn flows<'a>(body: &Body<'a>) -> Vec<Flows<'a>> {
             if !gain.may_be_kept {
                 continue;
             }
-            for target in chain(gain.target.root(), &writable) {
+            let reached = chain(gain.target.root(), &writable);
+            let beyond = lent.iter().filter(|(from, _)| reached.contains(from));
+            let targets = beyond.map(|&(_, to)| to).chain([gain.target.root()]);
+            for target in targets {
                 for &source in &sources {
                     flow(source, target, false);
                     for (holder, _) in node.holds.iter().filter(|(_, from)| from.0 == target) {
