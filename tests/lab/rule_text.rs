@@ -77,8 +77,8 @@ fn every_part_is_included_from_beside_its_file() {
                 continue;
             };
             let beside = Path::new(&name).with_file_name(included.trim_matches('"'));
-            let is_rule_set = included == "\"default\"";
-            assert!(is_rule_set || beside.is_file(), "{name}: {line}");
+            let is_built_in = ["\"default\"", "\"schema\""].contains(&included);
+            assert!(is_built_in || beside.is_file(), "{name}: {line}");
         }
     }
 }
