@@ -2,6 +2,7 @@
 
 mod beside;
 mod clones;
+mod copies;
 mod diagnostics;
 mod drops;
 #[path = "../../benches/source/elaboration/mod.rs"]

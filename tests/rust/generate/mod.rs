@@ -6,7 +6,7 @@ mod subjects;
 mod templates;
 
 use fastrand::Rng;
-pub use templates::NEEDS_SOURCE;
+pub use templates::{NEEDS_SOURCE, expand};
 
 /// The items that the functions use.
 pub const PRELUDE: &str = include_str!("prelude.txt");

@@ -57,6 +57,7 @@ pub const STATEMENT_TABLES: &[TableId] = &[
     schema::CopyKeptAt::TABLE,
     schema::DeclaredAt::TABLE,
     schema::HasCfg::TABLE,
+    schema::HasUnsafe::TABLE,
     schema::CopyEdit::TABLE,
 ];
 

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Written;
+use super::outline::Hazards;
 use super::outline::{Import, ModuleFile};
 
 /// A struct, an enum, a union or a trait.
@@ -31,10 +32,8 @@ pub struct Crates {
     pub reexports: Vec<Reexport>,
     /// The files of the modules whose copies an attribute in another file keeps.
     pub kept_files: FxHashSet<PathBuf>,
-    /// The names of the package's own macros.
-    pub macros: FxHashSet<String>,
-    /// Those that another build may expand to other code.
-    pub conditional_macros: FxHashSet<String>,
+    /// The package's own macros, by their names.
+    pub macros: FxHashMap<String, Hazards>,
 }
 
 /// A module that has a file of its own.
@@ -92,10 +91,8 @@ impl Crates {
             });
         }
         for definition in &outline.macros {
-            self.macros.insert(definition.name.clone());
-            if definition.is_conditional {
-                self.conditional_macros.insert(definition.name.clone());
-            }
+            let known = self.macros.entry(definition.name.clone()).or_default();
+            known.add(definition.hazards);
         }
         let mut inner = Vec::new();
         for declared in &outline.modules {

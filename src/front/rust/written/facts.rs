@@ -8,9 +8,11 @@ use ownlog_datalog::data::Database;
 use rustc_hash::FxHashMap;
 
 use super::edit::{CopySite, Text, add_edits};
-use super::outline::{Function, Outline, is_standard_macro};
+use super::outline::{Hazards, Outline, is_standard_macro};
 use super::{COPYING_METHODS, Written};
-use crate::facts::schema::{CopyCall, CopyKeptAt, DeclaredAt, FromMacro, HasCfg, Place, Point};
+use crate::facts::schema::{
+    CopyCall, CopyKeptAt, DeclaredAt, FromMacro, HasCfg, HasUnsafe, Place, Point,
+};
 use crate::front::rust::lower::Lowered;
 use crate::front::rust::mir::{Mir, SourceSpan};
 use crate::front::rust::points::{Points, Step};
@@ -28,7 +30,8 @@ impl Written {
     ) {
         self.add_from_macro(points, facts);
         self.add_parameters(body.mir, facts, sites);
-        let mut has_cfg = body.mir.result().is_some_and(|it| self.has_cfg(it.span));
+        let start = body.mir.result().and_then(|it| it.span);
+        let mut hazards = start.and_then(|it| self.hazards(it)).unwrap_or_default();
         let mut editable: BTreeMap<&str, Vec<CopySite<'_, 'm, 't>>> = BTreeMap::new();
         for call in body
             .calls
@@ -44,7 +47,7 @@ impl Written {
             };
             let site = named_site(Some(mid), name, facts, sites);
             facts.add(CopyCall { point: mid, site });
-            has_cfg |= self.has_cfg(Some(span));
+            hazards.add(self.hazards(span).unwrap_or_default());
             if self.is_kept(span, name) {
                 facts.add(CopyKeptAt { point: mid });
             } else if !self.calls_own_standard_macro(span) {
@@ -52,8 +55,11 @@ impl Written {
                 editable.entry(span.file).or_default().push(copy);
             }
         }
-        if has_cfg {
+        if hazards.has_cfg {
             facts.add(HasCfg {});
+        }
+        if hazards.has_unsafe {
+            facts.add(HasUnsafe {});
         }
         for (name, copies) in editable {
             if let Some(outline) = &self.outline(name) {
@@ -117,28 +123,26 @@ impl Written {
         keeps_start == Some(true) || outline.keeps(name.span.start).unwrap_or_else(by_module)
     }
 
-    /// Whether another build may see other code in the function around the span.
-    fn has_cfg(&self, span: Option<SourceSpan<'_>>) -> bool {
-        let is_conditional = |name: &String| self.crates().conditional_macros.contains(name);
-        let test = |it: &Function| it.has_cfg || it.macros.iter().any(is_conditional);
-        span.is_some_and(|span| self.lies_in_function(span, test))
+    /// Those of the function around the span, and of the package's macros that it calls.
+    fn hazards(&self, span: SourceSpan<'_>) -> Option<Hazards> {
+        let outline = self.outline(span.file)?;
+        let function = outline.function_at(span.start)?;
+        let mut hazards = function.hazards;
+        for name in &function.macros {
+            hazards.add(self.crates().macros.get(name).copied().unwrap_or_default());
+        }
+        Some(hazards)
     }
 
     /// Whether a `vec!` or its like in the function around the span may be the package's own.
     fn calls_own_standard_macro(&self, span: SourceSpan<'_>) -> bool {
-        let is_both =
-            |name: &String| is_standard_macro(name) && self.crates().macros.contains(name);
-        self.lies_in_function(span, |it| it.macros.iter().any(is_both))
-    }
-
-    fn lies_in_function(&self, span: SourceSpan<'_>, test: impl Fn(&Function) -> bool) -> bool {
         let Some(outline) = self.outline(span.file) else {
             return false;
         };
-        let offset = outline.offset(span.start);
-        offset
-            .and_then(|it| outline.function_at(it))
-            .is_some_and(test)
+        let is_both =
+            |name: &String| is_standard_macro(name) && self.crates().macros.contains_key(name);
+        let function = outline.function_at(span.start);
+        function.is_some_and(|it| it.macros.iter().any(is_both))
     }
 }
 

@@ -64,7 +64,7 @@ impl Written {
         let in_scope = || {
             let span = mir.result()?.span?;
             let outline = self.outline(span.file)?;
-            let function = outline.function_at(outline.offset(span.start)?)?;
+            let function = outline.function_at(span.start)?;
             Some(function.type_parameters.clone())
         };
         in_scope().unwrap_or_default()

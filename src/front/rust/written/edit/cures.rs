@@ -91,10 +91,6 @@ impl Editor<'_> {
                 needs_temporary: false,
                 ..*original
             };
-            // On a reference to a reference, `clone` would give the inner one.
-            if original.may_hide_pointers && is_copied(&usage.setting.slot) {
-                return None;
-            }
             edits.extend(self.read_in_place(&through_variable, usage)?);
         }
         Some(edits)
@@ -129,7 +125,7 @@ impl Editor<'_> {
             }
             _ => {}
         }
-        if self.sees_through(slot, &original.pointers) {
+        if self.sees_through(slot, original) {
             return replace(self.file, at, "", &original.operand);
         }
         let is_receiver = matches!(slot, Slot::Receiver { .. });
@@ -171,15 +167,17 @@ impl Editor<'_> {
         replace(self.file, at, &operator, &original.operand)
     }
 
-    /// Whether the slot makes the same of a value behind these pointers as of the value.
-    fn sees_through(&self, slot: &Slot, pointers: &[Pointer]) -> bool {
+    /// Whether the slot makes the same of a value behind its pointers as of the value itself.
+    fn sees_through(&self, slot: &Slot, original: &Original) -> bool {
+        let pointers = &original.pointers[..];
+        let is_plain = !original.may_hide_pointers && matches!(pointers, [] | [Pointer::Shared]);
         if pointers.contains(&Pointer::Other) {
             return false;
         }
         match slot {
             Slot::Projected | Slot::Formatted | Slot::Viewed(_) => true,
             // The search for a method tries the same receivers first on `&T` as on `T`.
-            Slot::Receiver { .. } if matches!(pointers, [] | [Pointer::Shared]) => true,
+            Slot::Receiver { .. } if is_plain => true,
             Slot::Receiver { method, end } => {
                 self.inherent_calls.contains(end)
                     && !OF_POINTERS.contains(&method.as_str())

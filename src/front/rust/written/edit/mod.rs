@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use super::outline::Outline;
 use crate::facts::schema::{CopyEdit, Cure, Point};
 use crate::front::rust::lower::{Call, Lowered};
-use crate::front::rust::mir::SourceSpan;
+use crate::front::rust::mir::{Access, Local, Mir, SourceSpan, StatementKind};
 use crate::front::rust::source::Sites;
 use crate::front::source_map::Site;
 use cures::Editor;
@@ -57,6 +57,7 @@ pub fn add_edits<'m, 't>(
         file: &text.outline.file,
         inherent_calls: &inherent_calls(body, text),
     };
+    let only_named = only_named(body.mir);
     let mut taken = Taken::default();
     for &CopySite { call, site } in copies {
         let Some(copy) = text.outline.copies.get(&site.span.start) else {
@@ -65,10 +66,12 @@ pub fn add_edits<'m, 't>(
         let Some(original) = index.original(call, &copy.operands) else {
             continue;
         };
+        let is_named = copy.variable.is_some() && only_named.contains(&call.destination.local);
+        let borrowed = editor.borrowed(copy, &original).filter(|_| !is_named);
         let mut offered = Vec::new();
         for (cure, edits) in [
             ("move", editor.moved(copy, &original)),
-            ("borrow", editor.borrowed(copy, &original)),
+            ("borrow", borrowed),
         ] {
             if let Some(edits) = edits.filter(|all| all.iter().all(|it| taken.is_free(it.span))) {
                 offered.extend(edits.iter().map(|it| it.span));
@@ -109,6 +112,29 @@ fn inherent_calls(body: &Lowered<'_, '_, '_>, text: Text<'_>) -> FxHashSet<u32> 
     inherent
         .filter_map(|it| Some(text.span(it.span?)?.end))
         .collect()
+}
+
+/// The locals of the likes of `let _ = y;`. That is no use of a value, but it is one of a reference.
+fn only_named(mir: &Mir<'_>) -> FxHashSet<Local> {
+    let mut found = FxHashSet::default();
+    for block in &mir.blocks {
+        let mut used_later = FxHashSet::default();
+        for statement in block.iter().rev() {
+            for mention in statement
+                .mentions
+                .iter()
+                .filter(|it| it.access != Access::Storage)
+            {
+                let local = mention.place.local;
+                if statement.kind != StatementKind::Mention {
+                    used_later.insert(local);
+                } else if !used_later.contains(&local) {
+                    found.insert(local);
+                }
+            }
+        }
+    }
+    found
 }
 
 /// The text that the edits of earlier copies may change. It has the end of each span by its start.

@@ -34,6 +34,12 @@ pub fn replace(
     {
         whole.start = name.start;
     }
+    // rustc warns of `x = x`.
+    if let Slot::Assigned(target) = slot
+        && letters(&text[target.range()]).eq(letters(written))
+    {
+        return None;
+    }
     let first = before.chars().chain(written.chars()).next()?;
     if would_join(
         text[..whole.start as usize].chars().next_back(),
@@ -45,7 +51,8 @@ pub fn replace(
         end: operand.span.start,
         ..whole
     };
-    if has_comment(text.get(leading.range())?) {
+    let replaced = text.get(leading.range())?;
+    if has_comment(replaced) || replaced.starts_with('#') {
         return None;
     }
     let trailing = Span {
@@ -100,6 +107,12 @@ fn trailing_edit(file: &SourceFile, mut span: Span, mut snippet: String) -> Opti
         snippet.push(' ');
     }
     Some(Edit { span, snippet })
+}
+
+/// Without blanks, parentheses and `*`.
+fn letters(code: &str) -> impl Iterator<Item = char> {
+    code.chars()
+        .filter(|&c| !c.is_whitespace() && !"()*".contains(c))
 }
 
 fn has_comment(code: &str) -> bool {

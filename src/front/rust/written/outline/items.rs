@@ -11,7 +11,8 @@ use syn::{Attribute, Generics, Ident, Item, Signature, Stmt};
 
 use super::parse::{self, Tree, bytes, span_of};
 use super::{
-    Function, MacroDefinition, ModuleFile, Outline, TypeName, attributes, comments, imports,
+    Function, Hazards, MacroDefinition, ModuleFile, Outline, TypeName, attributes, comments,
+    imports,
 };
 use crate::front::rust::tokens::is_name;
 
@@ -81,7 +82,7 @@ impl Reader<'_> {
     fn function(&mut self, signature: &Signature, end: Span, read: impl FnOnce(&mut Self)) {
         let mut type_parameters = self.type_parameters.clone();
         type_parameters.extend(names_of(&signature.generics));
-        self.add_function(bytes(signature.fn_token.span).to(end), type_parameters);
+        self.add_function(span_of(signature).to(end), type_parameters);
         self.within.push(signature.ident.unraw().to_string());
         read(self);
         self.within.pop();
@@ -92,16 +93,20 @@ impl Reader<'_> {
         let calls = words.filter(|&(name, next)| next == "!" && is_name(name));
         let function = Function {
             type_parameters,
-            has_cfg: self.has_cfg(span),
+            hazards: self.hazards(span),
             macros: calls.map(|(name, _)| name.to_owned()).unique().collect(),
         };
         self.outline.functions.push(span, function);
     }
 
     /// By tokens, so that the arguments of any macro count.
-    fn has_cfg(&self, span: Span) -> bool {
-        let mut words = self.outline.file.passage(span).words().tuple_windows();
-        words.any(|three| matches!(three, ("#" | "!", "[", "cfg" | "cfg_attr")))
+    fn hazards(&self, span: Span) -> Hazards {
+        let passage = self.outline.file.passage(span);
+        let is_cfg = |words| matches!(words, ("#" | "!", "[", "cfg" | "cfg_attr"));
+        Hazards {
+            has_cfg: passage.words().tuple_windows().any(is_cfg),
+            has_unsafe: passage.words().any(|word| word == "unsafe"),
+        }
     }
 
     fn add_type(&mut self, name: &Ident, item: &Item) {
@@ -118,11 +123,12 @@ impl Reader<'_> {
     fn add_macro(&mut self, name: &Ident, item: &Item) {
         let span = span_of(item);
         self.outline.templates.push(span, ());
+        let mut hazards = self.hazards(span);
         // A macro that is defined within another, such as `cfg_if!`, may have several definitions.
-        let is_conditional = self.in_macro || self.has_cfg(span);
+        hazards.has_cfg |= self.in_macro;
         self.outline.macros.push(MacroDefinition {
             name: name.to_string(),
-            is_conditional,
+            hazards,
         });
     }
 }

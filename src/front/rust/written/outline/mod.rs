@@ -62,14 +62,27 @@ pub struct ModuleFile {
 
 pub struct MacroDefinition {
     pub name: String,
-    /// Whether it has a `cfg` on it or in it.
-    pub is_conditional: bool,
+    pub hazards: Hazards,
+}
+
+/// What a piece of text has that the analysis cannot see through.
+#[derive(Clone, Copy, Default)]
+pub struct Hazards {
+    pub has_cfg: bool,
+    pub has_unsafe: bool,
+}
+
+impl Hazards {
+    pub fn add(&mut self, other: Self) {
+        self.has_cfg |= other.has_cfg;
+        self.has_unsafe |= other.has_unsafe;
+    }
 }
 
 /// A function, or another item that has code.
 pub struct Function {
     pub type_parameters: Vec<String>,
-    pub has_cfg: bool,
+    pub hazards: Hazards,
     /// The names of the macros that it calls.
     pub macros: Vec<String>,
 }
@@ -109,8 +122,8 @@ impl Outline {
         })
     }
 
-    pub fn function_at(&self, offset: u32) -> Option<&Function> {
-        self.functions.innermost(offset)
+    pub fn function_at(&self, position: Position) -> Option<&Function> {
+        self.functions.innermost(self.offset(position)?)
     }
 
     /// Nothing if this file does not say.

@@ -25,7 +25,10 @@ pub fn operands_of<'e>(expression: &'e Expr, setting: &Setting) -> Option<Vec<(&
         Expr::Repeat(it) => vec![value(&it.expr), value(&it.len)],
         Expr::Return(it) => it.expr.as_deref().map(value).into_iter().collect(),
         Expr::Break(it) => it.expr.as_deref().map(value).into_iter().collect(),
-        Expr::Assign(it) => vec![(&it.left, Slot::Fixed), value(&it.right)],
+        Expr::Assign(it) => vec![
+            (&it.left, Slot::Fixed),
+            (&it.right, Slot::Assigned(span_of(&it.left))),
+        ],
         Expr::Await(it) => vec![(&it.base, Slot::Postfix)],
         Expr::Try(it) => vec![(&it.expr, Slot::Postfix)],
         Expr::Cast(it) => vec![(&it.expr, Slot::Operand)],

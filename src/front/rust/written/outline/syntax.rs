@@ -39,8 +39,10 @@ pub enum Slot {
     Argument,
     /// The first argument in `String::len(&s)`, which no view can stand for.
     Owner,
-    /// An element, a result, or what is assigned.
+    /// An element or a result.
     Value,
+    /// What is assigned to the place that is written there.
+    Assigned(Span),
     /// The value of the field whose name is there.
     Field(Span),
     /// What `let name =` is given.
@@ -137,6 +139,7 @@ impl Slot {
             Self::Argument
                 | Self::Owner
                 | Self::Value
+                | Self::Assigned(_)
                 | Self::Field(_)
                 | Self::Initializer
                 | Self::Formatted
