@@ -144,9 +144,10 @@ impl<'b> Bodies<'b> {
         let home = || self.package().home(job.unit_index);
         let is_whole = dump.facts.is_some() && dump.rejections.is_empty();
         let detail = match &dump.mir {
-            Some(mir) if is_whole => {
-                needs.of(|| job.sketch.get_or_init(|| Sketch::of(&dump.name, mir)))
-            }
+            Some(mir) if is_whole => needs.of(|| {
+                job.sketch
+                    .get_or_init(|| Sketch::of(&dump.name, mir, &self.build.files))
+            }),
             _ => needs.most(),
         };
         let mut loaded = match detail {

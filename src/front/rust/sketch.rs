@@ -9,7 +9,8 @@ use std::sync::{LazyLock, OnceLock};
 use memchr::memmem::Finder;
 use ownlog_datalog::data::{InputRow, TableId};
 
-use super::lower::STATEMENT_TABLES;
+use super::files::Files;
+use super::lower::{Impl, STATEMENT_TABLES};
 use super::mir::{Heading, Mir};
 use super::written::COPYING_METHODS;
 use crate::facts::schema::{self, ABOUT_CALLS, BodyName, Implements, MirLoan};
@@ -43,7 +44,7 @@ pub enum Detail {
 /// What is quickly seen of a body.
 pub struct Sketch {
     calls_copying_method: bool,
-    has_value_parameter: bool,
+    owns_parameter: bool,
     /// Its name, if it is an item of an `impl`.
     method: Option<String>,
 }
@@ -61,7 +62,7 @@ pub struct Needs<'r> {
 
 impl Sketch {
     /// A dump that cannot be read may have anything, so that its error is not lost.
-    pub fn of(name: &str, dump: &Path) -> Self {
+    pub fn of(name: &str, dump: &Path, files: &Files) -> Self {
         static CALLS: LazyLock<Vec<Finder<'_>>> = LazyLock::new(|| {
             let call = |method| Finder::new(&format!("::{method}(")).into_owned();
             COPYING_METHODS.iter().map(call).collect()
@@ -70,12 +71,20 @@ impl Sketch {
         let has_call = |text: &str| CALLS.iter().any(|it| it.find(text.as_bytes()).is_some());
         let heading = text.as_deref().and_then(Heading::of);
         let signature = heading.as_ref().and_then(Heading::signature);
-        let has_value = |mir: Mir<'_>| mir.locals.keys().any(|&local| mir.is_by_value(local));
+        let owns = |mir: &Mir<'_>| {
+            let has = |drop: &str| text.as_ref().is_some_and(|text| text.contains(drop));
+            !mir.owned_parameters(has).is_empty()
+        };
+        let calls = text.as_deref().is_none_or(has_call);
+        let has_parameter = signature.as_ref().is_none_or(owns);
+        // A derive's code is not in the text, so it has no site for a call or a parameter.
+        let is_derived = |mir: &Mir<'_>| matches!(Impl::of(mir, files), Some(Impl::Derived { .. }));
+        let is_written = (calls || has_parameter) && !signature.as_ref().is_some_and(is_derived);
         let mut parts = name.rsplit('-');
         let last = parts.next().map(str::to_owned);
         Self {
-            calls_copying_method: text.as_deref().is_none_or(has_call),
-            has_value_parameter: signature.is_none_or(has_value),
+            calls_copying_method: calls && is_written,
+            owns_parameter: has_parameter && is_written,
             method: last.filter(|_| parts.next().is_some_and(|it| it.starts_with("{impl#"))),
         }
     }
@@ -151,7 +160,7 @@ impl<'r> Needs<'r> {
         let sketch = sketch();
         let is_sought = |name: &str| self.methods.as_ref().is_none_or(|all| all.contains(&name));
         let copies = sketch.calls_copying_method;
-        let takes = sketch.has_value_parameter;
+        let takes = sketch.owns_parameter;
         let implements = sketch.method.as_deref().is_some_and(is_sought);
         let known =
             &self.is_needed[usize::from(copies)][usize::from(takes)][usize::from(implements)];
@@ -183,7 +192,7 @@ mod tests {
     fn sketch(copies: bool, takes: bool, method: Option<&str>) -> Sketch {
         Sketch {
             calls_copying_method: copies,
-            has_value_parameter: takes,
+            owns_parameter: takes,
             method: method.map(str::to_owned),
         }
     }

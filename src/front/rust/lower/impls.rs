@@ -45,10 +45,6 @@ impl Impl {
         }
     }
 
-    pub fn is_inherent_for(&self, name: &str) -> bool {
-        matches!(self, Self::Inherent { of_type } if of_type.as_deref() == Some(name))
-    }
-
     /// From the words after `impl`.
     fn written(words: &[&str]) -> Option<Self> {
         let outer = without_arguments(words);
@@ -155,9 +151,13 @@ mod tests {
         };
         let text = "< F : for < 'a > Fn ( ) - > u8 > ops : : Drop for a : : S < F > where F : Send";
         assert_eq!(header(text), Some(written));
-        assert!(header("< T > S < T >").unwrap().is_inherent_for("S"));
-        assert!(!header("$ S").unwrap().is_inherent_for("S"));
-        assert!(!header("dyn S").unwrap().is_inherent_for("S"));
+        let inherent = |name: Option<&str>| {
+            let of_type = name.map(str::to_owned);
+            Some(Impl::Inherent { of_type })
+        };
+        assert_eq!(header("< T > S < T >"), inherent(Some("S")));
+        assert_eq!(header("$ S"), inherent(None));
+        assert_eq!(header("dyn S"), inherent(None));
         assert_eq!(header("$ T for S"), None);
     }
 }

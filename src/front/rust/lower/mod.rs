@@ -7,6 +7,7 @@ mod accesses;
 mod calls;
 mod cases;
 mod declarations;
+mod functions;
 mod impls;
 mod package;
 mod paths;
@@ -18,6 +19,7 @@ mod types;
 use ownlog_datalog::data::{Database, InputRow, TableId};
 
 pub use calls::Call;
+pub use impls::Impl;
 pub use package::{Crate, Home, Package};
 
 use super::facts::{Borrow, Matched};

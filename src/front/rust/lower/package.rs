@@ -7,9 +7,8 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::Declarations;
-use super::impls::Impl;
+use super::functions::{Functions, Namesakes};
 use crate::front::rust::files::Files;
-use crate::front::rust::mir::Heading;
 use crate::front::rust::written::Written;
 
 index_vec::define_index_type! {
@@ -33,17 +32,10 @@ pub struct Crate {
     prefix: String,
     is_library: bool,
     /// By the last part of their paths.
-    bodies: FxHashMap<String, Vec<Body>>,
+    bodies: FxHashMap<String, Namesakes>,
     declarations: OnceLock<Declarations>,
     /// The paths of the types that it implements `Drop` for.
     drop_types: OnceLock<FxHashSet<String>>,
-}
-
-pub struct Body {
-    /// rustc's name for it.
-    pub name: String,
-    dump: PathBuf,
-    heading: OnceLock<Option<Heading>>,
 }
 
 /// The package, as the bodies of one of its crates see it.
@@ -103,28 +95,15 @@ impl Crate {
 
     pub fn add_body(&mut self, name: &str, dump: &Path) {
         let last = name.rsplit('-').next().unwrap_or(name);
-        self.bodies.entry(last.to_owned()).or_default().push(Body {
-            name: name.to_owned(),
-            dump: dump.to_owned(),
-            heading: OnceLock::new(),
-        });
-    }
-
-    pub fn bodies_called(&self, last_name: &str) -> &[Body] {
-        let bodies = self.bodies.get(last_name.trim_start_matches("r#"));
-        bodies.map_or(&[], Vec::as_slice)
+        self.bodies
+            .entry(last.to_owned())
+            .or_default()
+            .add(name, dump);
     }
 
     /// The `body_name` of the body that rustc calls so.
     pub fn body_name(&self, name: &str) -> String {
         format!("{}{name}", self.prefix)
-    }
-}
-
-impl Body {
-    pub fn heading(&self) -> Option<&Heading> {
-        let heading = self.heading.get_or_init(|| Heading::read(&self.dump));
-        heading.as_ref()
     }
 }
 
@@ -157,6 +136,12 @@ impl<'p> Home<'p> {
         self.package.crates.indices().map(move |id| self.at(id))
     }
 
+    /// The functions of this crate that have this last name.
+    pub fn functions_called(self, name: &str) -> Option<&'p Functions> {
+        let namesakes = self.own().bodies.get(name.trim_start_matches("r#"))?;
+        Some(namesakes.functions(self.files))
+    }
+
     pub fn declarations(self) -> &'p Declarations {
         let read = || Declarations::of(&self.own().root, self.written());
         self.own().declarations.get_or_init(read)
@@ -172,40 +157,19 @@ impl<'p> Home<'p> {
     /// A `Drop` that was missed would let a field be moved out. So any trait's `drop(&mut self)`
     /// counts, as the trait may have been renamed, and so does one that a macro wrote.
     fn find_drop_types(self) -> FxHashSet<String> {
+        let declarations = self.declarations();
         let mut found = FxHashSet::default();
-        for heading in self
-            .own()
-            .bodies_called("drop")
-            .iter()
-            .filter_map(Body::heading)
-        {
-            if let Some(mir) = heading.signature()
-                && mir.impl_span().is_some()
-                && mir.parameter_count == 1
-                && let Some(path) = mir
-                    .first_parameter()
-                    .and_then(|it| behind_mut(it.written_type))
-                && !matches!(Impl::of(&mir, self.files), Some(Impl::Inherent { .. }))
-            {
-                let declarations = self.declarations();
-                if declarations.has_type(path) {
-                    found.insert(path.to_owned());
-                } else {
-                    found.extend(
-                        declarations
-                            .types_ending_in(path)
-                            .into_iter()
-                            .map(String::from),
-                    );
-                }
+        let Some(functions) = self.functions_called("drop") else {
+            return found;
+        };
+        for path in &functions.changed_by_traits {
+            if declarations.has_type(path) {
+                found.insert(path.clone());
+            } else {
+                let meant = declarations.types_ending_in(path);
+                found.extend(meant.into_iter().map(String::from));
             }
         }
         found
     }
-}
-
-/// The `a::S` of `&'?1 mut a::S<T>`.
-fn behind_mut(written_type: &str) -> Option<&str> {
-    let (_, target) = written_type.strip_prefix('&')?.split_once("mut ")?;
-    target.split('<').next()
 }

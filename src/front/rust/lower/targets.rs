@@ -3,12 +3,10 @@
 use itertools::Itertools;
 
 use super::declarations::join;
-use super::impls::Impl;
-use super::package::{Body, Crate, Home};
+use super::functions::Function;
+use super::package::Home;
 use super::paths::{Item, Paths};
-use crate::front::rust::mir::Mir;
 use crate::front::rust::mir::text::{is_plain_path, last_name, split};
-use crate::front::rust::source::Sites;
 
 pub struct Callee<'t> {
     pub method: &'t str,
@@ -80,62 +78,48 @@ impl<'t> Callee<'t> {
     /// that text after the name of its own.
     fn free_function(&self, module: &str, home: Home<'_>) -> Option<Owner> {
         let called = join(module, self.method);
-        let own = home
-            .with_twin()
-            .find_map(|it| self.only_body(it, |mir| mir.short_path == called));
-        let (krate, body) = own.or_else(|| {
-            let mut found = home.libraries().filter_map(|library| {
-                let inner = called.strip_prefix(&library.own().name);
-                let path = inner.and_then(|it| it.strip_prefix("::"));
-                self.only_body(library, |mir| match path {
-                    Some(path) => library
-                        .declarations()
-                        .meanings(path)
-                        .iter()
-                        .any(|it| it == mir.path),
-                    None => mir.short_path == called && is_public(mir, home),
-                })
-            });
-            found.next()
-        })?;
-        let path = body.heading()?.signature()?.path;
-        let module = path.rsplit_once("::").map_or("", |(module, _)| module);
-        Some(Owner {
-            name: join(&krate.qualifier, module),
-            target: Some(krate.body_name(&body.name)),
-        })
+        let owner = |home: Home<'_>, function: &Function| Owner {
+            name: join(&home.own().qualifier, &function.module),
+            target: Some(home.own().body_name(&function.body)),
+        };
+        for home in home.with_twin() {
+            let functions = home.functions_called(self.method);
+            if let Some(function) = functions.and_then(|it| it.by_short_path.get(&called)) {
+                return Some(owner(home, function));
+            }
+        }
+        let in_library = |library| Some(owner(library, self.in_library(&called, library)?));
+        home.libraries().find_map(in_library)
+    }
+
+    /// Only a public function can be called by its short path from another crate.
+    fn in_library<'p>(&self, called: &str, library: Home<'p>) -> Option<&'p Function> {
+        let functions = library.functions_called(self.method)?;
+        let inner = called.strip_prefix(&library.own().name);
+        let Some(path) = inner.and_then(|it| it.strip_prefix("::")) else {
+            return functions
+                .by_short_path
+                .get(called)
+                .filter(|it| it.is_public);
+        };
+        let meanings = library.declarations().meanings(path);
+        meanings.iter().find_map(|it| functions.by_path.get(it))
     }
 
     /// The method of an inherent `impl` for the type, in `module` or else in the type's own.
     fn method_of(&self, of_type: &str, module: Option<&str>, home: Home<'_>) -> Option<String> {
-        let types_module = of_type.rsplit_once("::").map_or("", |(module, _)| module);
-        let is_it = |mir: &Mir<'_>| {
-            let is_in_module = match module {
-                Some(module) => {
-                    let in_crate = module.strip_prefix(&home.own().name);
-                    module_of_impl(mir.short_path) == Some(module)
-                        || module_of_impl(mir.path) == in_crate.map(|it| it.trim_start_matches(':'))
-                }
-                None => module_of_impl(mir.path) == Some(types_module),
-            };
-            let header = || Impl::of(mir, home.files);
-            is_in_module && header().is_some_and(|it| it.is_inherent_for(last_name(of_type)))
+        let (types_module, name) = of_type.rsplit_once("::").unwrap_or(("", of_type));
+        let is_in_module = |method: &&Function| match module {
+            Some(module) => {
+                method.short_module == module || join(&home.own().name, &method.module) == module
+            }
+            None => method.module == types_module,
         };
-        let (krate, body) = home.with_twin().find_map(|it| self.only_body(it, is_it))?;
-        Some(krate.body_name(&body.name))
-    }
-
-    fn only_body<'p>(
-        &self,
-        home: Home<'p>,
-        is_it: impl Fn(&Mir<'_>) -> bool,
-    ) -> Option<(&'p Crate, &'p Body)> {
-        let fits = |body: &&Body| {
-            let signature = body.heading().and_then(|it| it.signature());
-            signature.is_some_and(|mir| is_it(&mir))
-        };
-        let namesakes = home.own().bodies_called(self.method).iter();
-        Some((home.own(), namesakes.filter(fits).exactly_one().ok()?))
+        home.with_twin().find_map(|home| {
+            let methods = home.functions_called(self.method)?.by_type.get(name)?;
+            let method = methods.iter().filter(is_in_module).exactly_one().ok()?;
+            Some(home.own().body_name(&method.body))
+        })
     }
 }
 
@@ -167,23 +151,4 @@ fn item_of(of_type: &str, paths: &Paths<'_, '_>) -> Item {
         _ => return Item::Opaque,
     };
     Item::Standard(built_in.to_owned())
-}
-
-fn module_of_impl(path: &str) -> Option<&str> {
-    let (module, _) = path.rsplit_once("<impl at ")?;
-    Some(module.trim_end_matches(':'))
-}
-
-/// Another crate cannot call it otherwise, so a call by that name would be of some other function.
-fn is_public(mir: &Mir<'_>, home: Home<'_>) -> bool {
-    let mut sites = Sites::new(home.files);
-    let Some(site) = mir.result().and_then(|it| sites.site(it.span?)) else {
-        return false;
-    };
-    let passage = sites.passage(site);
-    let mut before = passage.before();
-    let name = last_name(mir.path);
-    let is_named =
-        (before.by_ref().tuple_windows()).any(|(word, keyword)| word == name && keyword == "fn");
-    is_named && before.find(|word| !matches!(*word, "const" | "async" | "unsafe")) == Some("pub")
 }

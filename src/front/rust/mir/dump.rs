@@ -153,10 +153,16 @@ impl<'t> Mir<'t> {
         (1..=self.parameter_count).contains(&local.index())
     }
 
-    /// Whether it is a parameter, and no reference.
-    pub fn is_by_value(&self, local: Local) -> bool {
-        let is_value = |it: &Declaration<'_>| !it.written_type.starts_with('&');
-        self.is_parameter(local) && self.locals.get(&local).is_some_and(is_value)
+    /// The parameters that it may have to drop, unless it is a closure. `is_dropped` says whether
+    /// some statement has this text.
+    pub fn owned_parameters(&self, is_dropped: impl Fn(&str) -> bool) -> Vec<Local> {
+        if self.path.ends_with('}') {
+            return Vec::new();
+        }
+        let parameters = (1..=self.parameter_count).map(Local::new);
+        parameters
+            .filter(|local| is_dropped(&format!("drop({local})")))
+            .collect()
     }
 
     /// The span in `&{closure@src/lib.rs:4:13: 4:15}`, the type of a closure's first parameter.

@@ -87,10 +87,12 @@ impl Written {
     }
 
     fn add_parameters(&self, mir: &Mir<'_>, facts: &mut Database, sites: &mut Sites<'_>) {
+        let owned =
+            mir.owned_parameters(|drop| mir.statements().any(|it| it.code.starts_with(drop)));
         for variable in &mir.variables {
             let local = variable.place.local;
             if variable.place.is_whole_local()
-                && mir.is_by_value(local)
+                && owned.contains(&local)
                 && let Some(span) = variable.span.filter(|&it| self.is_users(it))
                 && let Some(site) = sites.site(span)
             {
