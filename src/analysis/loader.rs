@@ -18,8 +18,8 @@ use crate::front::rust::{CargoOptions, Needs};
 use crate::front::tree::Surroundings;
 use crate::front::walk::Survey;
 use crate::front::{Body, rust, swift, unsupplied};
-use crate::rules::{Question, RuleSet};
-use crate::whole::Whole;
+use crate::rules::RuleSet;
+use crate::whole::{Contribution, Whole};
 
 /// How many names are offered in the place of one that no body has.
 const NEAREST_NAMES: usize = 3;
@@ -241,8 +241,14 @@ impl<'r> Loader<'r> {
         let whole = Arc::new(Whole::new(false));
         for rules in &self.gathering {
             whole.gather(rules, |pass| {
-                let needs = || Needs::of_rows(Question::new(rules, pass.sources().collect()));
-                self.each_compiled(compiled, needs, |body, _| body?.contribute(pass))
+                let needs = || Needs::of_rows(rules, &pass.sources().collect_vec());
+                self.each_compiled(compiled, needs, |body, _| match body? {
+                    // It was left unread, because it can give nothing.
+                    body if body.facts.database.is_empty() => {
+                        Ok(Contribution::nothing(body.function_name().to_owned()))
+                    }
+                    body => body.contribute(pass),
+                })
             })?;
         }
         Ok(self.each_compiled(
@@ -259,7 +265,7 @@ impl<'r> Loader<'r> {
     pub(super) fn needs(&self) -> Needs<'r> {
         match &self.wanted {
             _ if self.all_inputs => Needs::everything(),
-            Some(wanted) => Needs::of_report(Question::with_diagnostics(self.rules, wanted)),
+            Some(wanted) => Needs::of_report(self.rules, wanted),
             None => Needs::of_rules(self.gathering.iter().copied().chain([self.rules])),
         }
     }

@@ -1,9 +1,8 @@
 //! What some relations of a rule set can depend on, so that a front end need make nothing else.
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use ownlog_datalog::data::TableId;
-use ownlog_datalog::language::wording::Template;
-use ownlog_datalog::language::{Constant, Literal, Operator, RelationId, Term};
+use ownlog_datalog::language::{Constant, Literal, Operator, Program, RelationId, Term};
 
 use super::RuleSet;
 
@@ -14,28 +13,39 @@ pub struct Question<'r> {
     /// Those, and what their wording reads.
     read: Vec<RelationId>,
     is_needed: IndexVec<RelationId, bool>,
+    /// Whether each relation can have rows in any body of the program.
+    is_possible: IndexVec<RelationId, bool>,
 }
 
 impl<'r> Question<'r> {
-    pub fn new(rules: &'r RuleSet, asked: Vec<RelationId>) -> Self {
-        Self::reading(rules, asked.clone(), asked)
-    }
-
-    pub fn with_diagnostics(rules: &'r RuleSet, asked: &[RelationId]) -> Self {
-        let templates = &rules.datalog().templates;
-        let subjects = templates.iter().map(|template| template.subject);
-        let worded = templates.iter().flat_map(Template::reads);
-        let read = worded.chain(asked.iter().copied()).collect();
-        Self::reading(rules, subjects.chain(asked.iter().copied()).collect(), read)
-    }
-
-    fn reading(rules: &'r RuleSet, asked: Vec<RelationId>, read: Vec<RelationId>) -> Self {
+    /// No body of the program has a row of the inputs that are `lacking`.
+    pub fn new(rules: &'r RuleSet, asked: &[RelationId], lacking: &[TableId]) -> Self {
+        let program = rules.datalog();
+        let is_possible = program.can_have_rows(|id| is_filled(rules, id, lacking));
+        let asked = Vec::from_iter(asked.iter().copied().filter(|&id| is_possible[id]));
         Self {
-            is_needed: rules.datalog().needed_for(read.iter().copied()),
             rules,
+            is_needed: needed_for(program, &asked, &is_possible),
+            read: asked.clone(),
             asked,
-            read,
+            is_possible,
         }
+    }
+
+    /// Asks for every diagnostic too.
+    pub fn with_diagnostics(mut self) -> Self {
+        let program = self.rules.datalog();
+        for template in &program.templates {
+            self.asked.push(template.subject);
+            self.read.extend(template.reads());
+        }
+        self.is_needed = needed_for(program, &self.read, &self.is_possible);
+        self
+    }
+
+    /// Whether no body can have a row of what is asked for.
+    pub fn is_idle(&self) -> bool {
+        self.asked.is_empty()
     }
 
     /// The inputs that the answer depends on.
@@ -47,12 +57,10 @@ impl<'r> Question<'r> {
     /// the other bodies of its program have.
     pub fn can_have_answer(&self, empty: &[TableId]) -> bool {
         let program = self.rules.datalog();
-        let is_filled = |id: RelationId| {
-            let input = self.rules.engine.input(id);
-            input.is_some_and(|table| !empty.contains(&table))
-                || program[id].gathered_from.is_some()
-        };
-        let can_have_rows = program.can_have_rows(is_filled);
+        let is_gathered =
+            |id: RelationId| program[id].gathered_from.is_some() && self.is_possible[id];
+        let can_have_rows =
+            program.can_have_rows(|id| is_filled(self.rules, id, empty) || is_gathered(id));
         self.asked.iter().any(|&id| can_have_rows[id])
     }
 
@@ -94,4 +102,37 @@ impl<'r> Question<'r> {
     fn needed(&self) -> impl Iterator<Item = RelationId> {
         self.is_needed.indices().filter(|&id| self.is_needed[id])
     }
+}
+
+fn is_filled(rules: &RuleSet, relation: RelationId, empty: &[TableId]) -> bool {
+    let input = rules.engine.input(relation);
+    input.is_some_and(|table| !empty.contains(&table))
+}
+
+/// What `roots` depend on, other than through a rule that needs a row of an impossible relation.
+fn needed_for(
+    program: &Program,
+    roots: &[RelationId],
+    is_possible: &IndexVec<RelationId, bool>,
+) -> IndexVec<RelationId, bool> {
+    let mut is_needed = index_vec![false; program.relations.len()];
+    let mut pending = roots.to_vec();
+    while let Some(id) = pending.pop() {
+        if is_needed[id] || !is_possible[id] {
+            continue;
+        }
+        is_needed[id] = true;
+        let relation = &program[id];
+        pending.extend(relation.operator.iter().flat_map(Operator::operands));
+        pending.extend(relation.gathered_from);
+        for reads in relation.rules.iter().map(|&rule| &program[rule].reads) {
+            if reads
+                .iter()
+                .all(|it| !it.positive || is_possible[it.relation])
+            {
+                pending.extend(reads.iter().map(|it| it.relation));
+            }
+        }
+    }
+    is_needed
 }

@@ -8,6 +8,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use memchr::memmem::Finder;
 use ownlog_datalog::data::{InputRow, TableId};
+use ownlog_datalog::language::RelationId;
 
 use super::files::Files;
 use super::lower::{Impl, STATEMENT_TABLES};
@@ -18,14 +19,17 @@ use crate::files::read::read_lossy;
 use crate::rules::{Question, RuleSet};
 
 /// Inputs that are for other languages. Rules may derive them for Rust, but no body comes with any.
-const NEVER_MADE: &[TableId] = &[
-    schema::DefAt::TABLE,
-    schema::UseAt::TABLE,
-    schema::ConsumeAt::TABLE,
-    schema::CopyAt::TABLE,
-    schema::CopyInto::TABLE,
-    schema::CopiedArgument::TABLE,
-];
+fn never_made() -> Vec<TableId> {
+    let effects = [
+        schema::DefAt::TABLE,
+        schema::UseAt::TABLE,
+        schema::ConsumeAt::TABLE,
+        schema::CopyAt::TABLE,
+        schema::CopyInto::TABLE,
+        schema::CopiedArgument::TABLE,
+    ];
+    [&effects, ABOUT_CALLS].concat()
+}
 
 /// The column of `implements` that has the name of the method.
 const METHOD_COLUMN: usize = 1;
@@ -108,30 +112,32 @@ impl<'r> Needs<'r> {
         Self::new(Detail::Facts, None)
     }
 
-    /// The answer is for a person.
-    pub fn of_report(question: Question<'r>) -> Self {
+    /// These relations and the diagnostics are for a person.
+    pub fn of_report(rules: &'r RuleSet, asked: &[RelationId]) -> Self {
+        Self::with_facts(Question::new(rules, asked, &never_made()).with_diagnostics())
+    }
+
+    /// Only the rows of these relations are wanted, so a source map is not.
+    pub fn of_rows(rules: &'r RuleSet, asked: &[RelationId]) -> Self {
+        let lacking = never_made();
+        let question = Question::new(rules, asked, &lacking);
+        let lists = [STATEMENT_TABLES, &lacking, &[BodyName::TABLE]];
+        let needs_no_facts = |table| lists.iter().any(|list| list.contains(&table));
+        if question.is_idle() {
+            Self::new(Detail::Nothing, None)
+        } else if question.tables().all(needs_no_facts) {
+            Self::new(Detail::Statements, Some(question))
+        } else {
+            Self::with_facts(question)
+        }
+    }
+
+    fn with_facts(question: Question<'r>) -> Self {
         let is_lowered = |table| STATEMENT_TABLES.contains(&table) || table == MirLoan::TABLE;
         if question.tables().any(is_lowered) {
             return Self::new(Detail::Everything, Some(question));
         }
         Self::new(Detail::Facts, None)
-    }
-
-    /// Only the rows of the answer are wanted, so a source map is not.
-    pub fn of_rows(question: Question<'r>) -> Self {
-        let needs_no_facts = |table| {
-            let lists = [
-                STATEMENT_TABLES,
-                NEVER_MADE,
-                ABOUT_CALLS,
-                &[BodyName::TABLE],
-            ];
-            lists.iter().any(|list| list.contains(&table))
-        };
-        if question.tables().all(needs_no_facts) {
-            return Self::new(Detail::Statements, Some(question));
-        }
-        Self::of_report(question)
     }
 
     fn new(most: Detail, question: Option<Question<'r>>) -> Self {
@@ -146,7 +152,7 @@ impl<'r> Needs<'r> {
 
     /// Whether any body needs what `lower` makes.
     pub fn has_statements(&self) -> bool {
-        self.most != Detail::Facts
+        matches!(self.most, Detail::Statements | Detail::Everything)
     }
 
     pub(super) fn most(&self) -> Detail {
@@ -165,7 +171,7 @@ impl<'r> Needs<'r> {
         let known =
             &self.is_needed[usize::from(copies)][usize::from(takes)][usize::from(implements)];
         let is_needed = known.get_or_init(|| {
-            let mut empty = [NEVER_MADE, ABOUT_CALLS].concat();
+            let mut empty = never_made();
             if !copies {
                 empty.extend([schema::CopyCall::TABLE, schema::CopyEdit::TABLE]);
             }
@@ -202,17 +208,21 @@ mod tests {
         let rules = RuleSet::builtin("copies").unwrap();
         let asked = ["written_copy", "needless_copy", "fixable_copy", "saved_by"];
         let asked = asked.map(|name| rules.datalog().require(name).unwrap());
-        let report = Needs::of_report(Question::with_diagnostics(&rules, &asked));
+        let report = Needs::of_report(&rules, &asked);
         let without_copies = sketch(false, true, Some("clone"));
         assert_eq!(report.of(|| &without_copies), Detail::Nothing);
         let with_copies = sketch(true, false, None);
         assert_eq!(report.of(|| &with_copies), Detail::Everything);
 
-        let [stage] = &rules.stages().gathering[..] else {
+        let mut stages = Vec::new();
+        for stage in &rules.stages().gathering {
+            let sources = Vec::from_iter(stage.gathers.iter().map(|it| it.source));
+            stages.push(Needs::of_rows(&rules, &sources));
+        }
+        stages.retain(|needs| needs.most != Detail::Nothing);
+        let [gathering] = &stages[..] else {
             panic!("each stage is another pass over the bodies");
         };
-        let sources = stage.gathers.iter().map(|it| it.source).collect();
-        let gathering = Needs::of_rows(Question::new(&rules, sources));
         let cases = [
             (sketch(false, false, Some("clone")), Detail::Statements),
             (sketch(false, true, None), Detail::Statements),
