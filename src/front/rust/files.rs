@@ -1,7 +1,7 @@
 //! The user's source files, read once for all bodies.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ownlog_text::Source;
 use rustc_hash::FxHashMap;
@@ -19,8 +19,11 @@ pub struct Files {
     build: Option<PathBuf>,
     /// Whether the source is not to be had.
     is_absent: bool,
-    read: Mutex<FxHashMap<String, Option<Arc<SourceFile>>>>,
+    read: Mutex<FxHashMap<String, LazyFile>>,
 }
+
+/// Each is read by the first thread that asks, while the others go on with other files.
+type LazyFile = Arc<OnceLock<Option<Arc<SourceFile>>>>;
 
 impl Files {
     /// For a file that rustc was given by this path.
@@ -70,9 +73,9 @@ impl Files {
     /// The file that rustc calls `name`, if it is the user's.
     pub fn get(&self, name: &str) -> Option<Arc<SourceFile>> {
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        read.entry(name.to_owned())
-            .or_insert_with(|| self.load(name))
-            .clone()
+        let lazy = Arc::clone(read.entry(name.to_owned()).or_default());
+        drop(read);
+        lazy.get_or_init(|| self.load(name)).clone()
     }
 
     /// What rustc calls the file at this absolute path.

@@ -1,6 +1,8 @@
 //! Follows each crate's modules from its root file, as rustc does.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -60,7 +62,9 @@ impl Crates {
                 // A module that this build leaves out may name a file that has been read.
                 let identity = written.files.on_disk(&module.file).canonicalize().ok();
                 if identity.is_some() && seen.insert((root, identity)) {
-                    pending.extend(crates.add(&module, root, written));
+                    let inner = crates.add(&module, root, written);
+                    parse_side_by_side(&inner, written);
+                    pending.extend(inner);
                 }
             }
         }
@@ -132,6 +136,23 @@ impl Module {
         }
         candidates
     }
+}
+
+/// The threads of the pool are waiting for these files, so it takes others.
+fn parse_side_by_side(modules: &[Module], written: &Written) {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        while let Some(module) = modules.get(next.fetch_add(1, Ordering::Relaxed)) {
+            written.outline(&module.file.to_string_lossy());
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..rayon::current_num_threads().min(modules.len()) {
+            // Without another thread, this one does it all.
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
 }
 
 fn directory_of(file: &Path) -> PathBuf {
