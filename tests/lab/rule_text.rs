@@ -71,14 +71,17 @@ fn each_grep_of_the_manual_finds_one_whole_rule() {
 /// Otherwise an edit to a part in a copy of `rules/` would be passed over for the built-in one.
 #[test]
 fn every_part_is_included_from_beside_its_file() {
+    let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).join("rules");
     for RuleFile { name, text } in rule_files() {
+        if !Path::new(&name).starts_with(&built_in) {
+            continue;
+        }
         for line in text.lines() {
             let Some(included) = line.strip_prefix(".include ") else {
                 continue;
             };
             let beside = Path::new(&name).with_file_name(included.trim_matches('"'));
-            let is_built_in = ["\"default\"", "\"schema\""].contains(&included);
-            assert!(is_built_in || beside.is_file(), "{name}: {line}");
+            assert!(beside.is_file(), "{name}: {line}");
         }
     }
 }

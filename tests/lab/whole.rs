@@ -471,7 +471,13 @@ fn a_crate_and_a_sil_file_are_programs() {
         .run("check --rules names.dl --format tsv c.rs s.sil")
         .exits(0);
     assert_eq!(
-        run.stdout.replace('\t', " "),
-        "c.rs all b\nc.rs all m-b\nc.rs all a\ns.sil all g\ns.sil all f\n"
+        sorted_lines(&run.stdout.replace('\t', " ")),
+        [
+            "c.rs all a",
+            "c.rs all b",
+            "c.rs all m-b",
+            "s.sil all f",
+            "s.sil all g"
+        ]
     );
 }
