@@ -219,17 +219,18 @@ mod tests {
             let sources = Vec::from_iter(stage.gathers.iter().map(|it| it.source));
             stages.push(Needs::of_rows(&rules, &sources));
         }
-        stages.retain(|needs| needs.most != Detail::Nothing);
-        let [gathering] = &stages[..] else {
-            panic!("each stage is another pass over the bodies");
-        };
         let cases = [
-            (sketch(false, false, Some("clone")), Detail::Statements),
-            (sketch(false, true, None), Detail::Statements),
-            (sketch(false, false, Some("fmt")), Detail::Nothing),
+            (
+                sketch(false, false, Some("clone")),
+                vec![Detail::Statements],
+            ),
+            (sketch(false, true, None), vec![Detail::Statements]),
+            (sketch(false, false, Some("fmt")), Vec::new()),
         ];
-        for (body, detail) in cases {
-            assert_eq!(gathering.of(|| &body), detail);
+        for (body, expected) in cases {
+            let mut reads = Vec::from_iter(stages.iter().map(|needs| needs.of(|| &body)));
+            reads.retain(|&read| read != Detail::Nothing);
+            assert_eq!(reads, expected);
         }
     }
 
