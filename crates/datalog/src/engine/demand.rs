@@ -28,6 +28,9 @@ pub fn derive<R: Row>(
             store.finish_given(context, demand.relation);
         } else if let Some(missing) = demand.next_missing(store, context.engine) {
             waiting.push(Demand::new(missing));
+        } else if !demand.may_derive && stratum.relations.len() == 1 {
+            // An input to which no rule can add is read where it lies, as one with no rules is.
+            store.finish_given(context, demand.relation);
         } else if demand.may_start {
             stratum::derive(store, context, stratum)?;
         } else {
@@ -46,6 +49,8 @@ struct Demand {
     ready_rules: usize,
     /// Whether anything so far may give the stratum a row.
     may_start: bool,
+    /// Whether a rule or an operator may, and not just its facts.
+    may_derive: bool,
 }
 
 impl Demand {
@@ -54,6 +59,7 @@ impl Demand {
             relation,
             ready_rules: 0,
             may_start: false,
+            may_derive: false,
         }
     }
 
@@ -68,6 +74,7 @@ impl Demand {
         if self.ready_rules == 0 {
             for &id in &stratum.relations {
                 let operator = &program[id].operator;
+                self.may_derive |= operator.is_some();
                 self.may_start |= operator.is_some() || engine.input(id).is_some();
                 let mut operands = operator.iter().flat_map(Operator::operands);
                 if let Some(missing) = operands.find(is_missing) {
@@ -84,6 +91,7 @@ impl Demand {
                     return Some(missing);
                 }
                 self.may_start = true;
+                self.may_derive = true;
             }
             self.ready_rules += 1;
         }
